@@ -1,0 +1,121 @@
+"""What a reader says about a document, before anything is checked."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from extraction.document import Span
+
+
+class Kind(StrEnum):
+    NAME = "name"
+    EMAIL = "email"
+    PHONE = "phone"
+    LOCATION = "location"
+    LINK = "link"
+    JOB_EMPLOYER = "job.employer"
+    JOB_TITLE = "job.title"
+    JOB_START = "job.start"
+    JOB_END = "job.end"
+    EDUCATION_INSTITUTION = "education.institution"
+    EDUCATION_DEGREE = "education.degree"
+    EDUCATION_START = "education.start"
+    EDUCATION_END = "education.end"
+    SKILL = "skill"
+    SKILL_MENTION = "skill.mention"
+    LANGUAGE = "language"
+    CERTIFICATION = "certification"
+    AWARD = "award"
+    PROJECT = "project"
+    PUBLICATION = "publication"
+
+    @property
+    def is_date(self) -> bool:
+        return self.endswith((".start", ".end"))
+
+    @property
+    def entry_type(self) -> "EntryType | None":
+        """The type of entry that this kind is a field of."""
+        prefix = self.partition(".")[0]
+        return EntryType(prefix) if prefix in (EntryType.JOB, EntryType.EDUCATION) else None
+
+
+class EntryType(StrEnum):
+    JOB = "job"
+    EDUCATION = "education"
+
+
+class Topic(StrEnum):
+    """What a section of a resume is about."""
+
+    CONTACT = "contact"  # also whatever stands above the first heading
+    SUMMARY = "summary"
+    JOBS = "jobs"
+    EDUCATION = "education"
+    SKILLS = "skills"
+    LANGUAGES = "languages"
+    CERTIFICATIONS = "certifications"
+    AWARDS = "awards"
+    PROJECTS = "projects"
+    PUBLICATIONS = "publications"
+    VOLUNTEERING = "volunteering"
+    REFERENCES = "references"
+    OTHER = "other"
+
+
+class Reader(StrEnum):
+    SPACY = "spacy"
+    MODEL = "model"
+
+
+@dataclass(frozen=True, slots=True)
+class Claim:
+    """A spaCy reading gives the `span`; a model gives only the `quote`, and grounding finds it."""
+
+    kind: Kind
+    quote: str
+    entry: str | None = None  # means something only within its reading
+    span: Span | None = None
+    line: int | None = None  # the index in `Document.lines` that a model pointed at: a hint, not proof
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """Where one job or degree stands."""
+
+    key: str
+    type: EntryType
+    span: Span
+    # Text outside `span` that the entry may also quote: the employer above several roles.
+    shared: tuple[Span, ...] = ()
+
+    def holds(self, span: Span) -> bool:
+        return any(part.covers(span) for part in (self.span, *self.shared))
+
+
+@dataclass(frozen=True, slots=True)
+class Section:
+    topic: Topic
+    span: Span
+
+
+@dataclass(frozen=True, slots=True)
+class Failure:
+    """Why a model run gave nothing. Neither field holds resume text."""
+
+    code: str
+    message: str
+    passing: bool = False  # the same call may work later
+    retry_after: float | None = None  # seconds, where the server said
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """One pass over a document: one of spaCy's ways of reading, or one run of a model."""
+
+    name: str  # unique within an extraction, and fit to show: "type styles", "run 2"
+    reader: Reader
+    claims: tuple[Claim, ...] = ()
+    entries: tuple[Entry, ...] = ()  # spaCy only
+    sections: tuple[Section, ...] = ()  # spaCy only
+    model: str | None = None
+    failure: Failure | None = None

@@ -1,0 +1,1 @@
+"""`Document` to readings, with a model. `reader.read_with_model` is the way in."""

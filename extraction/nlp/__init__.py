@@ -1,0 +1,1 @@
+"""`Document` to readings, with spaCy. `reader.read_with_spacy` is the way in."""

@@ -1,0 +1,1 @@
+"""File to `Document`. `formats.read_document` is the way in."""

@@ -1,0 +1,21 @@
+"""The package's frozen dataclasses to JSON values and back, for callers that store a stage's result."""
+
+from functools import cache
+from typing import Any, TypeVar, cast
+
+from pydantic import TypeAdapter
+
+T = TypeVar("T")
+
+
+@cache
+def _adapter(cls: type) -> TypeAdapter[Any]:
+    return TypeAdapter(cls)
+
+
+def to_json(value: object) -> Any:
+    return _adapter(cast(type, type(value))).dump_python(value, mode="json")
+
+
+def from_json(cls: type[T], data: Any) -> T:
+    return cast(T, _adapter(cast(type, cls)).validate_python(data))
