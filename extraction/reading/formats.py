@@ -1,0 +1,71 @@
+"""Hand a file to the reader of its format, or refuse it with a reason."""
+
+from collections.abc import Callable
+from importlib import import_module
+
+from extraction.document import Document
+from extraction.reading.sniff import sniff
+from extraction.refusal import Refusal
+
+# Readers are imported on first use: a batch of PDFs should not wait for the others' libraries.
+_READERS = {
+    "pdf": ("pdf", "read_pdf", "PDF"),
+    "docx": ("docx", "read_docx", "Word document"),
+    "doc": ("doc", "read_doc", "Word document"),
+    "odt": ("odt", "read_odt", "OpenDocument file"),
+    "rtf": ("rtf", "read_rtf", "RTF file"),
+    "html": ("html", "read_html", "web page"),
+    "markdown": ("markdown", "read_markdown", "Markdown file"),
+    "txt": ("txt", "read_txt", "text file"),
+    "png": ("image", "read_image", "picture"),
+    "jpeg": ("image", "read_image", "picture"),
+    "webp": ("image", "read_image", "picture"),
+}
+READABLE = frozenset(_READERS)
+
+_ASK = "Ask for the resume as a PDF or a Word document."
+_UNPACK = "Unpack it and upload the resumes inside."
+_UNSUPPORTED = {
+    "zip": f"This is a ZIP archive, not a resume. {_UNPACK}",
+    "rar": f"This is a RAR archive. {_UNPACK}",
+    "7z": f"This is a 7-Zip archive. {_UNPACK}",
+    "gzip": f"This is a gzip archive. {_UNPACK}",
+    "email": "This is a saved email or web archive. Open it, save the resume in it, and upload that.",
+    "pages": "This is an Apple Pages document. Export it from Pages as a PDF and upload that.",
+    "spreadsheet": "This is a spreadsheet. If it holds a resume, save it as a PDF and upload that.",
+    "presentation": "This is a presentation. If it holds a resume, save it as a PDF and upload that.",
+    "heic": "This is a HEIC or AVIF photo. Save it as a JPEG and upload that.",
+    "tiff": "This is a TIFF picture. Save it as a PDF or a PNG and upload that.",
+    "gif": "This is a GIF picture. Save it as a PNG and upload that.",
+    "xml": f"This is an XML data file, not a document. {_ASK}",
+    "unknown": f"This is not a kind of file that Verbatim reads. {_ASK}",
+}
+
+
+def read_document(data: bytes) -> Document:
+    """Raises `Refusal` for any file that cannot be read."""
+    format = sniff(data)
+    if format == "empty":
+        raise Refusal("empty", "The file is empty. Ask for it to be sent again.")
+    if format == "encrypted":
+        raise Refusal("password", "The file is protected by a password. Ask for a copy without one.")
+    if format in _UNSUPPORTED:
+        raise Refusal("unsupported", _UNSUPPORTED[format])
+
+    module, function, noun = _READERS[format]
+    read: Callable[[bytes], Document] = getattr(import_module(f"extraction.reading.{module}"), function)
+    try:
+        document = read(data)
+    except (Refusal, ImportError):  # a missing library is the installation's fault, not the file's
+        raise
+    except MemoryError as error:
+        raise Refusal("too-large", f"The {noun} needs too much memory. Ask for a smaller copy.") from error
+    except Exception as error:  # parsers raise anything at all on damaged input
+        reason = f"The {noun} is damaged or incomplete. Ask for it to be sent again."
+        raise Refusal("damaged", reason) from error
+
+    if not any(character.isalnum() for character in document.text):
+        hidden = any(notice.code == "hidden-text" for notice in document.notices)
+        found = f"All the text in the {noun} is hidden." if hidden else f"No text was found in the {noun}."
+        raise Refusal("no-text", f"{found} Open it to check, or ask for another copy.")
+    return document
