@@ -1,0 +1,88 @@
+"""Environment variables to typed values. A malformed one stops the start and is named."""
+
+import math
+import os
+from urllib.parse import urlsplit
+
+import dj_database_url
+from django.core.exceptions import ImproperlyConfigured
+
+from extraction.llm.endpoint import Endpoint
+
+
+def text(name: str) -> str:
+    return os.environ.get(name, "").strip()
+
+
+def items(name: str) -> tuple[str, ...]:
+    return tuple(item.strip() for item in text(name).split(",") if item.strip())
+
+
+def whole_number(name: str, default: int, *, least: int = 1, most: int) -> int:
+    value = text(name)
+    if not value:
+        return default
+    if not (value.isdecimal() and least <= int(value) <= most):
+        raise ImproperlyConfigured(f"{name} must be a whole number from {least} to {most}, not {value!r}.")
+    return int(value)
+
+
+def seconds(name: str, default: float) -> float:
+    try:
+        value = float(text(name) or default)
+    except ValueError:
+        value = math.nan
+    if not 0 < value < math.inf:
+        raise ImproperlyConfigured(f"{name} must be a number of seconds above 0, not {text(name)!r}.")
+    return value
+
+
+def web_address(name: str, *, example: str) -> str:
+    value = text(name)
+    try:
+        parts = urlsplit(value)
+        well_formed = parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
+    except ValueError:
+        well_formed = False
+    if value and not well_formed:
+        # The value is left out, because an address can hold a password.
+        raise ImproperlyConfigured(f"{name} must be an http or https address, such as {example}.")
+    return value.rstrip("/")
+
+
+def endpoint() -> Endpoint | None:
+    base_url = web_address("OPENAI_BASE_URL", example="http://localhost:11434/v1")
+    configured = Endpoint(
+        base_url=base_url,
+        models=items("VERBATIM_MODELS"),
+        api_key=text("OPENAI_API_KEY"),
+        runs=whole_number("VERBATIM_RUNS", 3, most=25),
+        timeout=seconds("VERBATIM_MODEL_TIMEOUT", 300),
+        context=whole_number("VERBATIM_MODEL_CONTEXT", 8192, least=1024, most=10_000_000),
+    )
+    return configured if configured.base_url and configured.models else None
+
+
+def outside_database() -> dj_database_url.DBConfig | None:
+    url = text("DATABASE_URL")
+    if not url:
+        return None
+    malformed = ImproperlyConfigured(
+        "DATABASE_URL must name a Postgres database, as in postgres://user:password@host:5432/name."
+    )
+    try:
+        database = dj_database_url.parse(url)
+    except ValueError:
+        raise malformed from None
+    if database.get("ENGINE") != "django.db.backends.postgresql" or not database.get("NAME"):
+        raise malformed
+    return database
+
+
+def outside_broker() -> str:
+    url = text("CELERY_BROKER_URL")
+    if url and url.partition("://")[0] not in ("redis", "rediss", "redis+socket", "amqp", "amqps"):
+        raise ImproperlyConfigured(
+            "CELERY_BROKER_URL must be a Redis (redis://) or RabbitMQ (amqp://) address."
+        )
+    return url
