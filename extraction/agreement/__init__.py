@@ -1,0 +1,1 @@
+"""Located claims to facts. Pure: the same readings give the same facts, in whatever order they come."""

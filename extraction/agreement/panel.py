@@ -1,0 +1,47 @@
+"""What each reading's word is worth.
+
+spaCy readings use different cues, so each is a voice. Runs of one model share their mistakes, so
+together they are one voice at most, and less when they often erred on this very resume.
+"""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+from extraction.claims import Reader, Reading
+
+QUORUM = 2  # voices that verify a fact
+CLEAR_MAJORITY = 3  # times the weight of its opponents that a value needs to outvote them
+# Fixed rather than a share of the runs made, so that a failed run changes no other run's weight.
+_RUN = Fraction(1, 3)
+_ERRATIC_RUN = Fraction(1, 9)
+
+
+@dataclass(frozen=True, slots=True)
+class Panel:
+    readings: Sequence[Reading]
+    planned_runs: int
+    erratic: frozenset[str] = frozenset()  # runs with many mistakes that code could prove
+
+    def weight(self, names: Collection[str]) -> Fraction:
+        runs = Counter(run.model for run in self._steady_runs(names))
+        steady = sum((min(count * _RUN, Fraction(1)) for count in runs.values()), Fraction(0))
+        erratic = min(len(self.erratic.intersection(names)) * _ERRATIC_RUN, _RUN)
+        return self.spacy_readings(names) + steady + erratic
+
+    def has_quorum(self, names: Collection[str]) -> bool:
+        model_agrees = 2 * len(self._steady_runs(names)) > self.planned_runs
+        return self.spacy_readings(names) + model_agrees >= QUORUM
+
+    def is_worth_showing(self, names: Collection[str]) -> bool:
+        """False for what only erratic runs say, or one run among several."""
+        answered = sum(r.reader is Reader.MODEL and r.failure is None for r in self.readings)
+        return self.spacy_readings(names) > 0 or len(self._steady_runs(names)) >= min(max(answered, 1), 2)
+
+    def spacy_readings(self, names: Collection[str]) -> int:
+        return sum(r.reader is Reader.SPACY and r.name in names for r in self.readings)
+
+    def _steady_runs(self, names: Collection[str]) -> list[Reading]:
+        runs = (r for r in self.readings if r.reader is Reader.MODEL)
+        return [run for run in runs if run.name in names and run.name not in self.erratic]

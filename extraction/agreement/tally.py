@@ -1,0 +1,72 @@
+"""From all the evidence about a document to its facts and entries."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+from extraction.agreement.contests import Contest, find_contests, find_erratic_runs, names
+from extraction.agreement.entries import MatchedEntry, match_entries
+from extraction.agreement.panel import Panel
+from extraction.agreement.states import settle
+from extraction.claims import Entry, Kind, Reader
+from extraction.document import Document, Span
+from extraction.facts import CrossCheck, Discard
+from extraction.grounding.evidence import Evidence
+
+_UNSUPPORTED = "No spaCy reading found this, and neither did enough model runs that read this resume well."
+
+
+def tally(
+    document: Document, panel: Panel, evidence: Sequence[Evidence], discards: Sequence[Discard]
+) -> CrossCheck:
+    matched, fields = match_entries(document, panel.readings, [e for e in evidence if e.kind.entry_type])
+    mentions = [item for item in evidence if item.kind is Kind.SKILL_MENTION]
+    stated = fields + [e for e in evidence if not e.kind.entry_type and e.kind is not Kind.SKILL_MENTION]
+
+    contests = find_contests(stated, panel)
+    if erratic := find_erratic_runs(contests, discards, panel):
+        panel = replace(panel, erratic=erratic)
+        contests = find_contests(stated, panel)
+    in_use = {contest.support[0].entry for contest in contests if _is_shown(contest, panel)}
+    entries = _lay_out({index: entry for index, entry in enumerate(matched) if index in in_use})
+    placed = [replace(item, entry=_entry_at(item.span, entries, matched)) for item in mentions]
+    contests += find_contests(placed, panel)
+
+    facts, dropped = [], list(discards)
+    for contest in contests:
+        index = contest.support[0].entry
+        if _is_shown(contest, panel):
+            facts.append(settle(document, contest, panel, None if index is None else entries[index].key))
+        else:
+            for item in contest.support + contest.rivals:
+                dropped.append(Discard(item.reading, item.claim, "unsupported", _UNSUPPORTED))
+    facts.sort(key=lambda fact: (fact.span, fact.kind, fact.entry or ""))
+    return CrossCheck(tuple(facts), tuple(entries.values()), tuple(dict.fromkeys(dropped)))
+
+
+def _is_shown(contest: Contest, panel: Panel) -> bool:
+    # Runs that each give another value for a field agree at least that the field is there.
+    same_kind = [item for item in contest.rivals if item.kind is contest.support[0].kind]
+    by_spacy = [item for item in contest.rivals if item.reader is Reader.SPACY]
+    return panel.is_worth_showing(names(contest.support + same_kind + by_spacy))
+
+
+def _lay_out(matched: dict[int, MatchedEntry]) -> dict[int, Entry]:
+    """Number the entries in reading order."""
+    numbers: Counter[str] = Counter()
+    entries = {}
+    for index, entry in sorted(matched.items(), key=lambda pair: pair[1].span):
+        span = entry.span
+        if Reader.SPACY not in entry.readers:
+            # spaCy ran this entry into the one before, so the text after its fields belongs to it.
+            hosts = (other.span.end for other in matched.values() if other.span.covers(span))
+            span = Span(span.start, max(hosts))
+        numbers[entry.type] += 1
+        entries[index] = Entry(f"{entry.type}-{numbers[entry.type]}", entry.type, span, entry.shared)
+    return entries
+
+
+def _entry_at(span: Span, entries: dict[int, Entry], matched: Sequence[MatchedEntry]) -> int | None:
+    """The innermost entry around a span, passing over any that only one reading saw."""
+    around = [index for index, entry in entries.items() if entry.span.covers(span)]
+    return max(around, key=lambda i: (len(matched[i].readers) > 1, entries[i].span.start), default=None)

@@ -1,0 +1,1 @@
+"""Claims to spans in the text. `evidence.ground` is the way in."""

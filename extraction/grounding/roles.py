@@ -1,0 +1,83 @@
+"""Whether text that a model quoted can play the role that the model gave it.
+
+Being in the resume is not enough: weak models offer a sentence as a job title and a word of prose as
+a listed skill.
+"""
+
+import re
+
+from extraction.claims import Kind, Topic
+from extraction.dates import date_value, find_dates, find_periods
+from extraction.document import Document, Span
+from extraction.grounding.sections import Sections
+
+_LONGEST = {Kind.SKILL: 70, Kind.LANGUAGE: 30, Kind.JOB_TITLE: 100, Kind.PUBLICATION: 400}
+_LONGEST_OTHERWISE = 150
+_CONTEXT = 40  # characters around a quote that its date or range may take up
+_PROSE = 70  # characters from which a list item is a sentence and no longer a heading
+_HOME = {
+    Kind.SKILL: Topic.SKILLS,
+    Kind.LANGUAGE: Topic.LANGUAGES,
+    Kind.CERTIFICATION: Topic.CERTIFICATIONS,
+    Kind.AWARD: Topic.AWARDS,
+    Kind.PROJECT: Topic.PROJECTS,
+    Kind.PUBLICATION: Topic.PUBLICATIONS,
+}
+_NO_ENTRIES = (Topic.REFERENCES, Topic.PROJECTS, Topic.VOLUNTEERING, Topic.PUBLICATIONS)
+_BEFORE_ITEM = re.compile(r"(^|[\n\t,;:|/•·、。(]|\b(and|und|et|y|e|и)|&) *$")
+_AFTER_ITEM = re.compile(r" *($|[\n\t,;:|/•·、。().&]|[-–—] |(and|und|et|y|e|и)\b)")
+
+
+def fitting_span(document: Document, sections: Sections, kind: Kind, span: Span) -> Span | None:
+    """The span, widened or narrowed to one whole date where the kind asks for it; None if it is unfit."""
+    if span.end - span.start > _LONGEST.get(kind, _LONGEST_OTHERWISE):
+        return None
+    topic = sections.topic_at(span.start)
+    if kind.entry_type and topic in _NO_ENTRIES:
+        return None
+    if kind.is_date:
+        return _whole_date(document, kind, span)
+    if kind.entry_type:
+        return None if _inside_prose(document, span) else span
+    if kind not in _HOME or topic is _HOME[kind]:
+        return span
+    # Where spaCy found the skills list, a technology named elsewhere is a mention.
+    if topic is Topic.REFERENCES or (kind is Kind.SKILL and sections.has(Topic.SKILLS)):
+        return None
+    return span if _is_item(document.text, span) else None
+
+
+def is_at_home(sections: Sections, kind: Kind, span: Span) -> bool:
+    home = Topic.JOBS if kind.startswith("job.") else Topic.EDUCATION if kind.entry_type else _HOME.get(kind)
+    return home is not None and sections.topic_at(span.start) is home
+
+
+def _whole_date(document: Document, kind: Kind, span: Span) -> Span | None:
+    """ "2019" in "June 2019" is the whole date; a quoted range is the end of it that the kind names."""
+    origin = max(span.start - _CONTEXT, 0)
+    text = document.text[origin : span.end + _CONTEXT]
+    in_periods = [date for period in find_periods(text) for date in (period.first, period.last) if date]
+    local = Span(span.start - origin, span.end - origin)
+    dates = [date for date in in_periods if date.span.overlaps(local)]
+    dates = dates or [date for date in find_dates(text) if date.span.overlaps(local)]
+    if not dates:
+        return None
+    date = dates[0 if kind.endswith(".start") else -1]
+    # A form that has the year and the month in cells of their own says more than the year.
+    if len(dates) == 1 and date_value(document.quote(span)) not in (None, date.value, date.value[:4]):
+        return span
+    return Span(origin + date.span.start, origin + date.span.end)
+
+
+def _is_item(text: str, span: Span) -> bool:
+    before = text[max(span.start - 8, 0) : span.start]
+    return bool(_BEFORE_ITEM.search(before) and _AFTER_ITEM.match(text, span.end))
+
+
+def _inside_prose(document: Document, span: Span) -> bool:
+    first = document.line_index(span.start)
+    while first and document.lines[first].wrapped:
+        first -= 1
+    line = document.lines[first]
+    # A long list item with a date in it may be a whole job on one line.
+    return line.bullet and line.end - line.start > _PROSE and not find_dates(document.quote(line.span))
