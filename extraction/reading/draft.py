@@ -27,6 +27,7 @@ class DraftWord:
     joined: bool = False  # no space separates it from the word before
     link: str | None = None
     order: int = 0
+    spaced: bool = True  # the file has a space before it, so a wide gap may be mere justification
 
 
 @dataclass(slots=True)

@@ -1,0 +1,62 @@
+"""What a heading's words say about its section."""
+
+import re
+from functools import cache, lru_cache
+
+from extraction.claims import Topic
+from extraction.vocabulary import CJK, any_of, fold, squeeze, terms
+
+_MAX_LENGTH = 60
+# Where a heading names several topics, as "Volunteer experience" does, the narrower one is meant.
+_NARROW_FIRST = (Topic.VOLUNTEERING, Topic.PROJECTS, Topic.REFERENCES, Topic.PUBLICATIONS, Topic.LANGUAGES)
+_VAGUE_LAST = (Topic.SUMMARY, Topic.CONTACT, Topic.OTHER)
+
+
+@cache
+def _topics() -> dict[str, Topic]:
+    return {squeeze(term): topic for topic in reversed(Topic) for term in terms("headings", topic)}
+
+
+@cache
+def _keywords() -> re.Pattern[str]:
+    words = any_of(fold(term) for topic in Topic for term in terms("headings", topic))
+    return re.compile(rf"(?<![^\W{CJK}]){words}(?![^\W{CJK}])")
+
+
+@cache
+def _conjunction() -> re.Pattern[str]:
+    return re.compile(rf"\s{any_of(terms('words', 'and'))}\s|[,/&・、+|与及和]", re.I)
+
+
+@cache
+def _trailer() -> re.Pattern[str]:
+    """What may follow a heading: "(continued)", or the total that job boards print."""
+    unit = any_of(terms("dates", "durations"))
+    return re.compile(rf"\s*\([^)]{{2,}}\)$|[\s—–-]*(?:\d+\s*{unit}\s*)+$", re.I)
+
+
+@lru_cache(maxsize=4096)
+def named_topics(text: str) -> tuple[Topic, ...]:
+    """The topics of a heading that is made of known headings and nothing else."""
+    if len(text) > _MAX_LENGTH:
+        return ()
+    bare = re.sub(r"^\d{1,2}[.)]?\s+", "", _trailer().sub("", text))
+    if topic := _topics().get(squeeze(text)) or _topics().get(squeeze(bare)):
+        return (topic,)
+    topics = [_topics().get(squeeze(part)) for part in _conjunction().split(bare) if squeeze(part)]
+    return tuple(dict.fromkeys(filter(None, topics))) if all(topics) else ()
+
+
+@lru_cache(maxsize=4096)
+def hinted_topics(text: str) -> tuple[Topic, ...]:
+    """The topics that a heading such as "Selected clinical experience" mentions, likeliest first."""
+    if len(text) > _MAX_LENGTH:
+        return ()
+    if named := named_topics(text):
+        return named
+    topics: list[Topic] = []
+    for part in _conjunction().split(text):
+        found = [_topics()[squeeze(word)] for word in _keywords().findall(fold(part))]
+        narrow = [topic for topic in found if topic in _NARROW_FIRST]
+        topics += narrow[:1] or [topic for topic in found if topic not in _VAGUE_LAST][-1:] or found[-1:]
+    return tuple(sorted(dict.fromkeys(topics), key=_VAGUE_LAST.__contains__))

@@ -1,0 +1,128 @@
+"""One column's cells to lines, row by row, with each wrapped cell kept whole."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+
+from extraction.dates import find_periods
+from extraction.headings import named_topics
+from extraction.reading.draft import DraftLine
+from extraction.reading.layout_cells import Cell, rect_of
+from extraction.vocabulary import CJK, any_of, terms
+
+
+def _rows(cells: list[Cell]) -> list[list[Cell]]:
+    rows: list[list[Cell]] = []
+    for cell in sorted(cells, key=lambda cell: cell.baseline):
+        row = rows[-1] if rows else []
+        clear = all(cell.rect.x0 >= other.rect.x1 - 1 or cell.rect.x1 <= other.rect.x0 + 1 for other in row)
+        if clear and any(map(cell.level_with, row)):
+            row.append(cell)
+        else:
+            rows.append([cell])
+    return [sorted(row, key=lambda cell: cell.rect.x0) for row in rows]
+
+
+@cache
+def _unfinished() -> re.Pattern[str]:
+    word = any_of(terms("words", "and") + terms("words", "of") + terms("words", "at"))
+    return re.compile(rf"(?:[,&/(@、・–—-]|\s{word})$")
+
+
+def _reads_on(first: str, second: str) -> bool:
+    return bool(_unfinished().search(first)) or second[0].islower() or first.count("(") > first.count(")")
+
+
+def _one_period(first: str, second: str) -> bool:
+    return any(p.span.start < len(first) < p.span.end for p in find_periods(f"{first} {second}"))
+
+
+def _first_word_width(cell: Cell) -> float:
+    if re.match(f"[{CJK}]", cell.text):
+        return 1.7 * cell.size
+    end = next((n for n, word in enumerate(cell.words) if n and not word.joined), len(cell.words))
+    return rect_of(cell.words[end - 1]).x1 - cell.rect.x0
+
+
+class _Column:
+    def __init__(self, cells: list[Cell], left: float, right: float) -> None:
+        self.rows = _rows(cells)
+        self.left = min(cell.rect.x0 for cell in cells)
+        self.right = max(cell.rect.x1 for cell in cells)
+        # A sidebar of short items never shows how wide it is, so its surroundings must.
+        self.room = max(self.right - self.left, right - left)
+        self.right = max(self.right, right)
+        self.below = {cell: under for n, row in enumerate(self.rows) for cell in row if (under := self._under(cell, n))}
+        self.leading: dict[float, float] = {}
+        for cell, under in self.below.items():
+            if cell.size == under.size:
+                step = under.baseline - cell.baseline
+                self.leading[cell.size] = min(self.leading.get(cell.size, step), step)
+
+    def _under(self, cell: Cell, row: int) -> Cell | None:
+        for other in (other for later in self.rows[row + 1 : row + 4] for other in later):
+            if other.rect.x0 < cell.rect.x1 and other.rect.x1 > cell.rect.x0:
+                return other if other.baseline - cell.baseline < 1.9 * cell.size else None
+        return None
+
+    def overflow(self, cell: Cell, row: list[Cell]) -> Cell | None:
+        """The cell below, if it holds what did not fit in this one."""
+        under = self.below.get(cell)
+        if under is None or (under.bullet and not cell.is_date):
+            return None
+        if _one_period(cell.text, under.text):
+            return under
+        last, first = cell.words[-1].style, under.words[0].style
+        if abs(last.size - first.size) > 0.3 or under.bullet or cell.is_date or under.is_date:
+            return None
+        reads_on = _reads_on(cell.text, under.text)
+        if last[1:4] != first[1:4] and not (reads_on and under.text[0].islower()):
+            return None
+        if named_topics(f"{cell.text} {under.text}") and not (cell.is_heading and under.is_heading):
+            return under
+        if (cell.is_heading or under.is_heading) and not reads_on:
+            return None
+        if under.baseline - cell.baseline > self.leading.get(cell.size, 0) + (0.3 if reads_on else 0.12) * cell.size:
+            return None
+        spare = self._spare(cell, under, row)
+        needed = _first_word_width(under) + 0.3 * cell.size
+        return under if spare is not None and spare < needed + (2.5 * cell.size if reads_on else 0) else None
+
+    def _spare(self, cell: Cell, under: Cell, row: list[Cell]) -> float | None:
+        """The room left on the cell's line, or None if the two are not aligned as one paragraph."""
+        a, b = cell.rect, under.rect
+        hanging = any(abs(rect_of(word).x0 - b.x0) < 1.5 for word in cell.words[1:4]) or 0 < b.x0 - a.x0 < 2.5 * cell.size
+        neighbours = [other.rect.x0 - cell.size for other in row if other.rect.x0 > a.x0]
+        outdented = 0 < a.x0 - b.x0 < 2 * cell.size and under.text[0].islower()
+        if abs(a.x0 - b.x0) < 1.5 or outdented:
+            return min(neighbours, default=self.right) - a.x1
+        if len(row) == 1 and (abs(a.x1 - b.x1) < 1.5 or abs(a.x0 + a.x1 - b.x0 - b.x1) < 3):
+            return self.room - (a.x1 - a.x0)
+        return min(neighbours, default=self.right) - a.x1 if hanging else None
+
+
+def lines_of(cells: list[Cell], column: int, left: float, right: float, above: float | None) -> Iterator[DraftLine]:
+    """`left` and `right` are the least extent of the column; `above` is where the text before it ended."""
+    layout = _Column(cells, left, right)
+    row_of = {cell: row for row in layout.rows for cell in row}
+    done: set[Cell] = set()
+    for row in layout.rows:
+        gap = min(cell.rect.top for cell in row) - above if above is not None else 0.0
+        above = max(cell.rect.bottom for cell in row)
+        for position, first in enumerate([cell for cell in row if cell not in done]):
+            cell: Cell | None = first
+            while cell and cell not in done:
+                done.add(cell)
+                yield DraftLine(
+                    cell.words,
+                    page=cell.page,
+                    column=column,
+                    order=cell.page * 100_000 + cell.order,
+                    beside=cell is first and position > 0,
+                    wrapped=cell is not first,
+                    bullet=cell.bullet,
+                    ruled=cell.ruled,
+                    indent=cell.rect.x0 - layout.left,
+                    gap=max(gap, 0.0) if cell is first else 0.0,
+                )
+                cell = layout.overflow(cell, row_of[cell])

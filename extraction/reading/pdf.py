@@ -1,0 +1,150 @@
+"""Reads a PDF: pdfplumber gives the text, PDFium shows what of it can be seen."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import dataclass, field, replace
+from io import BytesIO
+
+import pdfplumber
+import pypdfium2 as pdfium
+import pypdfium2.raw as raw
+from pdfminer.pdftypes import resolve1
+from pdfplumber.page import Page as PlumberPage
+
+from extraction.document import Document, Notice, Page, Rect
+from extraction.reading import pdf_glyphs
+from extraction.reading.draft import DraftLine, DraftWord, assemble, normalise
+from extraction.reading.garbled import is_garbled
+from extraction.reading.layout import Sheet, arrange
+from extraction.reading.pdf_frame import Frame, rect_between
+from extraction.reading.pdf_words import askew_lines, upright_words, without_doubles
+from extraction.reading.pictures import scale_for
+from extraction.reading.visibility import Sight, mark_paint
+from extraction.refusal import Refusal
+
+MAX_PAGES = 60
+MAX_GLYPHS_A_PAGE = 40_000
+_FEW_WORDS = 25  # no more than a scanner app's stamp or a running header
+
+# pdfminer's warnings quote the file's content, and logs must hold no resume text.
+logging.getLogger("pdfminer").setLevel(logging.CRITICAL)
+
+
+@dataclass(slots=True)
+class _PageText:
+    sheet: Sheet
+    askew: list[DraftLine] = field(default_factory=list)
+    hidden: list[DraftWord] = field(default_factory=list)
+    needs_ocr: bool = False
+    notices: list[Notice] = field(default_factory=list)
+
+
+def _open(data: bytes) -> pdfium.PdfDocument:
+    try:
+        pdf = pdfium.PdfDocument(data)
+    except pdfium.PdfiumError as error:
+        if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
+            reason = "The PDF is protected by a password. Ask the applicant for a copy without one."
+            raise Refusal("password", reason) from error
+        reason = "The PDF is damaged or was cut off in transfer. Ask the applicant to send it again."
+        raise Refusal("damaged", reason) from error
+    if (count := len(pdf)) > MAX_PAGES:
+        pdf.close()
+        raise Refusal("too-many-pages", f"The PDF has {count} pages, and the limit is {MAX_PAGES}.")
+    return pdf
+
+
+def _links(page: PlumberPage, frame: Frame) -> Iterator[tuple[Rect, str]]:
+    """Read directly, because `page.hyperlinks` gives up on the whole page at one odd annotation."""
+    annotations = resolve1(page.page_obj.annots)
+    for annotation in map(resolve1, annotations if isinstance(annotations, list) else []):
+        try:
+            x0, y0, x1, y1 = (float(resolve1(edge)) for edge in resolve1(annotation["Rect"]))
+            target = resolve1(resolve1(annotation["A"])["URI"]).decode(errors="replace")
+        except (KeyError, TypeError, ValueError, AttributeError):
+            continue
+        yield rect_between(frame.from_file(x0, y0), frame.from_file(x1, y1)), target
+
+
+def _attach_links(words: list[DraftWord], links: Iterator[tuple[Rect, str]]) -> None:
+    for area, target in links:
+        for word in words:
+            if word.rect:
+                x, y = (word.rect.x0 + word.rect.x1) / 2, (word.rect.top + word.rect.bottom) / 2
+                if area.x0 <= x <= area.x1 and area.top <= y <= area.bottom:
+                    word.link = target
+
+
+def _read_page(page: PlumberPage, drawn: pdfium.PdfPage) -> _PageText:
+    # `page.chars` resolves every attribute of every character, which doubles the time.
+    items = list(pdf_glyphs.flatten(page.layout))
+    frame = Frame(page.page_obj.mediabox, drawn.get_bbox(), page.page_obj.rotate, pdf_glyphs.text_turn(items))
+    glyphs = pdf_glyphs.glyphs(items, frame)
+    if len(glyphs) > MAX_GLYPHS_A_PAGE:
+        raise Refusal("too-long", f"Page {page.page_number} has more than {MAX_GLYPHS_A_PAGE:,} characters.")
+    mark_paint(drawn, frame, glyphs)
+    glyphs = without_doubles(glyphs)
+    sight = Sight(drawn, frame)
+
+    words = list(upright_words(glyphs))
+    seen = [painted and sight.shows(word) for word, painted in words]
+    if seen.count(True) < max(seen.count(False) / 2, 1):
+        # A scan's text layer is invisible by design, and lies on the print that it transcribes.
+        layer = [shown or sight.has_ink_under(word) for (word, _), shown in zip(words, seen, strict=True)]
+        seen = layer if layer.count(True) > len(layer) / 2 else seen
+    visible = [replace(word, order=n) for n, (word, _) in enumerate(words) if seen[n]]
+    _attach_links(visible, _links(page, frame))
+
+    number = page.page_number
+    shapes = pdf_glyphs.shapes(items, frame) + pdf_glyphs.images(items, frame)
+    text = _PageText(Sheet(Page(number, frame.width, frame.height, frame.turn), visible, shapes))
+    text.hidden = [word for (word, _), shown in zip(words, seen, strict=True) if not shown]
+    for line in askew_lines(glyphs):
+        if all(map(sight.shows, line)):
+            text.askew.append(DraftLine(line, page=number, furniture=True))
+        else:
+            text.hidden += line
+    missing = len(visible) < _FEW_WORDS and sight.drawn_share() > (0.004 if visible else 0.0002)
+    text.needs_ocr = missing or is_garbled([word.text for word in visible])
+    return text
+
+
+def _recognise(text: _PageText, drawn: pdfium.PdfPage) -> _PageText:
+    from extraction.reading.ocr import recognise
+
+    scale = scale_for(drawn, 1650)
+    found = recognise(drawn.render(scale=scale).to_pil(), scale)
+    kept = text.sheet.words
+    if len(found.words) <= len(kept) < _FEW_WORDS and not is_garbled([word.text for word in kept]):
+        return text  # a photo with a caption
+    page = replace(text.sheet.page, turn=found.turn, ocr=True)
+    return _PageText(Sheet(page, found.words), hidden=text.hidden, notices=list(found.notices))
+
+
+def _notices(texts: list[_PageText]) -> Iterator[Notice]:
+    if recognised := [str(text.sheet.page.number) for text in texts if text.sheet.page.ocr]:
+        pages = f"Pages {', '.join(recognised)} have" if recognised[1:] else f"Page {recognised[0]} has"
+        yield Notice("ocr", f"{pages} no usable text of its own and was read by OCR. Check the spelling.")
+    yield from dict.fromkeys(notice for text in texts for notice in text.notices)
+    hidden = normalise("".join(" " * (not word.joined) + word.text for text in texts for word in text.hidden))
+    if sum(map(str.isalnum, hidden)) >= 4:
+        message = "The file has text that cannot be seen on the page. It was left out."
+        yield Notice("hidden-text", message, detail=" ".join(hidden.split()))
+    words = (word.text for text in texts for word in text.sheet.words)
+    if any(pdf_glyphs.UNMAPPED in word and any(map(str.isalpha, word)) for word in words):
+        yield Notice("damaged-text", "The file does not say what some of its characters are. They show as �.")
+
+
+def read_pdf(data: bytes) -> Document:
+    texts = []
+    with closing(_open(data)) as drawing, pdfplumber.open(BytesIO(data)) as pdf:
+        for index, page in zip(range(len(drawing)), pdf.pages, strict=True):
+            with closing(drawing[index]) as drawn, closing(page):
+                text = _read_page(page, drawn)
+            if text.needs_ocr:
+                with closing(drawing[index]) as drawn:
+                    text = _recognise(text, drawn)
+            texts.append(text)
+    lines = arrange([text.sheet for text in texts]) + [line for text in texts for line in text.askew]
+    return assemble("pdf", lines, pages=[text.sheet.page for text in texts], notices=list(_notices(texts)))
