@@ -35,7 +35,8 @@ def value_at(document: Document, kind: Kind, span: Span) -> str | None:
     value = value_of(kind, document.quote(span))
     targets = (link.target for link in document.links if link.span.overlaps(span))
     if kind is Kind.LINK:
-        return next((target for target in targets if re.match(r"(?i)https?://.", target)), value)
+        shown = value if re.search(r"\w[./]\w|@", value or "") else None
+        return next((target for target in targets if re.match(r"(?i)https?://.", target)), shown)
     if kind is Kind.EMAIL and not _EMAIL.fullmatch(value or ""):
         addresses = (unquote(t[7:].partition("?")[0]) for t in targets if t.lower().startswith("mailto:"))
         return next((a for a in addresses if a.isprintable() and _EMAIL.fullmatch(a)), None)

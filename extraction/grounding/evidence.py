@@ -107,7 +107,6 @@ def _place_together(document: Document, fields: list[Evidence], taken: set[Span]
         near = [span for span in around(anchor) if lines_between(document, anchor, span) <= NEAR]
         return (
             -len(near),
-            _off_hint(document, fields[0].claim, anchor) > NEAR,
             sum(span in taken for span in near),
             sum(lines_between(document, anchor, span) for span in near),
             _off_hint(document, fields[0].claim, anchor),

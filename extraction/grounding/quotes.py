@@ -44,7 +44,9 @@ class QuoteFinder:
         at = folded.find(needle) if needle else -1
         while at >= 0:
             span = Span(offsets[at], offsets[at + len(needle) - 1] + 1)
-            if self._is_whole(span) and (not short or self._stands_alone(span, quote)):
+            # One character may fold to several, and "Cafe" must not end inside the é of "Café".
+            exact = "".join(map(_fold, self._text[span.start : span.end])) == needle
+            if exact and self._is_whole(span) and (not short or self._stands_alone(span, quote)):
                 spans.append(span)
             at = folded.find(needle, at + 1)
         return spans

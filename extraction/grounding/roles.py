@@ -14,7 +14,9 @@ from extraction.grounding.sections import Sections
 _LONGEST = {Kind.SKILL: 70, Kind.LANGUAGE: 30, Kind.JOB_TITLE: 100, Kind.PUBLICATION: 400}
 _LONGEST_OTHERWISE = 150
 _CONTEXT = 40  # characters around a quote that its date or range may take up
-_PROSE = 70  # characters from which a list item is a sentence and no longer a heading
+_PROSE = (
+    70  # characters from which a list item or a line with a full stop is a sentence and no longer a heading
+)
 _HOME = {
     Kind.SKILL: Topic.SKILLS,
     Kind.LANGUAGE: Topic.LANGUAGES,
@@ -75,9 +77,13 @@ def _is_item(text: str, span: Span) -> bool:
 
 
 def _inside_prose(document: Document, span: Span) -> bool:
-    first = document.line_index(span.start)
-    while first and document.lines[first].wrapped:
+    lines = document.lines
+    first = last = document.line_index(span.start)
+    while first and lines[first].wrapped:
         first -= 1
-    line = document.lines[first]
-    # A long list item with a date in it may be a whole job on one line.
-    return line.bullet and line.end - line.start > _PROSE and not find_dates(document.quote(line.span))
+    while last + 1 < len(lines) and lines[last + 1].wrapped:
+        last += 1
+    text = document.text[lines[first].start : lines[last].end]
+    is_sentence = len(text) > _PROSE and (lines[first].bullet or text.endswith((".", "!", "。")))
+    # With a date in it, it may be a whole job told in one line.
+    return is_sentence and not any(find_periods(text[:500]))
