@@ -1,0 +1,127 @@
+"""Finds what identifies a person in a document, so that it is never sent to a model.
+
+spaCy's claims are the first source. The patterns here stand on their own, for when spaCy misses.
+"""
+
+import re
+import tomllib
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cache
+from pathlib import Path
+
+from extraction.claims import Kind, Reading
+from extraction.dates import find_dates
+from extraction.document import Document, Span
+from extraction.skills import canonical_skill
+from extraction.vocabulary import CJK, any_of, split_terms, squeeze, terms
+
+_CONTACT = (Kind.EMAIL, Kind.PHONE, Kind.LOCATION)
+_CELL_START = r"(?:^|(?<=[\t|•·;,(/、])) ?"
+_CELL_END = r"(?= ?(?:$|[\t|•·;,()/、]))"
+_DIGITS = re.compile(r"(?<![\w.])[+(]{0,2}\d[\d ().\-‐‑–/]{5,30}\d")
+_SHORTEST_PHONE = 7
+_LONGEST_NAME = 5  # words
+
+
+def find_identity(document: Document, readings: Sequence[Reading]) -> list[Span]:
+    """Spans to mask, in no order; they may overlap."""
+    text = document.text
+    claimed = [claim.span for r in readings for claim in r.claims if claim.span and claim.kind in _CONTACT]
+    # A link may hang on an employer's name. The name is sent; the address never is.
+    links = [
+        claim.span
+        for reading in readings
+        for claim in reading.claims
+        if claim.span and claim.kind is Kind.LINK and re.search(r"\w[./]\w|@", claim.quote)
+    ]
+    found = [Span(*match.span()) for pattern in _patterns() for match in pattern.finditer(text)]
+    return [*claimed, *links, *found, *_phones(text), *_names(document, readings)]
+
+
+@cache
+def _words(key: str) -> list[str]:
+    return split_terms(tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))[key])
+
+
+@cache
+def _patterns() -> tuple[re.Pattern[str], ...]:
+    labels = [term for key in ("personal", "phone", "location", "name") for term in terms("labels", key)]
+    # "Mobile: Swift, Kotlin" is a list of skills, so a phone's label is no evidence; its digits are.
+    labels = [label for label in (*labels, *_words("labels")) if label not in terms("labels", "phone")]
+    label = any_of(" ".join(word) if re.match(f"[{CJK}]", word) else word for word in labels)
+    old, years = any_of(_words("old")), any_of(_words("years"))
+    proper = r"(?-i:[^\W_a-zа-я][\w'.-]*)"
+    sources = (
+        r"(?<![\w.+-])[\w.+-]{1,64}\s?(?:@|\[at\]|\(at\))\s?[\w-]+(?:\n?\.\n?[a-z][\w-]*)+",
+        r"(?:https?://|www\.)\S+|(?<![\w.-])[\w.-]{1,80}\.(?:com|org|me|ru|de|fr|jp|cn|in|dev|co|github\.io)/\S+",
+        r"(?<!\S)@(?-i:[a-z])\w{2,}",
+        # A label, then its value: after a colon, in the next cell or line, or starting with a digit.
+        rf"(?:{_CELL_START}{label} ?(?:[\t\n]|(?<=[{CJK}]) |(?= \d))|(?<!\w){label}\.? ?:\s?)[^\n|]*",
+        rf"{_CELL_START}{any_of(_words('details'))}{_CELL_END}",
+        rf"(?<!\w){any_of(_words('born'))}(?![a-z])[^\n|]*",
+        rf"[^\n\t ]*\d[\d 年月]{{0,14}}日 ?生|満? ?(?<!\d)\d\d[ -]?{old}",
+        rf"{_CELL_START}[1-7]\d {years}{_CELL_END}",
+        rf"\b\d{{1,5}}[a-z]?,? (?:{proper} ){{1,3}}{any_of(_words('street_after'))}\b{_CELL_END}[^\n\t|]*",
+        rf"\b[\w-]{{2,40}} ?{any_of(_words('street_suffix'))} ?\d{{1,3}}[a-z]?\b(?![./]\d)[^\n\t|]*",
+        rf"\b\d{{1,3}}(?: bis)?,? {any_of(_words('street_before'))} [^\n\t|]*",
+        rf"{_CELL_START}{any_of(_words('street_before'))} [^\d\n\t|]{{2,40}}\d{{1,3}}\b(?![./]\d)[^\n\t|]*",
+        rf"〒 ?\d[^\n]*|[{CJK}]{{2,20}}[市区町村][{CJK}]{{0,12}}\d+(?:丁目|番地?|号|-\d)[^\n\t]*",
+    )
+    return tuple(re.compile(source, re.IGNORECASE | re.MULTILINE) for source in sources)
+
+
+def _phones(text: str) -> Iterator[Span]:
+    for match in _DIGITS.finditer(text):
+        digits = sum(map(str.isdigit, match[0]))
+        dated = sum(sum(map(str.isdigit, match[0][slice(*date.span)])) for date in find_dates(match[0]))
+        # Up to two digits beside dates are a short year, as in 2019-21.
+        if digits >= _SHORTEST_PHONE and (match[0].startswith("+") or digits - dated > 2):
+            yield Span(*match.span())
+
+
+def _names(document: Document, readings: Sequence[Reading]) -> Iterator[Span]:
+    """The person's name wherever it stands: whole, in another order, with initials, or one part alone."""
+    claims = [claim for reading in readings for claim in reading.claims if claim.span]
+    votes = Counter(claim.span for claim in claims if claim.span and claim.kind is Kind.NAME)
+    places = [span for span, _ in votes.most_common()] or list(_likely_names(document))
+    yield from places
+    # Morgan's job at Morgan Stanley says nothing about her name, and the model needs to see it.
+    others = [
+        c.span for c in claims if c.span and c.kind.entry_type and not any(map(c.span.overlaps, places))
+    ]
+    for place in places:
+        parts = re.findall(r"[^\W\d_]+", document.quote(place))
+        for match in _name_pattern(parts).finditer(document.text):
+            span, whole = Span(*match.span()), len(squeeze(match[0])) >= len("".join(parts))
+            excused = canonical_skill(match[0]) or any(other.covers(span) for other in others)
+            if not match[0].islower() and (not excused or (whole and place == places[0] and len(parts) > 1)):
+                yield span
+
+
+def _name_pattern(parts: Sequence[str]) -> re.Pattern[str]:
+    spelled = r"[\s'’-]?".join(map(re.escape, "".join(parts)))  # also when letter-spaced, or in Japanese
+    part = any_of(part for part in parts if len(part) > 1)
+    initials = rf"(?-i:{any_of(part[0].upper() for part in parts)}\.\s?)"
+    letter = rf"[^\W\d_{CJK}]"
+    loose = rf"{initials}*{part}(?:[\s,-]{{1,2}}{initials}*{part})*(?:,? {initials}+)?"
+    return re.compile(rf"(?<!{letter})(?:{spelled or '(?!)'}|{loose})(?!{letter})", re.IGNORECASE)
+
+
+def _likely_names(document: Document) -> Iterator[Span]:
+    """With no word from spaCy: the first line, the largest type, and what follows a label for the name."""
+    label = any_of(terms("labels", "name"))
+    for match in re.finditer(rf"(?im)^{label} ?[:\t]\s*([^\n\t]+)", document.text):
+        yield Span(*match.span(1))
+    titles = {squeeze(title) for title in terms("words", "document_titles")}
+    lines = [
+        line
+        for line in document.lines
+        if line.page in (None, 1) and squeeze(document.quote(line.span)) not in titles
+    ]
+    if lines:
+        largest = max(lines, key=lambda line: line.words[0].style.size)
+        for line in (lines[0], largest):
+            head = re.split(r"[,|(:]| [-–—] ", document.quote(line.span))[0].rstrip()
+            if 0 < len(head.split()) <= _LONGEST_NAME:
+                yield Span(line.start, line.start + len(head))

@@ -1,0 +1,80 @@
+"""One run of a model over a document."""
+
+import time
+from collections.abc import Sequence
+
+from extraction.claims import Claim, Reader, Reading
+from extraction.document import Document
+from extraction.llm import failures
+from extraction.llm.chat import Chat, Completion
+from extraction.llm.endpoint import Endpoint, ModelRun, run_name
+from extraction.llm.excerpt import estimate_tokens, excerpt
+from extraction.llm.failures import RunFailed
+from extraction.llm.prompt import VERSION, Prompt, prompt_for
+from extraction.llm.reply import claims_in, join_parts, storable
+
+_LONGEST_REPLY = 4096  # tokens; most models allow this many, and a part of a resume needs no more
+# Servers that truncate keep half a context, which is never fewer tokens than this. A count below it
+# comes from a server that doesn't count, or that leaves out what it had cached.
+_SMALLEST_TRUNCATION = 500
+_MOST_CHARACTERS_A_TOKEN = 7
+
+
+def read_with_model(
+    document: Document, spacy_readings: Sequence[Reading], endpoint: Endpoint, run: int
+) -> ModelRun:
+    """One attempt at run number `run`, counted from 1. A server's fault is reported, never raised."""
+    started = time.monotonic()
+    model = endpoint.model_for(run)
+    # Measured on run 1, so that every run splits the resume in the same places.
+    frame = prompt_for("", 1)
+    room = endpoint.context - estimate_tokens(frame.system + frame.user)
+    reply_tokens = min(room // 2, _LONGEST_REPLY)
+    parts = excerpt(document, spacy_readings, tokens=reply_tokens * 9 // 10)
+    chat = Chat(endpoint, model, prompt_for("", run), reply_tokens)
+
+    claims: list[Claim] = []
+    completions: list[Completion] = []
+    characters, failure = 0, None
+    try:
+        for number, part in enumerate(parts):
+            prompt = prompt_for(part.text, run)
+            characters += prompt.characters
+            completions.append(chat.ask(prompt))
+            reply = _whole_reply(completions[-1], prompt)
+            hint = part.line if len(parts) > 1 else None
+            claims = join_parts(claims, claims_in(reply, part=number, line=hint))
+    except RunFailed as error:
+        # Half a reading would pass for a whole one that found less.
+        claims, failure = [], error.failure
+
+    usages = [completion.usage for completion in completions if completion.usage]
+    return ModelRun(
+        reading=Reading(run_name(run), Reader.MODEL, tuple(claims), model=model, failure=failure),
+        prompt_version=VERSION,
+        seconds=round(time.monotonic() - started, 3),
+        calls=chat.calls,
+        prompt_characters=characters,
+        prompt_tokens=sum(usage.prompt_tokens or 0 for usage in usages) or None,
+        reply_tokens=sum(usage.completion_tokens or 0 for usage in usages) or None,
+        answered_by=_label(completions[-1].model) if completions else "",
+        fingerprint=_label(completions[-1].system_fingerprint) if completions else "",
+        parameters=chat.parameters,
+        replies=tuple(storable(completion.choices[0].message.content or "") for completion in completions),
+    )
+
+
+def _whole_reply(completion: Completion, prompt: Prompt) -> str:
+    choice = completion.choices[0]
+    if choice.message.refusal or choice.finish_reason == "content_filter":
+        raise RunFailed(failures.DECLINED)
+    if choice.finish_reason == "length":
+        raise RunFailed(failures.CUT_OFF)
+    counted = (completion.usage and completion.usage.prompt_tokens) or 0
+    if _SMALLEST_TRUNCATION <= counted < prompt.characters / _MOST_CHARACTERS_A_TOKEN:
+        raise RunFailed(failures.TRUNCATED)
+    return choice.message.content or ""
+
+
+def _label(text: str | None) -> str:
+    return storable(text or "")[:200]

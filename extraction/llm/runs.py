@@ -1,0 +1,35 @@
+"""All the runs of one document at once, for callers that have no task queue to retry for them."""
+
+import time
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+
+from extraction.claims import Reading
+from extraction.document import Document
+from extraction.llm import failures
+from extraction.llm.endpoint import Endpoint, ModelRun
+from extraction.llm.reader import read_with_model
+
+_PAUSES = (0.5, 2.0)  # seconds before each further attempt, unless the server names a time
+_LONGEST_PAUSE = 30.0
+
+
+def make_runs(
+    document: Document, spacy_readings: Sequence[Reading], endpoint: Endpoint
+) -> tuple[ModelRun, ...]:
+    def with_retries(run: int) -> ModelRun:
+        result = read_with_model(document, spacy_readings, endpoint, run)
+        for usual in _PAUSES:
+            failure = result.reading.failure
+            # Someone is waiting, and a model that was too slow once will be too slow again.
+            if failure is None or not failure.passing or failure == failures.TIMEOUT:
+                break
+            pause = usual if failure.retry_after is None else failure.retry_after
+            if pause > _LONGEST_PAUSE:
+                break
+            time.sleep(pause)
+            result = read_with_model(document, spacy_readings, endpoint, run)
+        return result
+
+    with ThreadPoolExecutor(max(endpoint.runs, 1)) as pool:
+        return tuple(pool.map(with_retries, range(1, endpoint.runs + 1)))
