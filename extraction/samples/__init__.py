@@ -1,0 +1,1 @@
+"""Fictional resumes with known facts, for tests, first impressions and the audit."""

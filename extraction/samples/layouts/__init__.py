@@ -1,0 +1,1 @@
+"""Each layout turns a person into a `Plan`."""

@@ -1,0 +1,1 @@
+"""Each producer turns a `Plan` into the bytes of a file."""
