@@ -14,9 +14,11 @@ from extraction.vocabulary import squeeze, terms
 MASK = "[…]"
 _MASKED = "\0"  # stands in for each masked character, so that offsets hold; documents never contain it
 _LISTS = (Topic.SKILLS, Topic.LANGUAGES, Topic.CERTIFICATIONS, Topic.AWARDS)
-_PROSE = 90  # characters from which a paragraph is prose
+# Sizes are bytes, since a Chinese character says about as much as three letters.
+_PROSE = 90  # from which a paragraph is prose
 _PROSE_KEPT = 40
-_LONGEST_ITEM = 22  # average characters between the commas of a list
+_LONGEST_HEADING = 250
+_LONGEST_ITEM = 22  # on average, between the commas of a list
 _OVERLAP = 4  # rows repeated after a split that may have gone through an entry
 
 
@@ -78,8 +80,8 @@ def _rows(document: Document, readings: Sequence[Reading], longest: int) -> Iter
         # One mask whatever the length, so that what is sent doesn't depend on what was masked.
         text = re.sub(rf"{_MASKED}[{_MASKED} ]*(?<! )", MASK, text)
         text = re.sub(r"(?i)<(?=/?\s*resume)", "‹", text)
-        if sections.topic_at(start) not in _LISTS and _is_prose(text):
-            text = text[:_PROSE_KEPT].rsplit(" ", 1)[0] + "…"
+        if sections.topic_at(start) not in _LISTS and _is_prose(text, lines[0].bullet):
+            text = text.encode()[:_PROSE_KEPT].decode(errors="ignore").rsplit(" ", 1)[0] + "…"
         text = "- " * lines[0].bullet + text
         for piece in re.findall(rf".{{1,{longest}}}(?:\s|$)|.{{1,{longest}}}", text):
             yield _Row(piece.strip(), document.line_index(start), start in openings, start in headings)
@@ -124,8 +126,12 @@ def _paragraphs(lines: Iterator[Line]) -> Iterator[list[Line]]:
         yield paragraph
 
 
-def _is_prose(text: str) -> bool:
+def _is_prose(text: str, bullet: bool) -> bool:
     """A description of the work. No fact that a model is asked for lies there, and it is most of a resume."""
-    if len(text) < _PROSE or "\t" in text or next(find_periods(text), None):
+    size = len(text.encode())
+    if size < _PROSE or "\t" in text or next(find_periods(text), None):
         return False
-    return len(text) > _LONGEST_ITEM * len(re.split(r"[,;|•·、]", text))
+    # A long line that is neither a list item nor a sentence may be a title and its employer.
+    if not (bullet or text.endswith((".", "。", "!")) or size > _LONGEST_HEADING):
+        return False
+    return size > _LONGEST_ITEM * len(re.split(r"[,;|•·、]", text))

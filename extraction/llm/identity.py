@@ -51,10 +51,11 @@ def _patterns() -> tuple[re.Pattern[str], ...]:
     labels = [label for label in (*labels, *_words("labels")) if label not in terms("labels", "phone")]
     label = any_of(" ".join(word) if re.match(f"[{CJK}]", word) else word for word in labels)
     old, years = any_of(_words("old")), any_of(_words("years"))
-    proper = r"(?-i:[^\W_a-zа-я][\w'.-]*)"
+    proper = r"(?-i:[^\W_a-zа-я][\w'.-]{0,40})"
     sources = (
         r"(?<![\w.+-])[\w.+-]{1,64}\s?(?:@|\[at\]|\(at\))\s?[\w-]+(?:\n?\.\n?[a-z][\w-]*)+",
-        r"(?:https?://|www\.)\S+|(?<![\w.-])[\w.-]{1,80}\.(?:com|org|me|ru|de|fr|jp|cn|in|dev|co|github\.io)/\S+",
+        r"(?:https?://|www\.)\S+|(?<![\w.-])[\w.-]{1,80}\.(?:com|org|me|ru|de|fr|jp|cn|in|dev|co)/\S+",
+        r"(?<![\w-])[\w-]{1,40}\.git(?:hub|lab)\.io\S*",
         r"(?<!\S)@(?-i:[a-z])\w{2,}",
         # A label, then its value: after a colon, in the next cell or line, or starting with a digit.
         rf"(?:{_CELL_START}{label} ?(?:[\t\n]|(?<=[{CJK}]) |(?= \d))|(?<!\w){label}\.? ?:\s?)[^\n|]*",
@@ -63,7 +64,7 @@ def _patterns() -> tuple[re.Pattern[str], ...]:
         rf"[^\n\t ]*\d[\d 年月]{{0,14}}日 ?生|満? ?(?<!\d)\d\d[ -]?{old}",
         rf"{_CELL_START}[1-7]\d {years}{_CELL_END}",
         rf"\b\d{{1,5}}[a-z]?,? (?:{proper} ){{1,3}}{any_of(_words('street_after'))}\b{_CELL_END}[^\n\t|]*",
-        rf"\b[\w-]{{2,40}} ?{any_of(_words('street_suffix'))} ?\d{{1,3}}[a-z]?\b(?![./]\d)[^\n\t|]*",
+        rf"\b{proper} ?{any_of(_words('street_suffix'))} ?\d{{1,3}}[a-z]?(?: \d{{4}}|{_CELL_END})[^\n\t|]*",
         rf"\b\d{{1,3}}(?: bis)?,? {any_of(_words('street_before'))} [^\n\t|]*",
         rf"{_CELL_START}{any_of(_words('street_before'))} [^\d\n\t|]{{2,40}}\d{{1,3}}\b(?![./]\d)[^\n\t|]*",
         rf"〒 ?\d[^\n]*|[{CJK}]{{2,20}}[市区町村][{CJK}]{{0,12}}\d+(?:丁目|番地?|号|-\d)[^\n\t]*",

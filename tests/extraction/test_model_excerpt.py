@@ -62,6 +62,8 @@ def test_identity_is_masked_anywhere_even_when_spacy_finds_nothing(line, secrets
         "Mobile: Swift, Kotlin",
         "Single Sign-On, ASP.NET/C#, Socket.io/Express",
         "Engineer @Wren",
+        "Ensuring 100% cover via 3 rotas",
+        "Ведущий инженер-программист, Научно-исследовательский институт связи",
         "Health and Safety Officer",
         "City University of London",
         "Health, Safety and Environment Manager",
