@@ -10,6 +10,7 @@ from extraction.claims import Kind, Topic
 from extraction.dates import date_value, find_dates, find_periods
 from extraction.document import Document, Span
 from extraction.grounding.sections import Sections
+from extraction.skills import canonical_skill
 
 _LONGEST = {Kind.SKILL: 70, Kind.LANGUAGE: 30, Kind.JOB_TITLE: 100, Kind.PUBLICATION: 400}
 _LONGEST_OTHERWISE = 150
@@ -41,6 +42,8 @@ def fitting_span(document: Document, sections: Sections, kind: Kind, span: Span)
         return _whole_date(document, kind, span)
     if kind.entry_type:
         return None if _inside_prose(document, span) else span
+    if kind is Kind.LANGUAGE and topic is not Topic.LANGUAGES and canonical_skill(document.quote(span)):
+        return None  # a programming language
     if kind not in _HOME or topic is _HOME[kind]:
         return span
     # Where spaCy found the skills list, a technology named elsewhere is a mention.
@@ -78,10 +81,10 @@ def _is_item(text: str, span: Span) -> bool:
 
 def _inside_prose(document: Document, span: Span) -> bool:
     lines = document.lines
-    first = last = document.line_index(span.start)
-    while first and lines[first].wrapped:
+    first = last = own = document.line_index(span.start)
+    while first > max(own - _WRAPS, 0) and lines[first].wrapped:
         first -= 1
-    while last + 1 < len(lines) and lines[last + 1].wrapped:
+    while last + 1 < min(own + _WRAPS, len(lines)) and lines[last + 1].wrapped:
         last += 1
     text = document.text[lines[first].start : lines[last].end]
     is_sentence = len(text) > _PROSE and (lines[first].bullet or text.endswith((".", "!", "。")))

@@ -88,7 +88,7 @@ def _rows(document: Document, readings: Sequence[Reading], longest: int) -> Iter
 
 
 def _lines_to_send(document: Document, sections: Sections) -> Iterator[Line]:
-    """All but the contact details and the referees, which hold identity in shapes that no pattern knows."""
+    """All but contact details, referees and publications, which name people in shapes that no pattern knows."""
     headings = {squeeze(term): topic for topic in Topic for term in terms("headings", topic)}
     # Stands in for spaCy's sections where it has none.
     last_heading: Topic | None = None
@@ -98,17 +98,17 @@ def _lines_to_send(document: Document, sections: Sections) -> Iterator[Line]:
         topic = sections.topic_at(line.start) or last_heading or Topic.CONTACT
         if line.furniture or topic is Topic.REFERENCES:
             continue
-        if topic is Topic.CONTACT:
+        if topic in (Topic.CONTACT, Topic.PUBLICATIONS):
             withheld.append(line)
         else:
-            yield from _beyond_contact(document, withheld)
+            yield from _after_missed_heading(document, withheld)
             withheld = []
             yield line
-    yield from _beyond_contact(document, withheld)
+    yield from _after_missed_heading(document, withheld)
 
 
-def _beyond_contact(document: Document, lines: list[Line]) -> list[Line]:
-    """A range of dates among the contact details means that a heading was missed, or that there is none."""
+def _after_missed_heading(document: Document, lines: list[Line]) -> list[Line]:
+    """A range of dates among withheld lines means that a heading was missed, or that there is none."""
     for index, line in enumerate(lines):
         if any(period.last for period in find_periods(document.quote(line.span))):
             return lines[max(index - 3, 0) :]

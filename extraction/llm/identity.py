@@ -61,7 +61,7 @@ def _patterns() -> tuple[re.Pattern[str], ...]:
         rf"(?:{_CELL_START}{label} ?(?:[\t\n]|(?<=[{CJK}]) |(?= \d))|(?<!\w){label}\.? ?:\s?)[^\n|]*",
         rf"{_CELL_START}{any_of(_words('details'))}{_CELL_END}",
         rf"(?<!\w){any_of(_words('born'))}(?![a-z])[^\n|]*",
-        rf"[^\n\t ]*\d[\d 年月]{{0,14}}日 ?生|満? ?(?<!\d)\d\d[ -]?{old}",
+        rf"(?:[^\W\d]{{2}} ?)?\d[\d 年月]{{0,14}}日 ?生|満? ?(?<!\d)\d\d[ -]?{old}",
         rf"{_CELL_START}[1-7]\d {years}{_CELL_END}",
         rf"\b\d{{1,5}}[a-z]?,? (?:{proper} ){{1,3}}{any_of(_words('street_after'))}\b{_CELL_END}[^\n\t|]*",
         rf"\b{proper} ?{any_of(_words('street_suffix'))} ?\d{{1,3}}[a-z]?(?: \d{{4}}|{_CELL_END})[^\n\t|]*",
@@ -103,9 +103,9 @@ def _names(document: Document, readings: Sequence[Reading]) -> Iterator[Span]:
 def _name_pattern(parts: Sequence[str]) -> re.Pattern[str]:
     spelled = r"[\s'’-]?".join(map(re.escape, "".join(parts)))  # also when letter-spaced, or in Japanese
     part = any_of(part for part in parts if len(part) > 1)
-    initials = rf"(?-i:{any_of(part[0].upper() for part in parts)}\.\s?)"
+    initials = rf"(?-i:(?:{any_of(part[0].upper() for part in parts)}\. ?){{1,3}})"
     letter = rf"[^\W\d_{CJK}]"
-    loose = rf"{initials}*{part}(?:[\s,-]{{1,2}}{initials}*{part})*(?:,? {initials}+)?"
+    loose = rf"{initials}?{part}(?:[\s,-]{{1,2}}{initials}?{part})*(?:,? {initials})?"
     return re.compile(rf"(?<!{letter})(?:{spelled or '(?!)'}|{loose})(?!{letter})", re.IGNORECASE)
 
 

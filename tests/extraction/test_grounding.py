@@ -84,6 +84,7 @@ def test_a_models_date_has_the_precision_that_was_written(dates, start, end, val
     [
         model_run(1, [{"job.title": "Led a team"}]),
         model_run(1, [{"job.start": "Harlow Freight"}]),
+        model_run(1, (), [("language", "JavaScript")]),
         model_run(1, (), [("skill", "Kubernetes")]),
         model_run(1, (), [("certification", "pipelines")]),
     ],

@@ -75,8 +75,9 @@ def test_what_only_resembles_identity_is_sent(line):
     assert sent(document_of(f"Maren Okafor\n{JOB}\n{line}")) == f"{JOB}\n{line}"
 
 
-def test_referees_are_not_sent():
-    assert sent(document_of(f"Maren Okafor\n{JOB}\nReferences\nAlma Tutor, Head Chef")) == JOB
+@pytest.mark.parametrize("heading", ["References", "Publications"])
+def test_referees_and_co_authors_are_not_sent(heading):
+    assert sent(document_of(f"Maren Okafor\n{JOB}\n{heading}\nAlma Tutor, Head Chef")) == JOB
 
 
 def test_a_resume_with_no_headings_is_sent_without_its_name():
