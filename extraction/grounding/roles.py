@@ -15,9 +15,8 @@ from extraction.skills import canonical_skill
 _LONGEST = {Kind.SKILL: 70, Kind.LANGUAGE: 30, Kind.JOB_TITLE: 100, Kind.PUBLICATION: 400}
 _LONGEST_OTHERWISE = 150
 _CONTEXT = 40  # characters around a quote that its date or range may take up
-_PROSE = (
-    70  # characters from which a list item or a line with a full stop is a sentence and no longer a heading
-)
+_WRAPS, _REACH = 8, 400  # lines and characters to follow a paragraph for, each way
+_PROSE = 70  # characters from which a list item, or a line with a full stop, is no heading
 _HOME = {
     Kind.SKILL: Topic.SKILLS,
     Kind.LANGUAGE: Topic.LANGUAGES,
@@ -86,7 +85,9 @@ def _inside_prose(document: Document, span: Span) -> bool:
         first -= 1
     while last + 1 < min(own + _WRAPS, len(lines)) and lines[last + 1].wrapped:
         last += 1
-    text = document.text[lines[first].start : lines[last].end]
+    text = document.text[
+        max(lines[first].start, span.start - _REACH) : min(lines[last].end, span.end + _REACH)
+    ]
     is_sentence = len(text) > _PROSE and (lines[first].bullet or text.endswith((".", "!", "。")))
     # With a date in it, it may be a whole job told in one line.
-    return is_sentence and not any(find_periods(text[:500]))
+    return is_sentence and not any(find_periods(text))

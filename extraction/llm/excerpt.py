@@ -88,7 +88,7 @@ def _rows(document: Document, readings: Sequence[Reading], longest: int) -> Iter
 
 
 def _lines_to_send(document: Document, sections: Sections) -> Iterator[Line]:
-    """All but contact details, referees and publications, which name people in shapes that no pattern knows."""
+    """All but contact details, referees and publications, which name people in unforeseen ways."""
     headings = {squeeze(term): topic for topic in Topic for term in terms("headings", topic)}
     # Stands in for spaCy's sections where it has none.
     last_heading: Topic | None = None
