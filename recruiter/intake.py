@@ -1,0 +1,93 @@
+"""Files into an opening. Each one gets its line in the ledger, whatever happens to it."""
+
+import hashlib
+from collections.abc import Iterable
+from itertools import chain
+
+from django.contrib.auth.models import User
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
+from django.core.files.uploadedfile import UploadedFile
+from django.db import IntegrityError, transaction
+
+from extraction.reading.sniff import sniff
+from recruiter import tasks
+from recruiter.models import Application, Batch, Opening, Person, Resume, Upload
+from recruiter.processing import jobs
+from recruiter.unpacking import Incoming, unpack
+
+SAMPLE_OPENING = "Sample resumes (fictional)"
+
+
+def receive(opening: Opening, files: Iterable[Incoming], *, sent_by: User | None = None) -> Batch:
+    """Each file is committed by itself, so reading starts while the rest are still being stored."""
+    batch = Batch.objects.create(opening=opening, sent_by=sent_by)
+    for position, incoming in enumerate(files):
+        reason = incoming.reason
+        if not reason:
+            try:
+                _store(batch, incoming, position)
+            except OSError as error:
+                reason = f"The server could not store the file ({error.strerror}). Tell an admin."
+        if reason:
+            Upload.objects.create(batch=batch, name=incoming.name, reason=reason)
+        tasks.wake_workers()
+    batch.complete = True
+    batch.save(update_fields=["complete"])
+    return batch
+
+
+def receive_uploaded(opening: Opening, files: "Iterable[UploadedFile[bytes]]", *, sent_by: User) -> Batch:
+    unpacked = chain.from_iterable(unpack(file.name or "", file) for file in files)
+    return receive(opening, unpacked, sent_by=sent_by)
+
+
+def receive_samples(user: User) -> Batch:
+    from extraction.samples.dozen import sample_resumes  # loads a PDF writer, which nothing else here needs
+
+    opening, _ = Opening.objects.get_or_create(name=SAMPLE_OPENING, defaults={"created_by": user})
+    return receive(opening, (Incoming(name, data) for name, data in sample_resumes()), sent_by=user)
+
+
+def extract_again(resume_ids: Iterable[int]) -> None:
+    """Also the retry of a refused file. A resume that was read keeps its facts until the new ones are in."""
+    for position, pk in enumerate(resume_ids):
+        with transaction.atomic():
+            _queue(Resume.objects.select_for_update().get(pk=pk), position)
+    tasks.wake_workers()
+
+
+@transaction.atomic
+def _store(batch: Batch, incoming: Incoming, position: int) -> None:
+    resume = _locked_resume(incoming.data)
+    # A waiting resume that is stored already may be in a worker's hands, so it is left alone.
+    if resume.status == Resume.Status.REFUSED or not resume.uploads.exists():
+        default_storage.save(resume.original_path, ContentFile(incoming.data))
+        _queue(resume, position)
+    application, _ = Application.objects.get_or_create(opening=batch.opening, person_id=resume.person_id)
+    Upload.objects.create(
+        batch=batch,
+        name=incoming.name,
+        resume=resume,
+        application=application,
+        duplicate_of=application.uploads.filter(resume=resume, duplicate_of=None).first(),
+    )
+
+
+def _locked_resume(data: bytes) -> Resume:
+    sha256 = hashlib.sha256(data).hexdigest()
+    known = Resume.objects.select_for_update().filter(sha256=sha256)
+    try:
+        with transaction.atomic():
+            return known.first() or Resume.objects.create(
+                person=Person.objects.create(), sha256=sha256, size=len(data), format=sniff(data)
+            )
+    except IntegrityError:  # the same file arrived twice at once
+        return known.get()
+
+
+def _queue(resume: Resume, position: int) -> None:
+    if resume.status == Resume.Status.REFUSED:
+        resume.status, resume.refusal_code, resume.reason = Resume.Status.WAITING, "", ""
+        resume.save()
+    jobs.add_reading(resume, position=position)

@@ -1,0 +1,57 @@
+"""Work that is still to do."""
+
+from django.db import models
+from django.db.models.functions import Now
+
+from recruiter.models.extractions import Extraction
+from recruiter.models.resumes import Resume
+
+
+class Queue(models.TextChoices):
+    """Each has its own workers, so slow work never holds up first results."""
+
+    READ = "read"
+    OCR = "ocr"
+    MODEL = "model"
+
+
+class Job(models.Model):
+    """Reading a file, or one model run. The transaction that saves the result deletes the row."""
+
+    queue = models.CharField(max_length=10, choices=Queue)
+    resume = models.ForeignKey(Resume, models.CASCADE, related_name="jobs")
+    extraction = models.ForeignKey(Extraction, models.CASCADE, null=True, related_name="jobs")
+    run = models.PositiveSmallIntegerField(null=True)
+    # The file's place in its batch. Lower goes first, so a single upload passes a running batch.
+    position = models.PositiveIntegerField(default=0)
+    attempts = models.PositiveSmallIntegerField(default=0)
+    # A worker holds its lease by keeping this in the future. If the worker dies, the job falls due again.
+    due_at = models.DateTimeField(db_default=Now())
+    leased = models.BooleanField(default=False)
+    sent_at = models.DateTimeField(null=True)  # when a worker was last woken for it
+    problem = models.TextField(blank=True)  # why the last attempt failed
+
+    class Meta:
+        ordering = ["position", "id"]
+        indexes = [models.Index(fields=["queue", "position", "id"], name="job_order")]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["resume"], condition=models.Q(extraction=None), name="one_reading_job_a_resume"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"Job {self.pk}"
+
+
+class Wakeup(models.Model):
+    """A Celery message, where there is no outside broker."""
+
+    queue = models.CharField(max_length=200)
+    message = models.JSONField()
+
+    class Meta:
+        indexes = [models.Index(fields=["queue", "id"], name="wakeup_order")]
+
+    def __str__(self) -> str:
+        return f"Wakeup {self.pk}"

@@ -1,0 +1,93 @@
+"""Openings, who applied to them, and the record of every file that was sent."""
+
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from recruiter.models.resumes import Person, Resume
+
+
+class Opening(models.Model):
+    name = models.CharField(
+        max_length=200, unique=True, error_messages={"unique": "There is an opening with this name already."}
+    )
+    created_by = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, null=True, editable=False, related_name="+"
+    )
+    created_at = models.DateTimeField(default=timezone.now, editable=False)
+
+    class Meta:
+        ordering = ["-created_at"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("opening", args=[self.pk])
+
+
+class Application(models.Model):
+    opening = models.ForeignKey(Opening, models.CASCADE, related_name="applications")
+    person = models.ForeignKey(Person, models.CASCADE, related_name="applications")
+    received_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["opening", "person"], name="one_application_a_person")]
+
+    def __str__(self) -> str:
+        return f"Application {self.pk}"
+
+
+class Batch(models.Model):
+    """The files that were sent together."""
+
+    opening = models.ForeignKey(Opening, models.CASCADE, related_name="batches")
+    sent_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
+    sent_at = models.DateTimeField(default=timezone.now)
+    complete = models.BooleanField(default=False)  # every file of it has its Upload
+
+    class Meta:
+        ordering = ["-id"]
+        verbose_name = "bulk upload"
+
+    def __str__(self) -> str:
+        return f"Upload {self.pk} to {self.opening}"
+
+
+class Outcome(models.TextChoices):
+    READ = "read"
+    DUPLICATE = "duplicate"
+    REFUSED = "refused"
+    WAITING = "waiting"
+
+
+class Upload(models.Model):
+    """One file as it was sent. With no `resume`, it could not be stored and `reason` says why."""
+
+    batch = models.ForeignKey(Batch, models.CASCADE, related_name="uploads")
+    name = models.TextField()  # a label, with the folders of its ZIP; never a path
+    resume = models.ForeignKey(Resume, models.CASCADE, null=True, related_name="uploads")
+    application = models.ForeignKey(Application, models.CASCADE, null=True, related_name="uploads")
+    duplicate_of = models.ForeignKey("self", models.CASCADE, null=True, related_name="+")
+    reason = models.TextField(blank=True)
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["application", "resume"],
+                condition=models.Q(duplicate_of=None),
+                name="one_first_upload_a_resume",
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"Upload {self.pk}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("resume", args=[self.batch.opening_id, self.resume_id])
+
+    @property
+    def file_name(self) -> str:
+        return self.name.rpartition("/")[2]

@@ -1,0 +1,68 @@
+"""People and their files. Every row about a person hangs from `Person`, every file from `Resume.folder`."""
+
+from django.core.files.storage import default_storage
+from django.db import models
+from django.utils import timezone
+
+from extraction.claims import Entry
+from extraction.document import Notice
+from extraction.serialise import from_json
+
+
+class Person(models.Model):
+    name = models.TextField(blank=True)  # the name fact, kept here for lists
+
+    class Meta:
+        verbose_name_plural = "people"
+
+    def __str__(self) -> str:
+        return self.name or f"Person {self.pk}"
+
+
+class Resume(models.Model):
+    """One file, known by its content. Whoever changes its facts locks this row first."""
+
+    class Status(models.TextChoices):
+        WAITING = "waiting"
+        READ = "read"
+        REFUSED = "refused"
+
+    person = models.ForeignKey(Person, models.CASCADE, related_name="resumes")
+    sha256 = models.CharField(max_length=64, unique=True)
+    size = models.PositiveIntegerField()
+    format = models.CharField(max_length=20)
+    received_at = models.DateTimeField(default=timezone.now)
+    status = models.CharField(max_length=10, choices=Status, default=Status.WAITING)
+    refusal_code = models.CharField(max_length=60, blank=True)
+    reason = models.TextField(blank=True)
+    extraction = models.OneToOneField("Extraction", models.SET_NULL, null=True, related_name="+")
+    # Rebuilt together with the Fact rows.
+    entry_records = models.JSONField(default=list)
+    notice_records = models.JSONField(default=list)
+    revision = models.PositiveIntegerField(default=0)
+
+    def __str__(self) -> str:
+        return f"Resume {self.pk}"
+
+    @property
+    def entries(self) -> list[Entry]:
+        return [from_json(Entry, record) for record in self.entry_records]
+
+    @property
+    def notices(self) -> list[Notice]:
+        return [from_json(Notice, record) for record in self.notice_records]
+
+    @property
+    def folder(self) -> str:
+        return f"resumes/{self.sha256[:2]}/{self.sha256}"
+
+    @property
+    def original_path(self) -> str:
+        return f"{self.folder}/original"
+
+    def picture_path(self, page: int) -> str:
+        return f"{self.folder}/page-{page}.webp"
+
+    def original(self) -> bytes:
+        with default_storage.open(self.original_path) as file:
+            return bytes(file.read())

@@ -1,0 +1,88 @@
+"""Leases on jobs. Any attempt may die halfway or overlap another; only the latest one may save."""
+
+import logging
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+
+from django.db import DatabaseError, connection, transaction
+from django.db.models import QuerySet
+from django.db.models.functions import Now
+
+from recruiter.models import Job, Queue, Resume
+
+logger = logging.getLogger(__name__)
+
+LEASE = timedelta(seconds=45)
+PICTURE_FORMATS = ("png", "jpeg", "webp")
+
+
+class LeaseLost(Exception):
+    """A later attempt took the job over, or the resume is gone."""
+
+
+def add_reading(resume: Resume, *, position: int = 0) -> None:
+    queue = Queue.OCR if resume.format in PICTURE_FORMATS else Queue.READ
+    Job.objects.bulk_create([Job(queue=queue, resume=resume, position=position)], ignore_conflicts=True)
+
+
+def due(queue: str) -> QuerySet[Job]:
+    return Job.objects.filter(queue=queue, due_at__lte=Now())
+
+
+@transaction.atomic
+def claim(queue: str) -> Job | None:
+    """The attempt is counted before the work starts, so a file that kills its worker runs out of them."""
+    job = due(queue).select_for_update(skip_locked=True).first()
+    if job:
+        job.attempts += 1
+        Job.objects.filter(pk=job.pk).update(
+            attempts=job.attempts, leased=True, due_at=Now() + LEASE, sent_at=None
+        )
+    return job
+
+
+@contextmanager
+def keeping_lease(job: Job) -> Iterator[None]:
+    """Renewing lets the lease be short, so that recovery is quick even though a model may take minutes."""
+    finished = threading.Event()
+
+    def renew() -> None:
+        while not finished.wait(LEASE.total_seconds() / 3):
+            try:
+                _this_attempt(job).filter(leased=True).update(due_at=Now() + LEASE)
+            except DatabaseError:
+                logger.warning("Could not renew the lease on job %s", job.pk)
+            finally:
+                connection.close()
+
+    threading.Thread(target=renew, daemon=True).start()
+    try:
+        yield
+    finally:
+        finished.set()
+
+
+@contextmanager
+def finishing(job: Job) -> Iterator[Resume]:
+    """The transaction in which an attempt saves its result, with the resume locked."""
+    with transaction.atomic():
+        resume = Resume.objects.select_for_update().filter(pk=job.resume_id).first()
+        deleted, _ = _this_attempt(job).delete()
+        if resume is None or not deleted:
+            raise LeaseLost
+        yield resume
+
+
+def postpone(job: Job, problem: str, *, seconds: float) -> None:
+    _this_attempt(job).update(leased=False, problem=problem, due_at=Now() + timedelta(seconds=seconds))
+
+
+def release_all() -> None:
+    """For when no worker can be alive: nothing needs to wait for its lease to run out."""
+    Job.objects.filter(leased=True).update(leased=False, due_at=Now())
+
+
+def _this_attempt(job: Job) -> QuerySet[Job]:
+    return Job.objects.filter(pk=job.pk, attempts=job.attempts)

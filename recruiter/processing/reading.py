@@ -1,0 +1,82 @@
+"""A file to its first facts: the document, spaCy's readings and the page pictures."""
+
+import time
+from collections.abc import Sequence
+
+from django.conf import settings
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
+from extraction.nlp.reader import read_with_spacy
+
+from extraction import nlp
+from extraction.pipeline import cross_check
+from extraction.reading.formats import read_document
+from extraction.reading.pictures import render_pages
+from extraction.refusal import Refusal
+from extraction.serialise import to_json
+from recruiter.models import Extraction, Job, Parse, Queue, Resume
+from recruiter.processing import facts, jobs
+
+MAX_ATTEMPTS = 3
+
+
+def attempt(job: Job) -> None:
+    try:
+        if job.attempts > MAX_ATTEMPTS:
+            cause = "the reader crashed or ran out of time" if job.leased else job.problem
+            raise Refusal(
+                "reader-failed",
+                f"Reading failed {MAX_ATTEMPTS} times ({cause or 'the service was stopped'}). "
+                "Try again, or ask for the resume as a new PDF.",
+            )
+        _extract(job)
+    except Refusal as refusal:
+        with jobs.finishing(job) as resume:
+            resume.refusal_code, resume.reason = refusal.code, refusal.reason
+            # When extracting again fails, the earlier extraction stays in use.
+            resume.status = Resume.Status.READ if resume.extraction_id else Resume.Status.REFUSED
+            resume.revision += 1
+            resume.save()
+
+
+def _extract(job: Job) -> None:
+    started = time.monotonic()
+    runs = settings.ENDPOINT.runs if settings.ENDPOINT else 0
+    data = job.resume.original()
+    document = read_document(data)
+    readings = read_with_spacy(document)
+    checked = cross_check(document, readings, runs=runs)
+    pictures = list(render_pages(data)) if document.pages else []
+
+    with jobs.finishing(job) as resume:
+        _save_pictures(resume, pictures)
+        extraction = Extraction.objects.create(
+            resume=resume,
+            number=resume.extractions.count() + 1,
+            reader_version=nlp.VERSION,
+            seconds=time.monotonic() - started,
+            runs_planned=runs,
+            text=document.text,
+            page_records=[to_json(page) for page in document.pages],
+        )
+        Parse.objects.create(
+            extraction=extraction,
+            document_record=to_json(document),
+            reading_records=[to_json(reading) for reading in readings],
+            cross_check_record=to_json(checked),
+        )
+        resume.jobs.all().delete()  # model runs for an extraction that is no longer shown
+        Job.objects.bulk_create(
+            Job(queue=Queue.MODEL, resume=resume, extraction=extraction, run=run, position=job.position)
+            for run in range(1, runs + 1)
+        )
+        resume.extraction = extraction
+        resume.status, resume.refusal_code, resume.reason = Resume.Status.READ, "", ""
+        resume.save()
+        facts.rebuild(resume, document, checked)
+
+
+def _save_pictures(resume: Resume, pictures: Sequence[bytes]) -> None:
+    # Under the resume's lock, so that no file is written for a resume that was deleted meanwhile.
+    for page, picture in enumerate(pictures, start=1):
+        default_storage.save(resume.picture_path(page), ContentFile(picture))

@@ -1,0 +1,120 @@
+"""What was sent, as single files: ZIPs are opened, and what cannot be taken out gets a reason."""
+
+import io
+import re
+import unicodedata
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import IO
+
+from extraction.reading.sniff import sniff
+
+MB = 1024 * 1024
+MAX_FILE_SIZE = 50 * MB
+MAX_ZIP_ENTRIES = 10_000
+MAX_EXPANDED_SIZE = 4096 * MB
+MAX_ZIP_DEPTH = 3
+LONGEST_NAME = 500
+
+_SYSTEM_FILE = re.compile(r"(^|/)(__MACOSX/|\._[^/]*$|(\.DS_Store|Thumbs\.db|desktop\.ini)$)", re.IGNORECASE)
+_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, NotImplementedError)
+_ENCRYPTED, _UTF8_NAME = 0x1, 0x800
+
+
+@dataclass(frozen=True, slots=True)
+class Incoming:
+    """A file's content, or the reason why there is none."""
+
+    name: str
+    data: bytes = b""
+    reason: str = ""
+
+
+@dataclass
+class _Allowance:
+    """Shared by a ZIP and the ZIPs inside it. Sizes are counted as read, since headers can lie."""
+
+    entries: int
+    size: int
+
+
+def unpack(name: str, file: IO[bytes]) -> Iterator[Incoming]:
+    return _unpack(label(name), file, _Allowance(MAX_ZIP_ENTRIES, MAX_EXPANDED_SIZE), depth=0)
+
+
+def is_system_file(name: str) -> bool:
+    """What macOS and Windows leave in folders. Nobody meant to send it."""
+    return bool(_SYSTEM_FILE.search(name))
+
+
+def label(name: str) -> str:
+    # Control characters, undecodable bytes, and the direction overrides that can disguise an extension.
+    name = re.sub("[\0-\x1f\x7f\ud800-\udfff\u202a-\u202e\u2066-\u2069]", "\ufffd", name)
+    return unicodedata.normalize("NFC", name)[-LONGEST_NAME:] or "unnamed"
+
+
+def _unpack(name: str, file: IO[bytes], allowance: _Allowance, depth: int) -> Iterator[Incoming]:
+    data = file.read(MAX_FILE_SIZE + 1)
+    too_large = len(data) > MAX_FILE_SIZE
+    if sniff(data) == "zip" and not (too_large and depth):
+        yield from _unzip(name, file if too_large else io.BytesIO(data), allowance, depth + 1)
+    elif too_large:
+        yield Incoming(name, reason=f"The file is larger than {MAX_FILE_SIZE // MB} MB. Send a smaller copy.")
+    else:
+        yield Incoming(name, data)
+
+
+def _unzip(name: str, file: IO[bytes], allowance: _Allowance, depth: int) -> Iterator[Incoming]:
+    if depth > MAX_ZIP_DEPTH:
+        yield Incoming(name, reason=f"ZIPs are opened {MAX_ZIP_DEPTH} levels deep. Unpack this one first.")
+        return
+    try:
+        archive = zipfile.ZipFile(file)
+    except _ZIP_ERRORS:
+        yield Incoming(name, reason="The ZIP is damaged or cut off. Make it again and send the new one.")
+        return
+    with archive:
+        named = [(_member_name(member), member) for member in archive.infolist()]
+        members = [(path, each) for path, each in named if not (path.endswith("/") or is_system_file(path))]
+        if not members:
+            yield Incoming(name, reason="The ZIP has no files in it.")
+        elif len(members) > allowance.entries:
+            yield Incoming(name, reason=f"The ZIP has more than {MAX_ZIP_ENTRIES:,} files. Send it in parts.")
+        else:
+            allowance.entries -= len(members)
+            for path, member in members:
+                yield from _take_out(label(f"{name}/{path}"), archive, member, allowance, depth)
+
+
+def _take_out(
+    name: str, archive: zipfile.ZipFile, member: zipfile.ZipInfo, allowance: _Allowance, depth: int
+) -> Iterator[Incoming]:
+    if member.flag_bits & _ENCRYPTED:
+        yield Incoming(name, reason="The ZIP is password-protected. Unpack it and send the files.")
+    elif allowance.size <= 0:
+        reason = f"The ZIP holds more than {MAX_EXPANDED_SIZE // MB:,} MB. Send the rest separately."
+        yield Incoming(name, reason=reason)
+    # Python expands bzip2 and LZMA without a bound, however little is asked for.
+    elif member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        yield Incoming(name, reason="The ZIP uses an unusual compression. Unpack it and send the files.")
+    else:
+        try:
+            with archive.open(member) as file:
+                data = file.read(MAX_FILE_SIZE + 1)
+        except _ZIP_ERRORS:
+            yield Incoming(name, reason="This file is damaged inside the ZIP. Send it again.")
+        else:
+            allowance.size -= len(data)
+            yield from _unpack(name, io.BytesIO(data), allowance, depth)
+
+
+def _member_name(member: zipfile.ZipInfo) -> str:
+    name = member.filename
+    if not member.flag_bits & _UTF8_NAME:
+        # macOS writes UTF-8 without saying so, and Python then assumes CP437.
+        with suppress(UnicodeError):
+            name = name.encode("cp437").decode()
+    return name.replace("\\", "/")

@@ -1,0 +1,14 @@
+"""The application for `celery --app recruiter.worker worker`."""
+
+import os
+
+import django
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "recruiter.settings")
+# Celery's Django checks would load every page's code into each worker. `serve` has run them already.
+os.environ.setdefault("CELERY_SKIP_CHECKS", "1")
+django.setup()
+
+from recruiter.tasks import app  # noqa: E402 - the models need Django set up
+
+__all__ = ["app"]
