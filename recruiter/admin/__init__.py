@@ -1,0 +1,23 @@
+from django.contrib.admin import AdminSite
+from django.contrib.auth.admin import UserAdmin
+from django.contrib.auth.models import User
+
+from recruiter.admin.batches import BatchAdmin
+from recruiter.admin.decisions import DecisionAdmin
+from recruiter.admin.extractions import ExtractionAdmin
+from recruiter.admin.openings import OpeningAdmin
+from recruiter.admin.resumes import ResumeAdmin
+from recruiter.admin.review_queue import ReviewQueueAdmin
+from recruiter.models import Batch, Decision, Extraction, Fact, Opening, Resume
+
+site = AdminSite()
+site.site_header = site.site_title = "Verbatim admin"
+site.index_title = "Administration"
+
+site.register(Batch, BatchAdmin)
+site.register(Decision, DecisionAdmin)
+site.register(Extraction, ExtractionAdmin)
+site.register(Fact, ReviewQueueAdmin)
+site.register(Opening, OpeningAdmin)
+site.register(Resume, ResumeAdmin)
+site.register(User, UserAdmin)

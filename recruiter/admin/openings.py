@@ -1,0 +1,27 @@
+from typing import Any
+
+from django.db.models import QuerySet
+from django.http import HttpRequest
+
+from recruiter import permissions
+from recruiter.admin.base import RecordAdmin
+from recruiter.models import Opening
+
+
+class OpeningAdmin(RecordAdmin):
+    list_display = ["name", "created_by", "created_at"]
+    search_fields = ["name"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Opening]:
+        return permissions.openings(permissions.user_of(request)).select_related("created_by")
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return permissions.is_admin(request.user)
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return permissions.is_admin(request.user)
+
+    def save_model(self, request: HttpRequest, obj: Opening, form: Any, change: bool) -> None:
+        if not change:
+            obj.created_by = permissions.user_of(request)
+        obj.save()

@@ -1,0 +1,44 @@
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.urls import reverse
+from django.utils.html import format_html_join
+
+from recruiter import intake, permissions
+from recruiter.admin.base import RecordAdmin
+from recruiter.models import Resume
+
+
+class ResumeAdmin(RecordAdmin):
+    list_display = ["__str__", "name", "files", "format", "status", "received_at"]
+    list_filter = ["status", "format", "uploads__batch__opening"]
+    search_fields = ["person__name", "uploads__name"]
+    fields = ["name", "files", "status", "reason", "format", "size", "sha256", "received_at", "history"]
+    actions = ["extract_again"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Resume]:
+        resumes = permissions.resumes(permissions.user_of(request))
+        return resumes.select_related("person").prefetch_related("uploads__batch")
+
+    @admin.display(ordering="person__name")
+    def name(self, resume: Resume) -> str:
+        return resume.person.name
+
+    @admin.display
+    def files(self, resume: Resume) -> str:
+        links = {(upload.get_absolute_url(), upload.file_name) for upload in resume.uploads.all()}
+        return format_html_join(", ", '<a href="{}">{}</a>', sorted(links))
+
+    @admin.display(description="Extractions")
+    def history(self, resume: Resume) -> str:
+        extractions = resume.extractions.values_list("pk", "number")
+        links = (
+            (reverse("admin:recruiter_extraction_change", args=[pk]), number) for pk, number in extractions
+        )
+        return format_html_join(", ", '<a href="{}">Extraction {}</a>', links)
+
+    @admin.action(description="Extract again")
+    def extract_again(self, request: HttpRequest, resumes: QuerySet[Resume]) -> None:
+        ids = sorted(set(resumes.values_list("pk", flat=True)))
+        intake.extract_again(ids)
+        self.message_user(request, f"Queued to be extracted again: {len(ids)}. Decisions are kept.")

@@ -1,0 +1,1 @@
+"""Rows shaped for templates. The recruiters' pages and the admin share these."""

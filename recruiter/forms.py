@@ -1,0 +1,43 @@
+from typing import Any
+
+from django import forms
+from django.contrib.auth.forms import BaseUserCreationForm
+from django.contrib.auth.models import User
+from django.core.files.uploadedfile import UploadedFile
+
+from recruiter.models import Opening
+
+
+class FirstAdminForm(BaseUserCreationForm):  # type: ignore[type-arg]
+    class Meta:
+        model = User
+        fields = ["username"]
+
+
+class OpeningForm(forms.ModelForm):  # type: ignore[type-arg]
+    class Meta:
+        model = Opening
+        fields = ["name"]
+
+
+class ManyFilesInput(forms.FileInput):
+    allow_multiple_selected = True
+
+
+class ManyFilesField(forms.Field):
+    """Takes every file as it is. A bad one gets its reason in the ledger, and doesn't stop the others."""
+
+    widget = ManyFilesInput
+    default_error_messages = {"required": "Choose at least one file."}
+
+    def to_python(self, value: Any) -> "list[UploadedFile[bytes]]":
+        return list(value or [])
+
+
+class UploadForm(forms.Form):
+    resumes = ManyFilesField()
+
+
+class ReportForm(forms.Form):
+    version = forms.CharField()
+    note = forms.CharField(required=False, max_length=500)

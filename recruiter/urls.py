@@ -1,0 +1,30 @@
+from django.contrib.auth.views import LogoutView
+from django.urls import path
+
+from recruiter.admin import site
+from recruiter.views import accounts, errors, facts, files, health, openings, resumes, uploads
+
+urlpatterns = [
+    path("", openings.home, name="home"),
+    path("samples/", openings.load_samples, name="load-samples"),
+    path("openings/<int:opening_id>/", openings.opening, name="opening"),
+    path("openings/<int:opening_id>/upload/", uploads.upload, name="upload"),
+    path("openings/<int:opening_id>/resumes/<int:resume_id>/", resumes.resume, name="resume"),
+    path("batches/<int:batch_id>/", uploads.batch, name="batch"),
+    path("uploads/<int:upload_id>/retry/", uploads.retry, name="retry"),
+    path("uploads/<int:upload_id>/original", files.original, name="original"),
+    path("resumes/<int:resume_id>/changes/", resumes.changes, name="resume-changes"),
+    path("resumes/<int:resume_id>/pages/<int:page>.webp", files.picture, name="picture"),
+    path("facts/<int:fact_id>/", facts.fact, name="fact"),
+    path("facts/<int:fact_id>/report/", facts.report, name="report"),
+    path("login/", accounts.log_in, name="login"),
+    path("logout/", LogoutView.as_view(), name="logout"),
+    path("setup/<str:token>/", accounts.create_first_admin, name="first-admin"),
+    path("healthz", health.healthz, name="healthz"),
+    path("admin/", site.urls),
+]
+
+handler400 = errors.bad_request
+handler403 = errors.forbidden
+handler404 = errors.not_found
+handler500 = errors.server_error

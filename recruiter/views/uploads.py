@@ -1,0 +1,38 @@
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from recruiter import intake, permissions
+from recruiter.display.progress import ledger_context
+from recruiter.forms import UploadForm
+from recruiter.models import Resume
+
+
+@require_POST
+def upload(request: HttpRequest, opening_id: int) -> HttpResponse:
+    user = permissions.user_of(request)
+    opening = get_object_or_404(permissions.openings(user), pk=opening_id)
+    form = UploadForm(request.POST, request.FILES)
+    if not form.is_valid():
+        messages.error(request, str(form.errors["resumes"][0]))
+        return redirect(opening)
+    return redirect("batch", intake.receive_uploaded(opening, form.cleaned_data["resumes"], sent_by=user).pk)
+
+
+def batch(request: HttpRequest, batch_id: int) -> HttpResponse:
+    batch = get_object_or_404(permissions.batches(permissions.user_of(request)), pk=batch_id)
+    polled = "HX-Request" in request.headers
+    return render(
+        request, "ledger/_ledger.html" if polled else "ledger/batch.html", ledger_context(request, batch)
+    )
+
+
+@require_POST
+def retry(request: HttpRequest, upload_id: int) -> HttpResponse:
+    upload = get_object_or_404(permissions.uploads(permissions.user_of(request)), pk=upload_id)
+    if upload.resume and upload.resume.status == Resume.Status.REFUSED:
+        intake.extract_again([upload.resume.pk])
+    if "HX-Request" in request.headers:
+        return HttpResponse(status=204, headers={"HX-Refresh": "true"})
+    return redirect("batch", upload.batch_id)
