@@ -1,0 +1,71 @@
+import time
+from argparse import ArgumentParser
+from collections.abc import Iterator
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+from django.core.management import BaseCommand, CommandError
+from tqdm import tqdm
+
+from recruiter import intake, ledger
+from recruiter.forms import OpeningForm
+from recruiter.management.installation import require_running
+from recruiter.models import Batch, Opening, Outcome
+from recruiter.unpacking import Incoming, is_system_file, label, unpack
+
+
+class Command(BaseCommand):
+    help = "Send files, folders and ZIPs to an opening of a running installation."
+    requires_system_checks = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--opening", required=True, metavar="NAME", help="created if there is none")
+        parser.add_argument("--wait", action="store_true", help="until files and model runs have all ended")
+        parser.add_argument("paths", nargs="+", type=Path, metavar="PATH")
+
+    def handle(self, *, opening: str, wait: bool, paths: list[Path], **options: Any) -> None:
+        if missing := [str(path) for path in paths if not path.exists()]:
+            raise CommandError(f"No such file or folder: {', '.join(missing)}. Nothing was imported.")
+        files = [each for path in paths for each in _files_in(path)]
+        if not files:
+            raise CommandError("There are no files in these folders.")
+        require_running()
+        batch = intake.receive(_opening(opening), chain.from_iterable(_read(*each) for each in files))
+        if wait:
+            _wait_for(batch)
+        for upload in ledger.lines(batch).filter(outcome=Outcome.REFUSED):
+            self.stderr.write(f"{upload.name}: {upload.reason or upload.resume.reason}")
+        self.stdout.write(str(ledger.tally(batch.uploads.all())))
+
+
+def _opening(name: str) -> Opening:
+    form = OpeningForm({"name": name})
+    created = form.save() if form.is_valid() else None
+    opening = created or Opening.objects.filter(name=name.strip()).first()
+    if opening is None:
+        raise CommandError(f"--opening: {form.errors['name'][0]}")
+    return opening
+
+
+def _files_in(path: Path) -> list[tuple[str, Path]]:
+    if not path.is_dir():
+        return [(path.name, path)]
+    files = (file for file in sorted(path.rglob("*")) if file.is_file() and not is_system_file(str(file)))
+    return [(str(file.relative_to(path)), file) for file in files]
+
+
+def _read(name: str, path: Path) -> Iterator[Incoming]:
+    try:
+        with path.open("rb") as file:
+            yield from unpack(name, file)
+    except OSError as error:
+        yield Incoming(label(name), reason=f"The file could not be opened: {error.strerror}.")
+
+
+def _wait_for(batch: Batch) -> None:
+    with tqdm(total=batch.uploads.count(), unit="file", disable=None, leave=False) as progress:
+        while (tally := ledger.tally(batch.uploads.all())).busy:
+            progress.set_postfix_str(f"{tally.model_runs} model runs to come" if tally.model_runs else "")
+            progress.update(tally.ended - progress.n)
+            time.sleep(0.3)
