@@ -176,7 +176,7 @@ def date_value(quote: str) -> str | None:
         quote = f"{cells[1]}年{cells[2]}月"
     if re.fullmatch(r"['’]?\d\d", quote):
         return str(_full_year(quote[-2:]))
-    if re.fullmatch(any_of(terms("dates", "since")), quote, re.I):
+    if re.fullmatch(f"{any_of(terms('dates', 'since'))}|{_DASH}", quote, re.I):
         return PRESENT
     dates = find_dates(quote)
     return (_with_leading_month(quote, dates[0]) or dates[0]).value if dates else None

@@ -82,4 +82,6 @@ def months() -> dict[str, int]:
 @cache
 def eras() -> dict[str, int]:
     """The Gregorian year in which each named era's first year falls."""
-    return {name: year for language in languages().values() for name, year in language.get("eras", {}).items()}
+    return {
+        name: year for language in languages().values() for name, year in language.get("eras", {}).items()
+    }

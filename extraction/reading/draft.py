@@ -16,6 +16,12 @@ MAX_CHARACTERS = 300_000
 _DROPPED = {"Cc", "Cf", "Cs", "Co"}
 # NFKC would turn these into letters and digits that join the neighbouring word.
 _KEPT = frozenset("™℠ºª²³¹…№")
+# Fonts share one glyph between these radicals and common characters, and PDFs name the wrong one.
+# NFKC repairs only the Kangxi block.
+_RADICALS = str.maketrans(
+    "⺠⻁⻄⻅⻆⻉⻋⻑⻓⻔⻘⻙⻚⻛⻜⻝⻢⻣⻤⻥⻦⻨⻩⻫⻬⻭⻮⻯⻰⻲⻳",
+    "民虎西见角贝车長长门青韦页风飞食马骨鬼鱼鸟麦黄斉齐歯齿竜龙亀龟",
+)
 
 
 @dataclass(slots=True)
@@ -51,6 +57,7 @@ def normalise(text: str) -> str:
     """Expand ligatures and full-width forms, and drop what has no place in stored text."""
     if text.isascii() and text.isprintable():
         return text
+    text = text.replace("-\xad‐", "-").translate(_RADICALS)  # Word for Mac writes a hyphen three times
     spaced = (" " if character.isspace() else character for character in text)
     visible = (character for character in spaced if unicodedata.category(character) not in _DROPPED)
     return "".join(

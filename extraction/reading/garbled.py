@@ -19,7 +19,13 @@ def is_garbled(words: list[str]) -> bool:
     if sum(map(_is_damage, characters)) > _MAX_DAMAGE * len(characters):
         return True
     # A wrong character map gives real characters, but few vowels or letters among them.
-    long_words = [word for word in words if len(word) >= 5 and word.isascii() and not re.search(r"[@/]|\d\d", word)]
-    odd = [word for word in long_words if re.search(r"^[^aeiouy]*$|[^\Waeiouy]{6}|[a-z][\\^_`{|}~$%*<=>]+[a-z]", word, re.I)]
+    long_words = [
+        word for word in words if len(word) >= 5 and word.isascii() and not re.search(r"[@/]|\d\d", word)
+    ]
+    odd = [
+        word
+        for word in long_words
+        if re.search(r"^[^aeiouy]*$|[^\Waeiouy]{6}|[a-z][\\^_`{|}~$%*<=>]+[a-z]", word, re.I)
+    ]
     odd = [word for word in odd if len(set(word)) > 2]  # leaders and rules typed as text
     return len(long_words) >= 12 and len(odd) > _MAX_UNPRONOUNCEABLE * len(long_words)

@@ -13,7 +13,9 @@ from extraction.reading.layout_columns import Region, Split, cells_in, continue_
 from extraction.reading.layout_rows import lines_of
 
 _MARGIN = 0.1  # of the page's height, where running headers and footers stand
-_PAGE_NUMBER = re.compile(r"(?:^|.*[^\d/.])\d{1,2} ?(?:/|of|von|de|di|sur|из) ?\d{1,2}|\W*(?:page |seite )?\d{1,2}\W*", re.I)
+_PAGE_NUMBER = re.compile(
+    r"(?:^|.*[^\d/.])\d{1,2} ?(?:/|of|von|de|di|sur|из) ?\d{1,2}|\W*(?:page |seite )?\d{1,2}\W*", re.I
+)
 
 
 @dataclass(slots=True)
@@ -37,7 +39,10 @@ def _furniture(sheets: Sequence[Sheet], pages: list[list[Cell]]) -> list[Cell]:
     repeats = defaultdict(list)
     for sheet, cells in zip(sheets, pages, strict=True):
         height = sheet.size[1]
-        first, last = min((c.rect.bottom for c in cells), default=0), max((c.rect.top for c in cells), default=0)
+        first, last = (
+            min((c.rect.bottom for c in cells), default=0),
+            max((c.rect.top for c in cells), default=0),
+        )
         for cell in cells:
             at_top = cell.rect.bottom < _MARGIN * height
             if not at_top and cell.rect.top < (1 - 1.5 * _MARGIN) * height:
@@ -53,7 +58,9 @@ def _furniture(sheets: Sequence[Sheet], pages: list[list[Cell]]) -> list[Cell]:
     return sorted(found, key=lambda cell: (cell.page, cell.order))
 
 
-def _lines(regions: list[Region], column: int, left: float, right: float, columns: Iterator[int]) -> Iterator[DraftLine]:
+def _lines(
+    regions: list[Region], column: int, left: float, right: float, columns: Iterator[int]
+) -> Iterator[DraftLine]:
     last: Cell | None = None
     for region in regions:
         if isinstance(region, Split):
@@ -77,4 +84,6 @@ def arrange(sheets: Sequence[Sheet]) -> list[DraftLine]:
     margin = min((cell.rect.x0 for cell in cells_in(regions)), default=0.0)
     right = min((sheet.size[0] for sheet in sheets), default=0.0) - max(margin, 36) - 12
     lines = list(_lines(regions, 0, margin, right, count(1)))
-    return lines + [DraftLine(c.words, page=c.page, order=c.page * 100_000 + c.order, furniture=True) for c in furniture]
+    return lines + [
+        DraftLine(c.words, page=c.page, order=c.page * 100_000 + c.order, furniture=True) for c in furniture
+    ]

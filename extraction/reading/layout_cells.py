@@ -20,7 +20,7 @@ class Cell:
     words: list[DraftWord]
     page: int
     bullet: bool = False
-    ruled: bool = False
+    rule: Rect | None = None
     rect: Rect = field(init=False)
     size: float = field(init=False)
     baseline: float = field(init=False)
@@ -153,8 +153,8 @@ def _has_drawn_bullet(cell: Cell, shapes: list[Rect]) -> bool:
     )
 
 
-def _is_ruled(cell: Cell, shapes: list[Rect]) -> bool:
-    """Underlined, followed by a rule, or alone on a band."""
+def _rules(cell: Cell, shapes: list[Rect]) -> Iterator[Rect]:
+    """The rules under or after a cell, and any band that it stands on."""
     x0, top, x1, bottom = cell.rect
     for shape in shapes:
         width, height = shape.x1 - shape.x0, shape.bottom - shape.top
@@ -162,12 +162,16 @@ def _is_ruled(cell: Cell, shapes: list[Rect]) -> bool:
             continue
         under = shape.x0 < x1 and shape.x1 > x0
         if height < 3 and under and cell.baseline <= shape.top < bottom + 0.7 * cell.size:
-            return True
-        if height < 3 and top < shape.top < bottom and 0 < shape.x0 - x1 < 2 * cell.size:
-            return True
-        if under and shape.top <= top + 2 and bottom - 2 <= shape.bottom and height < 2.6 * cell.size < width / 4:
-            return True
-    return False
+            yield shape
+        elif height < 3 and top < shape.top < bottom and 0 < shape.x0 - x1 < 2 * cell.size:
+            yield shape
+        elif (
+            under
+            and shape.top <= top + 2
+            and bottom - 2 <= shape.bottom
+            and height < 2.6 * cell.size < width / 4
+        ):
+            yield shape
 
 
 def find_cells(words: list[DraftWord], shapes: list[Rect], page: int) -> list[Cell]:
@@ -175,5 +179,5 @@ def find_cells(words: list[DraftWord], shapes: list[Rect], page: int) -> list[Ce
     for cell in cells:
         near = [s for s in shapes if s.top < cell.rect.bottom + cell.size and s.bottom > cell.rect.top]
         cell.bullet = cell.bullet or _has_drawn_bullet(cell, near)
-        cell.ruled = _is_ruled(cell, near)
+        cell.rule = max(_rules(cell, near), key=lambda rule: rule.x1 - rule.x0, default=None)
     return cells

@@ -71,7 +71,8 @@ def _bands(cells: list[Cell], x: float) -> Iterator[tuple[list[Cell], bool]]:
     band: list[Cell] = []
     floor = float("-inf")
     for cell in cells:
-        if cell.rect.x0 < x and cell.rect.x1 > x - _MIN_GUTTER:
+        ruled_across = cell.rule is not None and cell.rule.x0 < x - 60 and cell.rule.x1 > x + 30
+        if ruled_across or (cell.rect.x0 < x and cell.rect.x1 > x - _MIN_GUTTER):
             yield [other for other in band if not other.level_with(cell)], True
             band, floor = [], max(floor, cell.baseline)
         elif cell.baseline > floor + 0.3 * cell.size:
@@ -103,7 +104,9 @@ def _candidates(cells: list[Cell]) -> list[tuple[list[Cell], list[Cell]]]:
             left, right = [c for c in band if c.rect.x0 < x], [c for c in band if c.rect.x0 >= x]
             if min(len(left), len(right)) >= _MIN_CELLS and _side_by_side(left, right):
                 found[frozenset(left), frozenset(right)] = left, right
-    return sorted(found.values(), key=lambda sides: (len(sides[0]) + len(sides[1]), min(map(len, sides))), reverse=True)
+    return sorted(
+        found.values(), key=lambda sides: (len(sides[0]) + len(sides[1]), min(map(len, sides))), reverse=True
+    )
 
 
 def _side_by_side(left: list[Cell], right: list[Cell]) -> bool:

@@ -26,7 +26,7 @@ def _rows(cells: list[Cell]) -> list[list[Cell]]:
 @cache
 def _unfinished() -> re.Pattern[str]:
     word = any_of(terms("words", "and") + terms("words", "of") + terms("words", "at"))
-    return re.compile(rf"(?:[,&/(@、・–—-]|\s{word})$")
+    return re.compile(rf"(?:[,&/(@、・•|·–—-]|\s{word})$")
 
 
 def _reads_on(first: str, second: str) -> bool:
@@ -47,12 +47,15 @@ def _first_word_width(cell: Cell) -> float:
 class _Column:
     def __init__(self, cells: list[Cell], left: float, right: float) -> None:
         self.rows = _rows(cells)
+        self.row_of = {cell: row for row in self.rows for cell in row}
         self.left = min(cell.rect.x0 for cell in cells)
         self.right = max(cell.rect.x1 for cell in cells)
         # A sidebar of short items never shows how wide it is, so its surroundings must.
         self.room = max(self.right - self.left, right - left)
         self.right = max(self.right, right)
-        self.below = {cell: under for n, row in enumerate(self.rows) for cell in row if (under := self._under(cell, n))}
+        self.below = {
+            cell: under for n, row in enumerate(self.rows) for cell in row if (under := self._under(cell, n))
+        }
         self.leading: dict[float, float] = {}
         for cell, under in self.below.items():
             if cell.size == under.size:
@@ -65,7 +68,7 @@ class _Column:
                 return other if other.baseline - cell.baseline < 1.9 * cell.size else None
         return None
 
-    def overflow(self, cell: Cell, row: list[Cell]) -> Cell | None:
+    def overflow(self, cell: Cell) -> Cell | None:
         """The cell below, if it holds what did not fit in this one."""
         under = self.below.get(cell)
         if under is None or (under.bullet and not cell.is_date):
@@ -82,18 +85,34 @@ class _Column:
             return under
         if (cell.is_heading or under.is_heading) and not reads_on:
             return None
-        if under.baseline - cell.baseline > self.leading.get(cell.size, 0) + (0.3 if reads_on else 0.12) * cell.size:
+        if (
+            under.baseline - cell.baseline
+            > self.leading.get(cell.size, 0) + (0.3 if reads_on else 0.12) * cell.size
+        ):
             return None
-        spare = self._spare(cell, under, row)
+        if not reads_on and self._are_table_rows(cell, under):
+            return None
+        spare = self._spare(cell, under, self.row_of[cell])
         needed = _first_word_width(under) + 0.3 * cell.size
+        if not reads_on and (cell.text.endswith((".", "。")) or ": " in under.text[:25]):
+            needed *= 0.5
         return under if spare is not None and spare < needed + (2.5 * cell.size if reads_on else 0) else None
+
+    def _are_table_rows(self, cell: Cell, under: Cell) -> bool:
+        if cell.rule and cell.rule.bottom < under.baseline and cell.rule.x1 > cell.rect.x1 + 2 * cell.size:
+            return True
+        row, next_row = self.row_of[cell], self.row_of[under]
+        return len(next_row) >= len(row) > 1 and not any(other.is_date for other in row)
 
     def _spare(self, cell: Cell, under: Cell, row: list[Cell]) -> float | None:
         """The room left on the cell's line, or None if the two are not aligned as one paragraph."""
         a, b = cell.rect, under.rect
-        hanging = any(abs(rect_of(word).x0 - b.x0) < 1.5 for word in cell.words[1:4]) or 0 < b.x0 - a.x0 < 2.5 * cell.size
+        hanging = (
+            any(abs(rect_of(word).x0 - b.x0) < 1.5 for word in cell.words[1:4])
+            or 0 < b.x0 - a.x0 < 2.5 * cell.size
+        )
         neighbours = [other.rect.x0 - cell.size for other in row if other.rect.x0 > a.x0]
-        outdented = 0 < a.x0 - b.x0 < 2 * cell.size and under.text[0].islower()
+        outdented = 0 < a.x0 - b.x0 < 2 * cell.size and _reads_on(cell.text, under.text)
         if abs(a.x0 - b.x0) < 1.5 or outdented:
             return min(neighbours, default=self.right) - a.x1
         if len(row) == 1 and (abs(a.x1 - b.x1) < 1.5 or abs(a.x0 + a.x1 - b.x0 - b.x1) < 3):
@@ -101,10 +120,11 @@ class _Column:
         return min(neighbours, default=self.right) - a.x1 if hanging else None
 
 
-def lines_of(cells: list[Cell], column: int, left: float, right: float, above: float | None) -> Iterator[DraftLine]:
+def lines_of(
+    cells: list[Cell], column: int, left: float, right: float, above: float | None
+) -> Iterator[DraftLine]:
     """`left` and `right` are the least extent of the column; `above` is where the text before it ended."""
     layout = _Column(cells, left, right)
-    row_of = {cell: row for row in layout.rows for cell in row}
     done: set[Cell] = set()
     for row in layout.rows:
         gap = min(cell.rect.top for cell in row) - above if above is not None else 0.0
@@ -121,8 +141,8 @@ def lines_of(cells: list[Cell], column: int, left: float, right: float, above: f
                     beside=cell is first and position > 0,
                     wrapped=cell is not first,
                     bullet=cell.bullet,
-                    ruled=cell.ruled,
+                    ruled=cell.rule is not None,
                     indent=cell.rect.x0 - layout.left,
                     gap=max(gap, 0.0) if cell is first else 0.0,
                 )
-                cell = layout.overflow(cell, row_of[cell])
+                cell = layout.overflow(cell)

@@ -18,14 +18,16 @@ from extraction.reading.draft import DraftLine, DraftWord, assemble, normalise
 from extraction.reading.garbled import is_garbled
 from extraction.reading.layout import Sheet, arrange
 from extraction.reading.pdf_frame import Frame, rect_between
+from extraction.reading.pdf_repairs import mark_paint, name_unmapped
 from extraction.reading.pdf_words import askew_lines, upright_words, without_doubles
 from extraction.reading.pictures import scale_for
-from extraction.reading.visibility import Sight, mark_paint
+from extraction.reading.visibility import Sight, sort_words
 from extraction.refusal import Refusal
 
 MAX_PAGES = 60
 MAX_GLYPHS_A_PAGE = 40_000
 _FEW_WORDS = 25  # no more than a scanner app's stamp or a running header
+_MANY_SHAPES = 400  # more than a form's borders: text turned into outlines
 
 # pdfminer's warnings quote the file's content, and logs must hold no resume text.
 logging.getLogger("pdfminer").setLevel(logging.CRITICAL)
@@ -83,29 +85,30 @@ def _read_page(page: PlumberPage, drawn: pdfium.PdfPage) -> _PageText:
     glyphs = pdf_glyphs.glyphs(items, frame)
     if len(glyphs) > MAX_GLYPHS_A_PAGE:
         raise Refusal("too-long", f"Page {page.page_number} has more than {MAX_GLYPHS_A_PAGE:,} characters.")
+    name_unmapped(drawn, frame, glyphs)
     mark_paint(drawn, frame, glyphs)
     glyphs = without_doubles(glyphs)
     sight = Sight(drawn, frame)
 
-    words = list(upright_words(glyphs))
-    seen = [painted and sight.shows(word) for word, painted in words]
-    if seen.count(True) < max(seen.count(False) / 2, 1):
-        # A scan's text layer is invisible by design, and lies on the print that it transcribes.
-        layer = [shown or sight.has_ink_under(word) for (word, _), shown in zip(words, seen, strict=True)]
-        seen = layer if layer.count(True) > len(layer) / 2 else seen
-    visible = [replace(word, order=n) for n, (word, _) in enumerate(words) if seen[n]]
+    drawings, pictures = pdf_glyphs.shapes(items, frame), pdf_glyphs.images(items, frame)
+    visible, hidden, shapes = sort_words(list(upright_words(glyphs)), drawings, sight)
+    for order, word in enumerate(visible):
+        word.order = order
     _attach_links(visible, _links(page, frame))
 
     number = page.page_number
-    shapes = pdf_glyphs.shapes(items, frame) + pdf_glyphs.images(items, frame)
-    text = _PageText(Sheet(Page(number, frame.width, frame.height, frame.turn), visible, shapes))
-    text.hidden = [word for (word, _), shown in zip(words, seen, strict=True) if not shown]
+    sheet = Sheet(Page(number, frame.width, frame.height, frame.turn), visible, shapes + pictures)
+    text = _PageText(sheet, hidden=hidden)
     for line in askew_lines(glyphs):
         if all(map(sight.shows, line)):
             text.askew.append(DraftLine(line, page=number, furniture=True))
         else:
             text.hidden += line
-    missing = len(visible) < _FEW_WORDS and sight.drawn_share() > (0.004 if visible else 0.0002)
+    pictured = (
+        sum((x1 - x0) * (bottom - top) for x0, top, x1, bottom in pictures) > frame.width * frame.height / 3
+    )
+    may_hold_print = not visible or pictured or len(shapes) > _MANY_SHAPES
+    missing = len(visible) < _FEW_WORDS and may_hold_print and sight.drawn_share() > 0.0005
     text.needs_ocr = missing or is_garbled([word.text for word in visible])
     return text
 

@@ -12,7 +12,13 @@ from extraction.reading.pdf_glyphs import ICON, Glyph
 ASCENT, DESCENT = 0.82, 0.22  # of the type size: fonts' own metrics are too often wrong
 _WORD_GAP = 0.14  # of the type size, beyond the letter spacing
 # TeX draws an accent as a glyph of its own, over the letter.
-_ACCENTS = dict(zip("´`¨ˆ˜¸ˇ˘˚˙˝¯", "\u0301\u0300\u0308\u0302\u0303\u0327\u030c\u0306\u030a\u0307\u030b\u0304", strict=True))
+_ACCENTS = dict(
+    zip(
+        "´`¨ˆ˜¸ˇ˘˚˙˝¯",
+        "\u0301\u0300\u0308\u0302\u0303\u0327\u030c\u0306\u030a\u0307\u030b\u0304",
+        strict=True,
+    )
+)
 
 
 def without_doubles(glyphs: list[Glyph]) -> list[Glyph]:
@@ -39,7 +45,9 @@ def _with_accents(glyphs: list[Glyph]) -> list[Glyph]:
         if last and (last.text in _ACCENTS or glyph.text in _ACCENTS):
             accent, letter = (last, glyph) if last.text in _ACCENTS else (glyph, last)
             if letter.text.isalpha() and letter.x < accent.x + accent.width / 2 < letter.x + letter.width:
-                letter.text = unicodedata.normalize("NFC", letter.text.replace("ı", "i") + _ACCENTS[accent.text])
+                letter.text = unicodedata.normalize(
+                    "NFC", letter.text.replace("ı", "i") + _ACCENTS[accent.text]
+                )
                 kept[-1] = letter
                 continue
         kept.append(glyph)
@@ -110,7 +118,9 @@ def _word(glyphs: list[Glyph], joined: bool, spaced: bool) -> DraftWord:
         edges += [round(glyph.x + glyph.width * part / length, 1) for part in range(length)]
     rect = (first.x, first.y - ASCENT * size, last.x + last.width, first.y + DESCENT * size)
     text = "".join(glyph.text for glyph in glyphs)
-    return DraftWord(text, first.style, Rect(*(round(e, 1) for e in rect)), tuple(edges[1:]), joined, spaced=spaced)
+    return DraftWord(
+        text, first.style, Rect(*(round(e, 1) for e in rect)), tuple(edges[1:]), joined, spaced=spaced
+    )
 
 
 def upright_words(glyphs: list[Glyph]) -> Iterator[tuple[DraftWord, bool]]:

@@ -1,0 +1,21 @@
+"""The kinds of evidence that a reading may rest on. Each has one reading, which claims only what it supports."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+from extraction.claims import Kind
+from extraction.document import Span
+
+
+class Cue(StrEnum):
+    GEOMETRY = "page geometry"  # gaps, indents, rules, rows and separators
+    STYLE = "type styles"  # size, weight, colour and capitals
+    VOCABULARY = "vocabulary"  # known words and patterns
+
+
+class Sighting(NamedTuple):
+    """A fact outside any entry, with the cues that support it."""
+
+    kind: Kind
+    span: Span
+    cues: set[Cue]

@@ -1,0 +1,183 @@
+"""A document as the readings see it: blocks of text in rows, with their known words and dates."""
+
+import re
+from bisect import bisect_left
+from collections import Counter
+from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import NamedTuple
+
+from extraction.dates import Period, find_periods
+from extraction.document import Document, Line, Span
+from extraction.nlp.terms import Tag, Term, find_terms
+from extraction.vocabulary import CJK, any_of, terms
+
+_EDGE_MARKS = " \t\n,;:|•·・、。/–—-~*>→@◎○●■□◆◇▪★☆"
+_CJK = re.compile(f"[{CJK}]")
+
+
+class Look(NamedTuple):
+    """What a reader would call the same type style."""
+
+    size: float
+    bold: bool
+    italic: bool
+    color: str
+    font: str
+
+
+@dataclass(eq=False)
+class Block:
+    """A line with its overflow."""
+
+    lines: list[Line]
+    span: Span
+    text: str
+    look: Look
+    periods: list[Period]
+
+    @property
+    def line(self) -> Line:
+        return self.lines[0]
+
+
+Row = list[Block]
+
+
+def span_of(rows: list[Row]) -> Span:
+    return Span(rows[0][0].span.start, rows[-1][-1].span.end)
+
+
+def has_cjk(text: str) -> bool:
+    return bool(_CJK.search(text))
+
+
+def word_count(text: str) -> float:
+    """Chinese and Japanese have no spaces, so their characters count as parts of a word."""
+    return len(re.findall(r"\S*\w\S*", _CJK.sub(" ", text))) + len(_CJK.findall(text)) / 3.5
+
+
+@cache
+def words_pattern(table: str, *keys: str) -> str:
+    return any_of(term for key in keys for term in terms(table, key))
+
+
+def _shifted(period: Period, by: int) -> Period:
+    def move(span: Span) -> Span:
+        return Span(span.start + by, span.end + by)
+
+    first, last = period.first, period.last
+    return period._replace(
+        span=move(period.span),
+        first=first._replace(span=move(first.span)),
+        last=last and last._replace(span=move(last.span)),
+    )
+
+
+class Resume:
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        characters = list(document.text)
+        groups: list[list[Line]] = []
+        for line in document.lines:
+            if line.wrapped and groups:
+                characters[line.start - 1] = " "
+                groups[-1].append(line)
+            else:
+                groups.append([line])
+        self.text = "".join(characters)  # the same offsets, with no break inside a block
+        self._terms = find_terms(self.text)
+        self.blocks = [self._block(lines) for lines in groups]
+        self.rows: list[Row] = []
+        for block in self.blocks:
+            if block.line.furniture:
+                continue
+            if block.line.beside and self.rows:
+                self.rows[-1].append(block)
+            else:
+                self.rows.append([block])
+
+    def _block(self, lines: list[Line]) -> Block:
+        span = Span(lines[0].start, lines[-1].end)
+        text = self.quote(span)
+        periods = [_shifted(p, span.start) for p in find_periods(text)] if re.search(r"\d|元年", text) else []
+        return Block(lines, span, text, self.look(span), periods)
+
+    def quote(self, span: Span) -> str:
+        return self.text[span.start : span.end]
+
+    def look(self, span: Span) -> Look:
+        """The style of most of a span's characters."""
+        counts: Counter[Look] = Counter()
+        for line in self.document.lines_of(span):
+            for word in line.words:
+                if word.start < span.end and word.end > span.start:
+                    size, *rest = word.style
+                    counts[Look(round(size * 2) / 2, *rest)] += word.end - word.start  # type: ignore[arg-type]
+        return counts.most_common(1)[0][0] if counts else Look(0, False, False, "", "")
+
+    @cached_property
+    def body_look(self) -> Look:
+        counts: Counter[Look] = Counter()
+        for block in self.blocks:
+            counts[block.look] += len(block.text)
+        return counts.most_common(1)[0][0]
+
+    def terms(self, span: Span, *tags: Tag) -> list[Term]:
+        first = bisect_left(self._terms, span.start, key=lambda term: term.span.start)
+        last = bisect_left(self._terms, span.end, key=lambda term: term.span.start)
+        return [term for term in self._terms[first:last] if term.tag in tags and term.span.end <= span.end]
+
+    def is_only(self, span: Span, *tags: Tag) -> bool:
+        """Whether every letter of a span belongs to terms with these tags."""
+        found = self.terms(span, *tags)
+        covered = {offset for term in found for offset in range(*term.span)}
+        return bool(found) and all(n in covered or not self.text[n].isalpha() for n in range(*span))
+
+    def trimmed(self, span: Span) -> Span:
+        """Without the separators and unpaired brackets at its ends."""
+        start, end = span
+        while start < end:
+            text = self.text[start:end]
+            if text[0] in _EDGE_MARKS + ")]】" or (text[0] in "([【" and not re.search(r"[)\]】]", text)):
+                start += 1
+            elif text[-1] in _EDGE_MARKS + "([【" or (
+                text[-1] in ")]" and text.count("(") + text.count("[") == 0
+            ):
+                end -= 1
+            elif re.fullmatch(r"\([^()]*\)|【[^【】]*】", text):
+                start, end = start + 1, end - 1
+            else:
+                break
+        return Span(start, end)
+
+    def split(self, span: Span, separator: re.Pattern[str]) -> list[Span]:
+        """The trimmed pieces between separators. Those inside brackets do not count."""
+        pieces, start = [], span.start
+        for match in separator.finditer(self.text, *span):
+            before = self.text[start : match.start()]
+            if before.count("(") <= before.count(")") or ")" not in self.text[match.end() : span.end]:
+                pieces.append(Span(start, match.start()))
+                start = match.end()
+        trimmed = map(self.trimmed, [*pieces, Span(start, span.end)])
+        return [piece for piece in trimmed if any(map(str.isalnum, self.quote(piece)))]
+
+
+def is_prose(text: str) -> bool:
+    """A sentence, rather than a name or a row of names."""
+    if has_cjk(text) and len(_CJK.findall(text)) > len(text) / 4:
+        longest = max(map(len, re.split(r"[\s|・/()]", text)))
+        return (
+            "。" in text
+            or longest > 32
+            or (longest > 8 and bool(re.search("を|にて|として|した|負責|负责|参与|,.*,", text)))
+        )
+    longest = max(re.split(r"\s[|•·–—-]\s|[,;()]", text), key=len).split()
+    lower = sum(word[0].islower() and len(word) > 3 for word in longest)
+    ends = text.endswith((".", "!", ";")) and len(text.split()[-1]) > 4
+    return (
+        len(longest) > 13
+        or lower >= 6
+        or (ends and len(longest) >= 3 and lower >= 1)
+        or (ends and len(longest) > 6)
+    )

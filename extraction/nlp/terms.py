@@ -1,0 +1,143 @@
+"""The spaCy pipeline, which marks the words that the data files know."""
+
+import re
+from collections.abc import Iterator
+from enum import StrEnum
+from functools import cache
+from typing import NamedTuple
+
+import spacy
+from spacy.attrs import NORM
+from spacy.language import Language
+from spacy.matcher import PhraseMatcher
+from spacy.tokenizer import Tokenizer
+from spacy.tokens import Doc
+from spacy.tokens import Span as TokenSpan
+from spacy.util import filter_spans
+
+from extraction.document import Span
+from extraction.skills import aliases
+from extraction.vocabulary import CJK, DATA, fold, locales, split_terms, terms
+
+
+class Tag(StrEnum):
+    """Most are the keys of a language file's `[words]` table."""
+
+    TITLE = "title"
+    RANK = "rank"
+    LEGAL_FORM = "legal_form"
+    ORGANISATION = "organisation"
+    SCHOOL = "school"
+    DEGREE = "degree"
+    CERTIFICATE = "certificate"
+    LEVEL = "level"
+    ARRANGEMENT = "arrangement"
+    GRADE = "grade"
+    LEAD_IN = "lead_in"
+    NEGATION = "negation"
+    NEGATION_AFTER = "negation_after"
+    PLACE = "place"
+    LANGUAGE = "language"
+    SKILL = "skill"
+
+
+class Term(NamedTuple):
+    span: Span
+    tag: Tag
+
+
+def _places() -> Iterator[str]:
+    for line in (DATA / "places.txt").read_text(encoding="utf-8").splitlines():
+        yield from [] if line.startswith("#") else split_terms(line)
+    for locale in locales():
+        yield from (name for code, name in locale.territories.items() if code.isalpha())
+
+
+def _language_names() -> Iterator[str]:
+    # Of CLDR's three-letter codes most are tiny languages, and many share their name with a common word.
+    wanted = re.compile(r"[a-z]{2}(_[A-Za-z]+)?|yue|fil|ceb|gsw")
+    for locale in locales():
+        yield from (name for code, name in locale.languages.items() if wanted.fullmatch(code))
+
+
+def _entries(tag: Tag) -> list[str]:
+    entries = list(terms("words", tag))
+    if tag is Tag.SKILL:
+        entries += ["!" * alias.exact + alias.text for alias in aliases()]
+    elif tag is Tag.PLACE:
+        entries += _places()
+    elif tag is Tag.LANGUAGE:
+        entries += _language_names()
+    return list(dict.fromkeys(entries))
+
+
+class TermMatcher:
+    """Fills `doc.spans` with the longest matches of each tag."""
+
+    def __init__(self, nlp: Language) -> None:
+        self._folded = PhraseMatcher(nlp.vocab, attr="NORM")
+        self._exact = PhraseMatcher(nlp.vocab)
+        self._affixes: dict[Tag, re.Pattern[str]] = {}
+        for tag in Tag:
+            entries = _entries(tag)
+            self._exact.add(tag.value, [nlp.make_doc(entry[1:]) for entry in entries if entry[0] == "!"])
+            self._folded.add(tag.value, [nlp.make_doc(e) for e in entries if e[0] != "!" and "*" not in e])
+            # German and Russian build words from stems: "*ingenieur", "университет*".
+            if stems := [re.escape(fold(entry)).replace(r"\*", r"\w*") for entry in entries if "*" in entry]:
+                self._affixes[tag] = re.compile("|".join(stems))
+
+    def __call__(self, doc: Doc) -> Doc:
+        matches = [*self._folded(doc, as_spans=True), *self._exact(doc, as_spans=True)]
+        words = {token.norm_ for token in doc if len(token) > 3}
+        for tag, pattern in self._affixes.items():
+            hits = set(filter(pattern.fullmatch, words))
+            matches += [
+                TokenSpan(doc, token.i, token.i + 1, tag.value) for token in doc if token.norm_ in hits
+            ]
+        for tag in Tag:
+            doc.spans[tag.value] = filter_spans(match for match in matches if match.label_ == tag)
+        return doc
+
+
+@Language.factory("term_matcher")
+def _term_matcher(nlp: Language, name: str) -> TermMatcher:
+    return TermMatcher(nlp)
+
+
+def _stands_alone(doc: Doc, skill: TokenSpan) -> bool:
+    """The R of "R&D" and the Go of "go-to-market" are parts of other words."""
+    before = doc[skill.start - 1] if skill.start else None
+    after = doc[skill.end] if skill.end < len(doc) else None
+    glue = "&-'’@_" if len(skill.text) <= 2 else "@_"
+    glued_before = before is not None and not before.whitespace_ and before.text in glue + "."
+    glued_after = after is not None and not skill[-1].whitespace_ and after.text in glue
+    return not glued_before and not glued_after
+
+
+@Language.component("whole_skills")
+def _whole_skills(doc: Doc) -> Doc:
+    doc.spans[Tag.SKILL.value] = [skill for skill in doc.spans[Tag.SKILL.value] if _stands_alone(doc, skill)]
+    return doc
+
+
+@cache
+def pipeline() -> Language:
+    nlp = spacy.blank("xx")
+    nlp.vocab.lex_attr_getters = {NORM: fold}
+    # Every mark is a token, so that "•Java" and "C#" need no special cases. So is every Chinese or
+    # Japanese character, which lets phrases match inside text that has no spaces.
+    alone = re.compile(rf"[\W_{CJK}]")
+    nlp.tokenizer = Tokenizer(nlp.vocab, prefix_search=alone.match, infix_finditer=alone.finditer)
+    nlp.add_pipe("term_matcher")
+    nlp.add_pipe("whole_skills")
+    return nlp
+
+
+def find_terms(text: str) -> list[Term]:
+    nlp = pipeline()
+    # Without the zone, a worker's vocabulary would keep every word of every resume.
+    with nlp.memory_zone():
+        doc = nlp(text)
+        return sorted(
+            Term(Span(span.start_char, span.end_char), tag) for tag in Tag for span in doc.spans[tag.value]
+        )
