@@ -58,7 +58,7 @@ def find_erratic_runs(
     mistakes = {(discard.reading, discard.claim) for discard in discards}
     for contest in contests:
         if panel.spacy_readings(names(sound(contest.support))) >= QUORUM:
-            mistakes |= {(item.reading, item.claim) for item in contest.rivals}
+            mistakes |= {(item.reading, item.claim) for item in contest.rivals if _is_apart(item, contest)}
     counts = Counter(name for name, _ in mistakes)
     return frozenset(
         run.name
@@ -85,6 +85,11 @@ def sound(evidence: Iterable[Evidence]) -> list[Evidence]:
 
 def names(evidence: Iterable[Evidence]) -> set[str]:
     return {item.reading for item in evidence}
+
+
+def _is_apart(rival: Evidence, contest: Contest) -> bool:
+    """A longer or shorter quote of the same field proves nothing: spaCy may be the one that cut it wrong."""
+    return not any(item.kind is rival.kind and item.span.overlaps(rival.span) for item in contest.support)
 
 
 def _field(item: Evidence) -> Hashable:

@@ -1,7 +1,8 @@
 """What each reading's word is worth.
 
 spaCy readings use different cues, so each is a voice. Runs of one model share their mistakes, so
-together they are one voice at most, and less when they often erred on this very resume.
+together they are one voice, and none when they often erred on this very resume. In a dispute a
+steady model weighs a little more than a spaCy reading, since all of those share a vocabulary.
 """
 
 from collections import Counter
@@ -14,8 +15,8 @@ from extraction.claims import Reader, Reading
 QUORUM = 2  # voices that verify a fact
 CLEAR_MAJORITY = 3  # times the weight of its opponents that a value needs to outvote them
 # Fixed rather than a share of the runs made, so that a failed run changes no other run's weight.
-_RUN = Fraction(1, 3)
-_ERRATIC_RUN = Fraction(1, 9)
+_RUN, _MODEL = Fraction(1, 2), Fraction(3, 2)
+_ERRATIC_RUN, _ALL_ERRATIC_RUNS = Fraction(1, 9), Fraction(1, 3)
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,8 +27,8 @@ class Panel:
 
     def weight(self, names: Collection[str]) -> Fraction:
         runs = Counter(run.model for run in self._steady_runs(names))
-        steady = sum((min(count * _RUN, Fraction(1)) for count in runs.values()), Fraction(0))
-        erratic = min(len(self.erratic.intersection(names)) * _ERRATIC_RUN, _RUN)
+        steady = sum((min(count * _RUN, _MODEL) for count in runs.values()), Fraction(0))
+        erratic = min(len(self.erratic.intersection(names)) * _ERRATIC_RUN, _ALL_ERRATIC_RUNS)
         return self.spacy_readings(names) + steady + erratic
 
     def has_quorum(self, names: Collection[str]) -> bool:

@@ -40,6 +40,7 @@ def ground(
     document: Document, readings: Sequence[Reading], sections: Sections
 ) -> tuple[list[Evidence], list[Discard]]:
     finder = QuoteFinder(document.text)
+    known = {c.span.start for reading in readings for c in reading.claims if c.span and c.kind.entry_type}
     evidence: list[Evidence] = []
     discards: list[Discard] = []
     for reading in readings:
@@ -54,7 +55,7 @@ def ground(
                 evidence.append(found)
         taken: set[Span] = set()
         for fields in entries.values():
-            evidence += _one_use_of_each_date(_place_together(document, fields, taken))
+            evidence += _one_use_of_each_date(_place_together(document, fields, taken, known))
     return evidence, discards
 
 
@@ -94,8 +95,13 @@ def _off_hint(document: Document, claim: Claim, span: Span) -> int:
     return 0 if claim.line is None else abs(document.line_index(span.start) - claim.line)
 
 
-def _place_together(document: Document, fields: list[Evidence], taken: set[Span]) -> list[Evidence]:
-    """Choose among repeated strings the places where most fields of one entry stand close together."""
+def _place_together(
+    document: Document, fields: list[Evidence], taken: set[Span], known: set[int]
+) -> list[Evidence]:
+    """Choose among repeated strings the places where most fields of one entry stand close together.
+
+    `taken` are the places of the run's earlier entries, and `known` the offsets of spaCy's fields.
+    """
 
     def around(anchor: Span) -> list[Span]:
         return [min(field.places, key=lambda span: distance(anchor, span)) for field in fields]
@@ -108,6 +114,7 @@ def _place_together(document: Document, fields: list[Evidence], taken: set[Span]
         return (
             -len(near),
             sum(span in taken for span in near),
+            -sum(span.start in known for span in near),
             sum(lines_between(document, anchor, span) for span in near),
             _off_hint(document, fields[0].claim, anchor),
         )

@@ -26,6 +26,7 @@ _HOME = {
     Kind.PUBLICATION: Topic.PUBLICATIONS,
 }
 _NO_ENTRIES = (Topic.REFERENCES, Topic.PROJECTS, Topic.VOLUNTEERING, Topic.PUBLICATIONS)
+_NARRATIVE = (Topic.JOBS, Topic.EDUCATION, Topic.PROJECTS, Topic.VOLUNTEERING, Topic.SUMMARY)
 _BEFORE_ITEM = re.compile(r"(^|[\n\t,;:|/•·、。(]|\b(and|und|et|y|e|и)|&) *$")
 _AFTER_ITEM = re.compile(r" *($|[\n\t,;:|/•·、。().&]|[-–—] |(and|und|et|y|e|и)\b)")
 
@@ -45,8 +46,10 @@ def fitting_span(document: Document, sections: Sections, kind: Kind, span: Span)
         return None  # a programming language
     if kind not in _HOME or topic is _HOME[kind]:
         return span
-    # Where spaCy found the skills list, a technology named elsewhere is a mention.
-    if topic is Topic.REFERENCES or (kind is Kind.SKILL and sections.has(Topic.SKILLS)):
+    # Where spaCy found the skills list, a technology named under a job is a mention.
+    if topic is Topic.REFERENCES or (
+        kind is Kind.SKILL and topic in _NARRATIVE and sections.has(Topic.SKILLS)
+    ):
         return None
     return span if _is_item(document.text, span) else None
 

@@ -166,9 +166,25 @@ def test_a_true_string_from_another_entry_is_never_verified():
     assert "outside-entry" in codes(fact_of(checked, "job.employer", "job-2"))
 
 
-def test_unanimous_runs_unsettle_two_spacy_readings():
-    readings = spacy_readings(2, [(FIRST_JOB, HARLOW | {"job.title": "Engineer"})])
+@pytest.mark.parametrize("count", [2, 4])
+def test_unanimous_runs_unsettle_the_spacy_readings(count):
+    readings = spacy_readings(count, [(FIRST_JOB, HARLOW | {"job.title": "Engineer"})])
     assert codes(fact_of(check(*readings, *model_runs()), "job.title", "job-1")) == ["disagreement"]
+
+
+def test_runs_are_not_held_erratic_for_cutting_quotes_differently():
+    clipped = HARLOW | {"job.employer": "Harlow", "job.title": "Engineer"}
+    checked = check(*spacy_readings(3, [(FIRST_JOB, clipped)]), *model_runs([HARLOW], [("skill", "SQL")]))
+    assert codes(fact_of(checked, "skill")) == ["model-only"]
+
+
+def test_a_job_told_twice_is_matched_where_spacy_read_it():
+    document = document_of("Tern Ltd\nCook\n" + "- Soups\n" * 8 + "Again\nTern Ltd\nCook\nEnd")
+    job = {"job.employer": "Tern Ltd", "job.title": "Cook"}
+    reading = spacy_reading("a", [(between("Again", "End", document), job)], document=document, sections=())
+    assert [fact.state for fact in cross_check(document, [reading, *model_runs([job])]).facts] == [
+        "verified"
+    ] * 2
 
 
 def test_what_one_run_alone_says_is_left_to_admins():
