@@ -38,13 +38,15 @@ def _trailer() -> re.Pattern[str]:
 @lru_cache(maxsize=4096)
 def named_topics(text: str) -> tuple[Topic, ...]:
     """The topics of a heading that is made of known headings and nothing else."""
-    if len(text) > _MAX_LENGTH:
+    bare = re.sub(r"^\d{1,2}[.)]?\s+", "", _trailer().sub("", text)) if len(text) < 2 * _MAX_LENGTH else text
+    if len(bare) > _MAX_LENGTH:
         return ()
-    bare = re.sub(r"^\d{1,2}[.)]?\s+", "", _trailer().sub("", text))
     if topic := _topics().get(squeeze(text)) or _topics().get(squeeze(bare)):
         return (topic,)
     topics = [_topics().get(squeeze(part)) for part in _conjunction().split(bare) if squeeze(part)]
-    return tuple(dict.fromkeys(filter(None, topics))) if all(topics) else ()
+    # A Japanese form's box lists what may go in it, and ends with "and so on".
+    known = all(topics) or (bool(topics[0]) and bare.endswith(("など", "等")))
+    return tuple(dict.fromkeys(filter(None, topics))) if topics and known else ()
 
 
 @lru_cache(maxsize=4096)

@@ -50,6 +50,16 @@ def terms(table: str, key: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(term for text in lists for term in split_terms(text)))
 
 
+@cache
+def _squeezed(table: str, keys: tuple[str, ...]) -> frozenset[str]:
+    return frozenset(squeeze(term) for key in keys for term in terms(table, key)) - {""}
+
+
+def is_term(text: str, table: str, *keys: str) -> bool:
+    """Whether the whole text is a term of one of the lists."""
+    return squeeze(text) in _squeezed(table, keys)
+
+
 def any_of(words: Iterable[str]) -> str:
     """A regular expression for any of the words, longest first. Empty lists match nothing."""
     patterns = (re.escape(word).replace(r"\ ", r"\s*") for word in sorted(set(words), key=_longest_first))

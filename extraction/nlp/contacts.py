@@ -11,7 +11,7 @@ from extraction.document import Span
 from extraction.nlp.cues import Cue, Sighting
 from extraction.nlp.patterns import EMAIL, LINK
 from extraction.nlp.resume import Block, Resume, word_count, words_pattern
-from extraction.nlp.sections import Chapter
+from extraction.nlp.chapters import Chapter
 from extraction.nlp.terms import Tag
 from extraction.vocabulary import CJK
 

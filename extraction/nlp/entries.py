@@ -82,7 +82,7 @@ def _heads_a_group(head: Head) -> bool:
 
 def read_entries(resume: Resume, tiers: list[Tier], cue: Cue, type: EntryType) -> list[Found]:
     studies = type is EntryType.EDUCATION
-    if cue is Cue.STYLE and len({block.look[:4] for tier in tiers for block in tier.row}) < 2:
+    if cue is Cue.STYLE and len({block.look for tier in tiers for block in tier.row}) < 2:
         return []
     heads = [Head(piece) for piece in segment(resume, tiers, cue, studies=studies)]
     assign(heads, cue, studies=studies)

@@ -12,7 +12,7 @@ from extraction.nlp.entries import Found
 from extraction.nlp.fields import Head, assign, org_span, role_span
 from extraction.nlp.phrases import phrases_of
 from extraction.nlp.resume import Resume, Row, span_of, words_pattern
-from extraction.nlp.sections import Chapter
+from extraction.nlp.chapters import Chapter
 from extraction.nlp.segments import Tier
 from extraction.nlp.terms import Tag
 from extraction.vocabulary import squeeze

@@ -46,7 +46,7 @@ def _kin(head: Head, phrase: Phrase, cue: Cue) -> Hashable:
     if cue is Cue.GEOMETRY:
         return head.slot(phrase)
     if cue is Cue.STYLE:
-        return phrase.look[:4], phrase.span.start == phrase.block.span.start and not phrase.block.line.beside
+        return phrase.look, phrase.span.start == phrase.block.span.start and not phrase.block.line.beside
     return phrase
 
 

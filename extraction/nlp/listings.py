@@ -109,7 +109,7 @@ def read_listing(resume: Resume, rows: list[Row], kind: Kind) -> Iterator[Sighti
         return
 
     def look(span: Span) -> tuple[object, ...]:
-        return resume.look(Span(span.start, span.start + 1))[:4]
+        return resume.look(Span(span.start, span.start + 1))
 
     first_row, first_block, first_span = texts[0]
     styled = any(look(span) != look(first_span) for _, _, span in texts)

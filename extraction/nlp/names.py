@@ -4,127 +4,116 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import cache
+from itertools import pairwise
+from typing import NamedTuple
 
 from extraction.document import Span
 from extraction.headings import hinted_topics, named_topics
 from extraction.nlp.cues import Cue
 from extraction.nlp.patterns import EMAIL, LINK
-from extraction.nlp.resume import Resume, Row, has_cjk, span_of, words_pattern
+from extraction.nlp.resume import Block, Resume, Row, has_cjk, span_of, words_pattern
 from extraction.nlp.terms import Tag
-from extraction.vocabulary import fold, squeeze, terms
+from extraction.vocabulary import is_term, squeeze
 
 _SEPARATOR = re.compile(r"\s?[|•·,(]\s?|\s[-–—/]\s|:\s?")
-_SHAPE = re.compile(
-    r"(?:[^\W\d_]|[\u0300-\u036f\u0900-\u0dff])(?:[^\W\d_]|[\u0300-\u036f\u0900-\u0dff .'’‘\"“”・-])*"
-)
+_LETTER = r"[^\W\d_]|[\u0300-\u036f\u0900-\u0dff]"  # with the marks that Indic scripts write vowels in
+_SHAPE = re.compile(rf"(?:{_LETTER})(?:{_LETTER}|[ \t\n.'’‘\"“”・-])*")
+_TRADES = Tag.TITLE, Tag.RANK, Tag.LEGAL_FORM, Tag.ORGANISATION, Tag.SCHOOL, Tag.SKILL
 _OPENING_ROWS = 6
+_LAST_ROW = 40
+
+
+class _Candidate(NamedTuple):
+    span: Span
+    size: float
+    depth: int  # rows from the top of its column or page
+    labelled: bool
 
 
 @cache
-def _not_a_name() -> re.Pattern[str]:
-    labels = words_pattern("labels", "name", "phone", "location", "personal", "not_phone")
-    return re.compile(rf"{labels}|{words_pattern('words', 'document_titles')}", re.I)
+def _prefix() -> re.Pattern[str]:
+    """What may stand before a name on its line: "Name:", "Curriculum vitae of"."""
+    title = rf"{words_pattern('words', 'document_titles')}(?: {words_pattern('words', 'of')})?\s(?=\w+\s\w)"
+    return re.compile(rf"{words_pattern('labels', 'name')}(?:\s?:\s?|\s)|{title}", re.I)
+
+
+def _is_label(text: str) -> bool:
+    keys = "name", "phone", "location", "personal", "not_phone"
+    return is_term(text, "labels", *keys) or is_term(text, "words", "document_titles")
 
 
 def _is_name_like(resume: Resume, span: Span, *, prominent: bool) -> bool:
     text = resume.quote(span)
     words = text.split()
-    if (
-        not _SHAPE.fullmatch(text)
-        or not 2 <= len(text) <= 50
-        or len(words) > 6
-        or named_topics(text)
-        or LINK.fullmatch(text)
-    ):
+    if not _SHAPE.fullmatch(text) or not 2 <= len(text) <= 50 or len(words) > 6:
         return False
     if (
-        _not_a_name().fullmatch(text)
-        or _not_a_name().fullmatch(squeeze(text))
+        named_topics(text)
+        or _is_label(text)
+        or LINK.fullmatch(text)
         or (has_cjk(text) and len(squeeze(text)) > 10)
     ):
         return False
-    if not prominent and (sum(word.islower() for word in words) > len(words) / 2 or hinted_topics(text)):
-        return False
-    # Baker and Cook are surnames too, but not in small type or after "Senior".
-    trades = resume.terms(span, Tag.TITLE, Tag.RANK, Tag.LEGAL_FORM, Tag.ORGANISATION, Tag.SCHOOL, Tag.SKILL)
-    if prominent:
-        return len(trades) < 2 and not resume.is_only(span, Tag.TITLE)
-    return not trades and not resume.is_only(span, Tag.PLACE, Tag.LANGUAGE, Tag.LEVEL)
-
-
-def _whole(resume: Resume, rows: list[Row], index: int, position: int) -> Span:
-    """A name may be set in several cells of a form, or on two lines of large type."""
-    row = rows[index]
-    block = last = row[position]
-    large = block.look.size > 1.35 * resume.body_look.size
-    for other in row[position + 1 :]:
-        if (
-            other.look.size != block.look.size
-            or not (large or has_cjk(block.text))
-            or not _SHAPE.fullmatch(other.text)
-            or len(other.text.split()) > 1
-            or _not_a_name().fullmatch(other.text)
-        ):
-            break
-        last = other
-    below = rows[index + 1][0] if index + 1 < len(rows) and last is row[-1] else None
-    if (
-        below
-        and large
-        and below.look.size == block.look.size
-        and len(block.text.split()) <= 2
-        and _is_name_like(resume, below.span, prominent=False)
-    ):
-        last = below
-    return Span(block.span.start, last.span.end)
-
-
-def _candidates(resume: Resume) -> Iterator[tuple[Span, float, int]]:
-    """Each with its type size and its row's position in its column."""
-    seen: Counter[int] = Counter()
-    pages = [row[0].line.page or 1 for row in resume.rows]
-    largest = max(
-        (block.look.size for row, page in zip(resume.rows, pages, strict=True) for block in row if page == 1),
-        default=0,
+    trades = resume.terms(span, *_TRADES)
+    if prominent:  # Baker and Cook are surnames too, but not after "Senior"
+        return len({term.span for term in trades}) < 2 and not resume.is_only(span, Tag.TITLE)
+    wordy = sum(word.islower() for word in words) > len(words) / 2
+    return not (
+        trades or wordy or hinted_topics(text) or resume.is_only(span, Tag.PLACE, Tag.LANGUAGE, Tag.LEVEL)
     )
-    for index, row in enumerate(resume.rows):
-        depth = seen[row[0].line.column]
-        seen[row[0].line.column] += 1
-        if pages[index] > 2 or depth > 40:
-            continue
-        for position, block in enumerate(row):
-            pieces = resume.split(_whole(resume, resume.rows, index, position), _SEPARATOR)
-            titled = re.compile(
-                rf"{words_pattern('words', 'document_titles')}(?: {words_pattern('words', 'of')})?\s(?=\w+\s\w)",
-                re.I,
+
+
+def _continues(resume: Resume, block: Block, other: Block) -> bool:
+    """A name may be set in several cells of a form, or on two lines of large type."""
+    large = block.look.size > 1.35 * resume.body_look.size
+    in_form = has_cjk(block.text) and other.line.beside and len(block.text) <= 3
+    short = len(block.text.split()) <= 2 and len(other.text.split()) <= 2
+    alike = (
+        other.look.size == block.look.size and not _is_label(block.text) and len(block.text + other.text) > 2
+    )
+    return (large or in_form) and short and alike and _is_name_like(resume, other.span, prominent=False)
+
+
+def _follows_label(resume: Resume, rows: list[Row], index: int, block: Block) -> bool:
+    before = resume.text[rows[index][0].span.start : block.span.start]
+    above = resume.quote(span_of([rows[index - 1]])) if index else ""
+    return is_term(before or above, "labels", "name")
+
+
+def _candidates(resume: Resume) -> Iterator[_Candidate]:
+    rows = [row for row in resume.rows if (row[0].line.page or 1) <= 2]
+    blocks = [block for row in rows for block in row]
+    after = dict(pairwise(blocks))
+    largest = max((block.look.size for block in blocks if (block.line.page or 1) == 1), default=0)
+    depths: Counter[int] = Counter()
+    taken = 0
+    for index, row in enumerate(rows):
+        depth = depths[row[0].line.column]
+        depths[row[0].line.column] += 1
+        for block in row if depth < _LAST_ROW else []:
+            whole = block.span
+            if whole.start < taken:
+                continue
+            if block in after and _continues(resume, block, after[block]):
+                whole = Span(whole.start, after[block].span.end)
+            prefix = _prefix().match(resume.text, *whole)
+            if prefix and has_cjk(prefix[0]) and is_term(prefix[0], "words", "document_titles"):
+                prefix = None
+            labelled = bool(prefix and is_term(prefix[0], "labels", "name")) or _follows_label(
+                resume, rows, index, block
             )
-            for piece in pieces[:2]:
-                if (prefix := titled.match(resume.text, *piece)) and not has_cjk(prefix[0]):
-                    piece = Span(prefix.end(), piece.end)
-                size = resume.look(piece).size
-                prominent = (size >= largest and size > resume.body_look.size) or index == 0
-                if _is_name_like(resume, piece, prominent=prominent):
-                    yield piece, size + 0.4 * block.look.bold, depth
-                    break
-                if not _not_a_name().fullmatch(resume.quote(piece)):
-                    break
-
-
-def _labelled(resume: Resume, candidates: list[Span]) -> Span | None:
-    for index, row in enumerate(resume.rows[:40]):
-        whole = span_of([row])
-        for span in candidates:
-            on_row = whole.covers(span) and span.start > whole.start
-            below = index + 1 < len(resume.rows) and resume.rows[index + 1][0].span.start == span.start
-            before = resume.text[whole.start : span.start]
-            if (on_row or below) and squeeze(before) in _name_labels():
-                return span
-    return None
-
-
-@cache
-def _name_labels() -> frozenset[str]:
-    return frozenset(map(squeeze, terms("labels", "name")))
+            pieces = resume.split(Span(prefix.end() if prefix else whole.start, whole.end), _SEPARATOR)
+            piece = next(
+                (piece for piece in pieces if not is_term(resume.quote(piece), "words", "document_titles")),
+                None,
+            )
+            if piece is None:
+                continue
+            size = resume.look(piece).size
+            prominent = labelled or index == 0 or resume.body_look.size < size >= largest
+            if _is_name_like(resume, piece, prominent=prominent):
+                taken = piece.end
+                yield _Candidate(piece, size + 0.4 * block.look.bold, depth, labelled)
 
 
 def _spelled_in_addresses(resume: Resume, candidates: list[Span]) -> Span | None:
@@ -135,7 +124,7 @@ def _spelled_in_addresses(resume: Resume, candidates: list[Span]) -> Span | None
     letters = squeeze(" ".join(handles))
 
     def overlap(span: Span) -> int:
-        words = [squeeze(word) for word in re.split(r"[\s-]", fold(resume.quote(span)))]
+        words = map(squeeze, re.split(r"[\s-]", resume.quote(span)))
         return sum(len(word) for word in words if len(word) >= 3 and word in letters)
 
     best = max(candidates, key=overlap, default=None)
@@ -143,23 +132,26 @@ def _spelled_in_addresses(resume: Resume, candidates: list[Span]) -> Span | None
 
 
 def read_names(resume: Resume) -> dict[Cue, Span]:
+    """The largest type, the top of the page, and the label or the words of the email address."""
     found = list(_candidates(resume))
-    spans = [span for span, _, _ in found]
     if not found:
         return {}
-    labelled = _labelled(resume, spans)
-    largest, size, _ = max(found, key=lambda candidate: (candidate[1], -candidate[2]))
-    stands_out = size > resume.body_look.size + 0.3 or resume.quote(largest).isupper()
-    opening = [(span, depth) for span, _, depth in found if depth < _OPENING_ROWS]
-    # The first line of the page; of several columns, the one that starts with the largest type.
-    top = max(opening, key=lambda c: (c[0] == labelled, c[0] == largest and stands_out, -c[1]), default=None)
-    near = [span for span, _, depth in found if depth < _OPENING_ROWS or span == largest]
-    spelled = _spelled_in_addresses(resume, sorted(near, key=lambda span: span != largest))
+    largest = max(found, key=lambda c: (c.size, -c.depth))
+    clearly_largest = largest.size >= 1.3 * resume.body_look.size
+    labelled = next((c for c in found if c.labelled and (c is largest or not clearly_largest)), None)
+    near = [c for c in found if c.depth < _OPENING_ROWS or c is labelled]
+    spelled = _spelled_in_addresses(resume, [c.span for c in [largest, *near]])
+    stands_out = largest.size > resume.body_look.size + 0.3 or resume.quote(largest.span).isupper()
+    # Bold or capitals alone also mark employers, so they count only at the top.
+    styled = clearly_largest or (stands_out and largest.depth < _OPENING_ROWS and labelled in (None, largest))
+    top = max(
+        near,
+        key=lambda c: (c is labelled, c is largest and styled, c.span == spelled, -c.depth),
+        default=None,
+    )
     picks = {
-        Cue.STYLE: largest if stands_out else None,
-        Cue.GEOMETRY: top and top[0],
-        Cue.VOCABULARY: labelled or spelled,
+        Cue.STYLE: largest.span if styled else None,
+        Cue.GEOMETRY: top.span if top else None,
+        Cue.VOCABULARY: labelled.span if labelled else spelled,
     }
-    if labelled and picks[Cue.STYLE] != labelled and size < 1.3 * resume.body_look.size:
-        picks[Cue.STYLE] = None
     return {cue: span for cue, span in picks.items() if span}

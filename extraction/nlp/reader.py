@@ -13,7 +13,7 @@ from extraction.nlp.listings import read_listing
 from extraction.nlp.mentions import mentions_in
 from extraction.nlp.names import read_names
 from extraction.nlp.resume import Resume, span_of
-from extraction.nlp.sections import Chapter, find_sections
+from extraction.nlp.chapters import Chapter, find_chapters
 from extraction.nlp.segments import tiers_of
 from extraction.nlp.skill_lists import read_languages, read_skills
 from extraction.nlp.terms import Tag
@@ -105,7 +105,7 @@ def read_with_spacy(document: Document) -> tuple[Reading, ...]:
     resume = Resume(document)
     names = read_names(resume) if resume.rows else {}
     name = Counter(names.values()).most_common(1)[0][0] if names else None
-    chapters = find_sections(resume, name)
+    chapters = find_chapters(resume, name)
 
     sightings = [Sighting(Kind.NAME, span, {cue}) for cue, span in names.items()]
     sightings += read_contacts(resume, chapters, name)

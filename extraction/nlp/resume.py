@@ -4,15 +4,16 @@ import re
 from bisect import bisect_left
 from collections import Counter
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 
 from extraction.dates import Period, find_periods
-from extraction.document import Document, Line, Span
+from extraction.document import Document, Line, Span, Style
 from extraction.nlp.terms import Tag, Term, find_terms
 from extraction.vocabulary import CJK, any_of, terms
 
 _EDGE_MARKS = " \t\n,;:|•·・、。/–—-~*>→@◎○●■□◆◇▪★☆"
+_DASHES = str.maketrans("‐‑−‒―", "---–—")
 _CJK = re.compile(f"[{CJK}]")
 
 
@@ -23,7 +24,13 @@ class Look(NamedTuple):
     bold: bool
     italic: bool
     color: str
-    font: str
+
+
+@lru_cache(maxsize=1024)
+def _look(style: Style) -> Look:
+    # Scanned text is a slightly different shade in every word.
+    shade = "".join(str((level + 16) // 48) for level in bytes.fromhex(style.color[1:] or "000000"))
+    return Look(round(style.size * 2) / 2, style.bold, style.italic, shade)
 
 
 @dataclass(eq=False)
@@ -77,7 +84,7 @@ def _shifted(period: Period, by: int) -> Period:
 class Resume:
     def __init__(self, document: Document) -> None:
         self.document = document
-        characters = list(document.text)
+        characters = list(document.text.translate(_DASHES))
         groups: list[list[Line]] = []
         for line in document.lines:
             if line.wrapped and groups:
@@ -112,9 +119,8 @@ class Resume:
         for line in self.document.lines_of(span):
             for word in line.words:
                 if word.start < span.end and word.end > span.start:
-                    size, *rest = word.style
-                    counts[Look(round(size * 2) / 2, *rest)] += word.end - word.start  # type: ignore[arg-type]
-        return counts.most_common(1)[0][0] if counts else Look(0, False, False, "", "")
+                    counts[_look(word.style)] += word.end - word.start
+        return counts.most_common(1)[0][0] if counts else _look(Style())
 
     @cached_property
     def body_look(self) -> Look:

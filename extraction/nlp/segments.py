@@ -127,7 +127,7 @@ def _by_geometry(tiers: list[Tier], resume: Resume) -> Callable[[int], float]:
 
 def _by_style(tiers: list[Tier], resume: Resume) -> Callable[[int], float]:
     def looks(tier: Tier) -> tuple[object, ...]:
-        return resume.look(tier.row[0].span._replace(end=tier.row[0].span.start + 1))[:4], tier.row[0].text[
+        return resume.look(tier.row[0].span._replace(end=tier.row[0].span.start + 1)), tier.row[0].text[
             :6
         ].isupper()
 
@@ -142,7 +142,7 @@ def _by_style(tiers: list[Tier], resume: Resume) -> Callable[[int], float]:
         return (
             0.2 * (looks(tiers[index]) == lead)
             + (0.8 if looks(tiers[index - 1])[0] != lead[0] else -0.5)
-            - 0.6 * (lead[0] == resume.body_look[:4])
+            - 0.6 * (lead[0] == resume.body_look)
             + 0.3 * _same_words(tiers[index], tiers[0])
         )
 

@@ -11,7 +11,7 @@ from extraction.headings import hinted_topics, named_topics
 from extraction.nlp.cues import Cue, Sighting
 from extraction.nlp.patterns import EMAIL
 from extraction.nlp.resume import Block, Resume, Row, has_cjk, is_prose, word_count, words_pattern
-from extraction.nlp.sections import Chapter
+from extraction.nlp.chapters import Chapter
 from extraction.nlp.terms import Tag
 
 _SEPARATOR = re.compile(r"[,;、|•·▪◦●■◆★♦⋅∙]|\s/\s|\s[*+]\s")
@@ -223,11 +223,11 @@ def read_skills(resume: Resume, chapter: Chapter) -> Iterator[Sighting]:
                 )
             ):
                 found.append((item, longest <= 5))
-    looks = Counter(resume.look(item)[:4] for item, _ in found)
+    looks = Counter(resume.look(item) for item, _ in found)
     for item, even in found:
         shown = {
             Cue.GEOMETRY: True,
-            Cue.STYLE: even and len(found) > 1 and looks[resume.look(item)[:4]] >= max(2, 0.25 * len(found)),
+            Cue.STYLE: even and len(found) > 1 and looks[resume.look(item)] >= max(2, 0.25 * len(found)),
             Cue.VOCABULARY: resume.is_only(item, Tag.SKILL),
         }
         yield Sighting(Kind.SKILL, item, {cue for cue, holds in shown.items() if holds})

@@ -11,10 +11,12 @@ from extraction.reading.draft import DraftLine, DraftWord
 from extraction.reading.layout_cells import Cell, find_cells
 from extraction.reading.layout_columns import Region, Split, cells_in, continue_columns, find_regions
 from extraction.reading.layout_rows import lines_of
+from extraction.vocabulary import squeeze
 
 _MARGIN = 0.1  # of the page's height, where running headers and footers stand
 _PAGE_NUMBER = re.compile(
-    r"(?:^|.*[^\d/.])\d{1,2} ?(?:/|of|von|de|di|sur|из) ?\d{1,2}|\W*(?:page |seite )?\d{1,2}\W*", re.I
+    r"(?:^|.*[^\d/.])\d{1,2} ?(?:/|of|von|de|di|sur|из) ?\d{1,2}|\W*(?:page |seite |página |pagina |стр\. )?\d{1,2}\W*|第 ?\d+ ?[页頁].{0,8}",
+    re.I,
 )
 
 
@@ -35,7 +37,11 @@ class Sheet:
 
 def _furniture(sheets: Sequence[Sheet], pages: list[list[Cell]]) -> list[Cell]:
     """Page numbers, running footers, and running headers other than the first."""
-    found = []
+    found: list[Cell] = []
+    title = max(pages[0] if pages else [], key=lambda cell: cell.size, default=None)
+    if title is None:
+        return found
+    name = squeeze(title.text) or title.text
     repeats = defaultdict(list)
     for sheet, cells in zip(sheets, pages, strict=True):
         height = sheet.size[1]
@@ -48,14 +54,27 @@ def _furniture(sheets: Sequence[Sheet], pages: list[list[Cell]]) -> list[Cell]:
             if not at_top and cell.rect.top < (1 - 1.5 * _MARGIN) * height:
                 continue
             outermost = cell.rect.top < first or cell.rect.bottom > last
-            if outermost and _PAGE_NUMBER.fullmatch(cell.text) and not cell.is_date:
+            running = cell.page > 1 or not at_top
+            numbered = _PAGE_NUMBER.fullmatch(cell.text) and not cell.is_date
+            if outermost and (
+                numbered or (running and cell.size < title.size and name in squeeze(cell.text))
+            ):
                 found.append(cell)
             elif not cell.is_date and not cell.bullet and not (cell.is_heading and not outermost):
                 repeats[at_top, re.sub(r"\b\d\d?\b", "", cell.text), round(cell.rect.top / 6)].append(cell)
     for (at_top, _, _), cells in repeats.items():
         if len({cell.page for cell in cells}) > 1:
             found += [cell for cell in cells if not (at_top and cell.page == 1)]
-    return sorted(found, key=lambda cell: (cell.page, cell.order))
+    # What shares a row with a page number is part of the same header or footer.
+    marks = [
+        cell
+        for cell in found
+        if _PAGE_NUMBER.fullmatch(cell.text) and (cell.page > 1 or cell.rect.top > title.rect.bottom)
+    ]
+    found += [
+        cell for mark in marks for cell in pages[mark.page - 1] if cell.level_with(mark) and not cell.is_date
+    ]
+    return sorted(set(found), key=lambda cell: (cell.page, cell.order))
 
 
 def _lines(

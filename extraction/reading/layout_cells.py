@@ -11,8 +11,8 @@ from extraction.headings import named_topics
 from extraction.reading.draft import DraftWord, normalise
 
 # Marks that stand for a list item or an icon. Private-use characters are how symbol fonts extract.
-_MARK = re.compile(r"[•●○◦▪▫■□◆◇◊♦‣⁃∙·・►▶▸▹➢➤➔→⇒✓✔✦★☆❖❯»⋄∗\ue000-\uf8ff\ufffd]+")
-_TYPED_MARK = re.compile(r"[-–—*+>o§]")
+_MARK = re.compile(r"[•●○◦▪▫■□◆◇◊♦‣⁃∙·・◎►▶▸▹➢➤➔→⇒✓✔✦★☆❖❯»⋄∗\ue000-\uf8ff\ufffd]+")
+_TYPED_MARK = re.compile(r"[-‐‑‒–—−*+>o§]")
 
 
 @dataclass(eq=False)

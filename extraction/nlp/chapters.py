@@ -1,0 +1,140 @@
+"""A resume's sections, with their rows."""
+
+import re
+from dataclasses import dataclass, field, replace
+
+from extraction.claims import Topic
+from extraction.document import Span
+from extraction.headings import named_topics
+from extraction.nlp.cues import Cue
+from extraction.nlp.heading_styles import LISTS, WITH_ENTRIES, HeadingStyles
+from extraction.nlp.resume import Block, Resume, Row, is_prose
+from extraction.nlp.terms import Tag
+from extraction.vocabulary import is_term
+
+_COLUMN_LABELS = "dates", "employer", "title", "institution", "degree", "location", "column"
+
+
+@dataclass(eq=False)
+class Chapter:
+    """One unbroken run of a section's rows. `cues` are those that show its heading to be one."""
+
+    topics: tuple[Topic, ...]
+    cues: frozenset[Cue] = frozenset(Cue)
+    rows: list[Row] = field(default_factory=list)
+    heading: Block | None = None
+
+    @property
+    def topic(self) -> Topic:
+        return self.topics[0] if self.topics else Topic.OTHER
+
+    def resumed(self) -> "Chapter":
+        """The same section, going on after other text."""
+        return replace(self, rows=[]) if self.rows else self
+
+
+def _topic_by_content(resume: Resume, rows: list[Row]) -> Topic:
+    blocks = [block for row in rows for block in row if not is_prose(block.text)]
+    heads = [block for block in blocks if not block.line.bullet]
+
+    def count(among: list[Block], *tags: Tag) -> int:
+        return sum(bool(resume.terms(block.span, *tags)) for block in among)
+
+    ranges = sum(bool(period.last or period.open_ended) for block in heads for period in block.periods)
+    studies, titles = min(count(heads, Tag.DEGREE), count(heads, Tag.SCHOOL)), count(heads, Tag.TITLE)
+    if studies and studies >= titles:
+        return Topic.EDUCATION
+    if ranges and titles >= ranges / 2:
+        return Topic.JOBS
+    if blocks and count(blocks, Tag.LANGUAGE) >= len(rows) / 2:
+        return Topic.LANGUAGES
+    if blocks and count(blocks, Tag.CERTIFICATE) >= len(rows) / 2:
+        return Topic.CERTIFICATIONS
+    if not ranges and count(blocks, Tag.SKILL) >= max(len(rows) / 2, 1):
+        return Topic.SKILLS
+    return Topic.OTHER
+
+
+def _inline_chapter(resume: Resume, row: Row, current: Topic) -> Chapter | None:
+    """A row such as "Certifications: Registered Nurse" is a section of its own."""
+    block = row[0]
+    label, colon, rest = block.text.partition(":")
+    topics = named_topics(label) if colon and rest.strip() else ()
+    if not topics or topics[0] not in LISTS or current in (Topic.SKILLS, topics[0]):
+        return None
+    span = resume.trimmed(Span(block.span.start + len(label) + 1, block.span.end))
+    if current in WITH_ENTRIES and topics[0] is not Topic.CERTIFICATIONS:
+        spoken = topics[0] is Topic.LANGUAGES and resume.terms(span, Tag.LANGUAGE)
+        after_studies = current is Topic.EDUCATION and not block.line.bullet and topics[0] is Topic.SKILLS
+        if not (spoken or after_studies):
+            return None
+    if span.start == span.end:
+        return None
+    return Chapter(
+        topics, rows=[[replace(block, span=span, text=resume.quote(span)), *row[1:]]], heading=block
+    )
+
+
+def _without_column_labels(row: Row) -> Row:
+    """A table's header row says nothing, unless it holds the heading: "年 月 免許・資格"."""
+    rest = [block for block in row if not is_term(block.text, "labels", *_COLUMN_LABELS)]
+    labels = len(row) - len(rest)
+    if labels < 2 or any(re.search(r"\d", block.text) for block in rest) or labels < len(rest):
+        return row
+    return rest if len(rest) == 1 and rest[0] is row[-1] and named_topics(rest[0].text) else []
+
+
+def _opening_of_column(resume: Resume, before: Chapter, first: Block) -> Chapter:
+    """A column that opens without a heading carries on from the last, unless it opens with contact details."""
+    opening = resume.text[first.span.start : first.span.start + 160]
+    if "@" in opening or first.look.size > 1.3 * resume.body_look.size:
+        return Chapter((Topic.CONTACT,))
+    return before
+
+
+def _settle_topics(resume: Resume, chapters: list[Chapter]) -> None:
+    for chapter in chapters:
+        chapter.topics = chapter.topics or (_topic_by_content(resume, chapter.rows),)
+    # With no heading for them, jobs and degrees stand under the name or the summary.
+    for topic in (Topic.JOBS, Topic.EDUCATION):
+        if not any(topic in chapter.topics for chapter in chapters):
+            for chapter in chapters:
+                if (
+                    chapter.topics in ((Topic.CONTACT,), (Topic.SUMMARY,))
+                    and _topic_by_content(resume, chapter.rows) is topic
+                ):
+                    chapter.topics += (topic,)
+
+
+def find_chapters(resume: Resume, name: Span | None) -> list[Chapter]:
+    styles = HeadingStyles(resume)
+    current = Chapter((Topic.CONTACT,))
+    chapters = [current]
+    by_column: dict[int, Chapter] = {}
+    column = resume.rows[0][0].line.column if resume.rows else 0
+    for row in filter(None, map(_without_column_labels, resume.rows)):
+        block = row[0]
+        if block.line.column != column:
+            column = block.line.column
+            # Text across the page, below two columns, goes on with the section that the second ended in.
+            earlier = by_column.get(column) if column else None
+            current = earlier.resumed() if earlier else _opening_of_column(resume, current, block)
+        if name and any(cell.span.overlaps(name) for cell in row):
+            current = Chapter((Topic.CONTACT,), rows=[row])
+        elif len(row) == 1 and is_term(block.text, "words", "document_titles"):
+            current = Chapter((Topic.CONTACT,)) if block.look.size > 1.3 * resume.body_look.size else current
+        elif (topics := styles.topics(row, current.topic)) is not None:
+            if topics != current.topics or not topics:  # else the same section, continued on a new page
+                current = Chapter(topics, styles.cues(row), heading=block)
+            current.rows += [row[1:]] if row[1:] else []
+        elif inline := _inline_chapter(resume, row, current.topic):
+            chapters.append(inline)
+            current = current.resumed()
+        else:
+            current.rows.append(row)
+        by_column[column] = current
+        if current not in chapters:
+            chapters.append(current)
+    chapters = [chapter for chapter in chapters if chapter.rows]
+    _settle_topics(resume, chapters)
+    return chapters
