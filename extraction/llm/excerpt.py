@@ -32,8 +32,8 @@ class Part:
 class _Row:
     text: str
     line: int
-    opens: bool  # an entry or a section starts here
-    heading: bool
+    opens: bool = False  # an entry or a section starts here
+    heading: bool = False
 
 
 def excerpt(document: Document, readings: Sequence[Reading], tokens: int) -> list[Part]:
@@ -68,7 +68,10 @@ def _rows(document: Document, readings: Sequence[Reading], longest: int) -> Iter
     for span in find_identity(document, readings):
         characters[span.start : span.end] = _MASKED * (span.end - span.start)
     masked = "".join(characters)
-    headings = {section.span.start for reading in readings for section in reading.sections}
+    # A section's span starts after its heading.
+    bodies = (section.span.start for reading in readings for section in reading.sections)
+    above = (document.lines[document.line_index(start - 1)].start for start in bodies)
+    headings = {start for start in above if sections.topic_at(start) is None}
     openings = headings | {entry.span.start for reading in readings for entry in reading.entries}
 
     for lines in _paragraphs(_lines_to_send(document, sections)):
@@ -83,8 +86,10 @@ def _rows(document: Document, readings: Sequence[Reading], longest: int) -> Iter
         if sections.topic_at(start) not in _LISTS and _is_prose(text, lines[0].bullet):
             text = text.encode()[:_PROSE_KEPT].decode(errors="ignore").rsplit(" ", 1)[0] + "…"
         text = "- " * lines[0].bullet + text
-        for piece in re.findall(rf".{{1,{longest}}}(?:\s|$)|.{{1,{longest}}}", text):
-            yield _Row(piece.strip(), document.line_index(start), start in openings, start in headings)
+        first, *rest = re.findall(rf".{{1,{longest}}}(?:\s|$)|.{{1,{longest}}}", text)
+        index = document.line_index(start)
+        yield _Row(first.strip(), index, start in openings, start in headings)
+        yield from (_Row(piece.strip(), index) for piece in rest)
 
 
 def _lines_to_send(document: Document, sections: Sections) -> Iterator[Line]:
@@ -94,8 +99,9 @@ def _lines_to_send(document: Document, sections: Sections) -> Iterator[Line]:
     last_heading: Topic | None = None
     withheld: list[Line] = []
     for line in document.lines:
+        known = sections.topic_at(line.start) or sections.topic_at(line.end + 1)  # a heading is in none
         last_heading = headings.get(squeeze(document.quote(line.span)), last_heading)
-        topic = sections.topic_at(line.start) or last_heading or Topic.CONTACT
+        topic = known or last_heading or Topic.CONTACT
         if line.furniture or topic is Topic.REFERENCES:
             continue
         if topic in (Topic.CONTACT, Topic.PUBLICATIONS):

@@ -9,10 +9,11 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
+from statistics import median
 
 from extraction.claims import Kind, Reading
 from extraction.dates import find_dates
-from extraction.document import Document, Span
+from extraction.document import Document, Line, Span
 from extraction.skills import canonical_skill
 from extraction.vocabulary import CJK, any_of, split_terms, squeeze, terms
 
@@ -22,6 +23,7 @@ _CELL_END = r"(?= ?(?:$|[\t|•·;,()/、]))"
 _DIGITS = re.compile(r"(?<![\w.])[+(]{0,2}\d[\d ().\-‐‑–/]{5,30}\d")
 _SHORTEST_PHONE = 7
 _LONGEST_NAME = 5  # words
+_DISPLAY_TYPE = 1.5  # times the usual size
 
 
 def find_identity(document: Document, readings: Sequence[Reading]) -> list[Span]:
@@ -46,10 +48,11 @@ def _words(key: str) -> list[str]:
 
 @cache
 def _patterns() -> tuple[re.Pattern[str], ...]:
-    labels = [term for key in ("personal", "phone", "location", "name") for term in terms("labels", key)]
-    # "Mobile: Swift, Kotlin" is a list of skills, so a phone's label is no evidence; its digits are.
-    labels = [label for label in (*labels, *_words("labels")) if label not in terms("labels", "phone")]
-    label = any_of(" ".join(word) if re.match(f"[{CJK}]", word) else word for word in labels)
+    # A phone's label is not among these: "Mobile: Swift, Kotlin" is a list of skills.
+    personal = _any_label(*terms("labels", "personal"), *_words("labels"))
+    place, name = (_any_label(*terms("labels", key)) for key in ("location", "name"))
+    # A label's value comes after a colon, in the next cell or line, or starts with a digit.
+    colon, apart = r"\.? ?:\s?", rf" ?(?:[\t\n]|(?<=[{CJK}]) |(?= \d))"
     old, years = any_of(_words("old")), any_of(_words("years"))
     proper = r"(?-i:[^\W_a-zа-я][\w'.-]{0,40})"
     sources = (
@@ -57,8 +60,8 @@ def _patterns() -> tuple[re.Pattern[str], ...]:
         r"(?:https?://|www\.)\S+|(?<![\w.-])[\w.-]{1,80}\.(?:com|org|me|ru|de|fr|jp|cn|in|dev|co)/\S+",
         r"(?<![\w-])[\w-]{1,40}\.git(?:hub|lab)\.io\S*",
         r"(?<!\S)@(?-i:[a-z])\w{2,}",
-        # A label, then its value: after a colon, in the next cell or line, or starting with a digit.
-        rf"(?:{_CELL_START}{label} ?(?:[\t\n]|(?<=[{CJK}]) |(?= \d))|(?<!\w){label}\.? ?:\s?)[^\n|]*",
+        rf"(?:{_CELL_START}{personal}{apart}|(?<!\w){personal}{colon})[^\n|]*",
+        rf"{_CELL_START}(?:{place}|{name})(?:{apart}|{colon})[^\n\t|]*",
         rf"{_CELL_START}{any_of(_words('details'))}{_CELL_END}",
         rf"(?<!\w){any_of(_words('born'))}(?![a-z])[^\n|]*",
         rf"(?:[^\W\d]{{2}} ?)?\d[\d 年月]{{0,14}}日 ?生|満? ?(?<!\d)\d\d[ -]?{old}",
@@ -67,9 +70,15 @@ def _patterns() -> tuple[re.Pattern[str], ...]:
         rf"\b{proper} ?{any_of(_words('street_suffix'))} ?\d{{1,3}}[a-z]?(?: \d{{4}}|{_CELL_END})[^\n\t|]*",
         rf"\b\d{{1,3}}(?: bis)?,? {any_of(_words('street_before'))} [^\n\t|]*",
         rf"{_CELL_START}{any_of(_words('street_before'))} [^\d\n\t|]{{2,40}}\d{{1,3}}\b(?![./]\d)[^\n\t|]*",
+        rf"^[{CJK}]{{2,3}}[都道府県省][{CJK}]{{1,6}}[市区郡][{CJK}]{{0,12}}$",
         rf"〒 ?\d[^\n]*|[{CJK}]{{2,20}}[市区町村][{CJK}]{{0,12}}\d+(?:丁目|番地?|号|-\d)[^\n\t]*",
     )
     return tuple(re.compile(source, re.IGNORECASE | re.MULTILINE) for source in sources)
+
+
+def _any_label(*labels: str) -> str:
+    """Forms space out the characters of Chinese and Japanese labels."""
+    return any_of(" ".join(label) if re.match(f"[{CJK}]", label) else label for label in labels)
 
 
 def _phones(text: str) -> Iterator[Span]:
@@ -86,6 +95,7 @@ def _names(document: Document, readings: Sequence[Reading]) -> Iterator[Span]:
     claims = [claim for reading in readings for claim in reading.claims if claim.span]
     votes = Counter(claim.span for claim in claims if claim.span and claim.kind is Kind.NAME)
     places = [span for span, _ in votes.most_common()] or list(_likely_names(document))
+    places += [line.span for place in places for line in _rest_of_name(document, place)]
     yield from places
     # Morgan's job at Morgan Stanley says nothing about her name, and the model needs to see it.
     others = [
@@ -98,6 +108,16 @@ def _names(document: Document, readings: Sequence[Reading]) -> Iterator[Span]:
             excused = canonical_skill(match[0]) or any(other.covers(span) for other in others)
             if not match[0].islower() and (not excused or (whole and place == places[0] and len(parts) > 1)):
                 yield span
+
+
+def _rest_of_name(document: Document, place: Span) -> Iterator[Line]:
+    """A name in large type may be set on two lines."""
+    index = document.line_index(place.start)
+    size = document.lines[index].words[0].style.size
+    if size > _DISPLAY_TYPE * median(line.words[0].style.size for line in document.lines):
+        for line in document.lines[max(index - 1, 0) : index + 2]:
+            if line.words[0].style.size == size and len(line.words) <= 2 and not line.span.overlaps(place):
+                yield line
 
 
 def _name_pattern(parts: Sequence[str]) -> re.Pattern[str]:

@@ -100,6 +100,16 @@ def test_a_referees_job_is_not_the_applicants():
     assert cross_check(document, [reading, *model_runs([{"job.title": "Head Chef"}])]).facts == ()
 
 
+def test_a_section_inside_another_has_its_own_topic():
+    document = document_of("Cook at Tern Ltd\nPastry\nand more of the job")
+    sections = (
+        Section(Topic.JOBS, Span(0, len(document.text))),
+        Section(Topic.SKILLS, document.lines[1].span),
+    )
+    readings = [spacy_reading("a", (), sections=sections), model_run(1, (), [("skill", "Pastry")])]
+    assert [fact.value for fact in cross_check(document, readings).facts] == ["Pastry"]
+
+
 def test_a_listed_skill_is_found_in_the_list_though_prose_names_it_first():
     run = model_run(1, (), [("skill", "Python")])
     (fact,) = cross_check(RESUME, [spacy_reading("sections only", ()), run]).facts

@@ -3,8 +3,9 @@ from dataclasses import replace
 import pytest
 
 from extraction.claims import Section, Topic
-from extraction.document import Span
+from extraction.document import Span, Style
 from extraction.llm.excerpt import excerpt
+from extraction.reading.draft import DraftLine, DraftWord, assemble
 from tests.extraction.scripted_readings import RESUME, claim_at, document_of, spacy_reading, spacy_readings
 
 JOB = "Experience\nTern Ltd\t2019 - 2021\nCook"
@@ -62,6 +63,7 @@ def test_identity_is_masked_anywhere_even_when_spacy_finds_nothing(line, secrets
         "Mobile: Swift, Kotlin",
         "Single Sign-On, ASP.NET/C#, Socket.io/Express",
         "Engineer @Wren",
+        "Company Name: Wren Inn",
         "Ensuring 100% cover via 3 rotas",
         "Ведущий инженер-программист, Научно-исследовательский институт связи",
         "Health and Safety Officer",
@@ -102,6 +104,23 @@ def test_an_employer_that_shares_a_word_with_the_name_is_sent():
     employer = replace(claim_at("job.employer", "Tern Ltd", document=document), entry="1")
     name = claim_at("name", "Maren Tern", document=document)
     assert sent(document, [replace(reading, claims=(name, employer))]) == JOB
+
+
+def test_a_name_set_on_two_lines_is_masked_whole():
+    rows = [("Maren", 30), ("Okafor", 30), ("Summary", 12), ("Okafor cooks", 10), ("So does Maren", 10)]
+    lines = [DraftLine([DraftWord(word, Style(size)) for word in text.split()]) for text, size in rows]
+    assert sent(assemble("docx", lines)) == "Summary\n[…] cooks\nSo does […]"
+
+
+def test_each_part_starts_with_its_heading_and_at_an_entry():
+    jobs = "\n".join(f"Depot {n}\t2001 - 2002\nDriver" for n in range(40))
+    document = document_of(f"Maren Okafor\nOn the road\n{jobs}")
+    entries = [(line.span, {"job.employer": "Depot"}) for line in document.lines[2::3]]
+    body = Section(Topic.JOBS, Span(document.lines[2].start, len(document.text)))
+    parts = excerpt(document, [spacy_reading("a", entries, document=document, sections=(body,))], tokens=170)
+    assert len(parts) > 2
+    assert all(part.text.startswith("On the road\nDepot") and part.text.endswith("Driver") for part in parts)
+    assert sum(part.text.count("Depot") for part in parts) == 40
 
 
 def test_one_endless_line_is_split_too():

@@ -3,6 +3,7 @@ import sys
 from argparse import ArgumentParser
 from collections.abc import Iterator
 from itertools import groupby
+from textwrap import indent
 from typing import Any
 
 from django.conf import settings
@@ -56,7 +57,7 @@ def _json_line(file: str, outcome: Result | Refusal) -> str:
 
 def _table(file: str, outcome: Result | Refusal) -> str:
     rows = [f"Refused. {outcome.reason}"] if isinstance(outcome, Refusal) else _rows(outcome)
-    return "\n  ".join([_printable(file), *rows]) + "\n\n"
+    return _printable(file) + "\n" + indent("\n".join(rows), "  ") + "\n\n"
 
 
 def _rows(result: Result) -> Iterator[str]:
