@@ -1,1 +1,1 @@
-"""What the workers do. Only `reading` and `model_runs` load the heavy libraries."""
+"""What the workers do. Only `reading`, `model_runs` and `warm_up` load the heavy libraries."""

@@ -124,8 +124,7 @@ def _web_server(listener: socket.socket) -> Child:
 
 def _workers() -> list[Child]:
     workers = [
-        # Loading spaCy before the fork shares its memory, and has it ready for the first upload.
-        _worker(Queue.READ, f"--concurrency={settings.WORKERS}", "--include=recruiter.processing.reading"),
+        _worker(Queue.READ, f"--concurrency={settings.WORKERS}", "--include=recruiter.processing.warm_up"),
         _worker(Queue.OCR, "--concurrency=1"),
     ]
     # With no endpoint, runs left from an earlier start still need a worker to close them.
