@@ -48,7 +48,7 @@ class Transport(virtual.Transport):
     connection_errors = (OperationalError, InterfaceError)
     polling_interval = 0.2
 
-    def drain_events(self, connection: Any, **options: Any) -> None:
+    def drain_events(self, connection: Any, timeout: float | None = None, **options: Any) -> None:
         # Celery acknowledges only between these calls, and fetches no more until it has. At its own
         # timeout of two seconds, a busy worker would stand idle for most of the time.
         super().drain_events(connection, timeout=self.polling_interval)

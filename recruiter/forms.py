@@ -1,7 +1,7 @@
 from typing import Any
 
 from django import forms
-from django.contrib.auth.forms import BaseUserCreationForm
+from django.contrib.auth.forms import BaseUserCreationForm, UsernameField
 from django.contrib.auth.models import User
 from django.core.files.uploadedfile import UploadedFile
 
@@ -12,6 +12,7 @@ class FirstAdminForm(BaseUserCreationForm):  # type: ignore[type-arg]
     class Meta:
         model = User
         fields = ["username"]
+        field_classes = {"username": UsernameField}
 
 
 class OpeningForm(forms.ModelForm):  # type: ignore[type-arg]

@@ -55,11 +55,16 @@ def accept(user: User, fact: Fact, version: str, choice: int = 0) -> Decision:
     """`choice` is 0 for the value shown, or counts the competing values from 1."""
     with _deciding(fact.resume_id) as draft:
         draft.check_unchanged(fact, version)
-        options = [(each.span, each.value) for each in fact.evidence.alternatives]
-        options.insert(0, (fact.evidence.span, fact.value))
-        if not 0 <= choice < len(options):
+        evidence = fact.evidence
+        if not 0 <= choice <= len(evidence.alternatives):
             raise ReviewError("This fact has no such reading.")
-        return draft.decide(user, Decision.Action.ACCEPT, fact, version, confirmed=options[choice])
+        chosen = evidence.alternatives[choice - 1] if choice else evidence
+        if choice and evidence.kind.is_date:
+            # The other reading may have taken these words for another kind of fact.
+            draft.selection(evidence.kind, chosen.span, chosen.quote)
+        return draft.decide(
+            user, Decision.Action.ACCEPT, fact, version, confirmed=(chosen.span, chosen.value)
+        )
 
 
 def correct(user: User, fact: Fact, version: str, span: Span, quote: str) -> Decision:

@@ -53,8 +53,9 @@ class Piece:
 
 @dataclass(frozen=True)
 class Row:
-    classes: str
-    cells: list[list[Piece]]
+    bullet: bool
+    spaced: bool
+    cells: list[tuple[str, list[Piece]]]  # each with its size: "title", "heading" or nothing
 
 
 def fact_marks(shown: Shown) -> list[Mark]:
@@ -108,18 +109,11 @@ def text_rows(document: Document, marks: Sequence[Mark]) -> list[Row]:
     body_size = sizes.most_common(1)[0][0] if sizes else 1.0
     rows: list[Row] = []
     for line in document.lines:
-        pieces = _styled_pieces(document, line, marks)
-        if line.beside and rows:
-            rows[-1].cells.append(pieces)
-            continue
         scale = max((word.style.size for word in line.words), default=body_size) / (body_size or 1.0)
-        looks = {
-            "title": scale >= TITLE_SIZE,
-            "heading": scale < TITLE_SIZE and (scale >= HEADING_SIZE or line.ruled),
-            "bullet": line.bullet,
-            "spaced": line.gap > body_size / 2,
-        }
-        rows.append(Row(" ".join(name for name, applies in looks.items() if applies), [pieces]))
+        size = "title" if scale >= TITLE_SIZE else "heading" if scale >= HEADING_SIZE or line.ruled else ""
+        if not (line.beside and rows):
+            rows.append(Row(bullet=line.bullet, spaced=line.gap > body_size / 2, cells=[]))
+        rows[-1].cells.append((size, _styled_pieces(document, line, marks)))
     return rows
 
 

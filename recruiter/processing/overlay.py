@@ -7,6 +7,7 @@ from extraction import facts
 from extraction.claims import Entry, Kind
 from extraction.document import Document, Span
 from extraction.serialise import from_json
+from extraction.values import canonical_of
 from recruiter.models import Decision, Fact
 from recruiter.processing.anchors import Anchor
 
@@ -56,34 +57,30 @@ class Overlay:
         place = self._find(decision.entry) or result
         entry = self._entry_at(kind, place)
         if entry is None and kind.entry_type:
-            taken = {each.key for each in self.entries}
-            keys = (f"{kind.entry_type}-{number}" for number in range(1, len(taken) + 2))
-            entry = next(key for key in keys if key not in taken)
+            entry = f"{kind.entry_type}-{sum(each.type == kind.entry_type for each in self.entries) + 1}"
             self.entries.append(Entry(entry, kind.entry_type, place))
 
         candidates = self._candidates(kind, entry)
         matches = [each for each in candidates if each.evidence.span in (target, result)]
         matches.sort(key=lambda each: each.evidence.span != target)
         matches = matches or [each for each in candidates if _same_field(each.evidence, target or result)][:1]
-        unchanged = next((each.evidence for each in matches if each.evidence.span == result), None)
-        evidence = (
-            replace(unchanged, flags=(), value=decision.value)
-            if unchanged
-            else facts.Fact(
-                kind=kind,
-                entry=entry,
-                value=decision.value,
-                quote=self.document.quote(result),
-                span=result,
-                boxes=self.document.boxes(result),
-                state=facts.State.VERIFIED,
-            )
+        evidence = next((each.evidence for each in matches if each.evidence.span == result), None)
+        evidence = replace(
+            evidence or self._quoted(kind, entry, result),
+            flags=(),
+            value=decision.value,
+            canonical=canonical_of(kind, decision.value),
         )
         confirmed, *repeats = matches or [self._add(evidence)]
         confirmed.evidence, confirmed.state = evidence, Fact.State.CONFIRMED
         confirmed.reported, confirmed.decision = False, decision
         for repeat in repeats:
             self.standing.remove(repeat)
+
+    def _quoted(self, kind: Kind, entry: str | None, span: Span) -> facts.Fact:
+        """A fact that no reading gave, so it has no votes."""
+        quote = self.document.quote(span)
+        return facts.Fact(kind, entry, quote, quote, span, self.document.boxes(span), facts.State.VERIFIED)
 
     def _add(self, fact: facts.Fact) -> Standing:
         key = f"{fact.kind}:{fact.entry if fact.kind.entry_type else fact.span.start}"

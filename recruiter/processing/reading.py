@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from django.conf import settings
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
-from extraction.nlp.reader import read_with_spacy
 
 from extraction import nlp
+from extraction.nlp.reader import read_with_spacy
 from extraction.pipeline import cross_check
 from extraction.reading.formats import read_document
 from extraction.reading.pictures import render_pages
