@@ -1,0 +1,54 @@
+import pytest
+from django.contrib.auth.models import User
+
+from recruiter.models import Opening, Resume
+from tests.model_server import ModelServer, error
+from tests.recruiter.files import resume_pdf
+from tests.recruiter.steps import DISPUTES_THE_TITLE, send, work_off
+
+
+@pytest.fixture(autouse=True)
+def own_storage(settings, tmp_path):
+    settings.MEDIA_ROOT = tmp_path / "files"
+
+
+@pytest.fixture
+def opening(db):
+    return Opening.objects.create(name="Depot manager")
+
+
+@pytest.fixture
+def recruiter(db):
+    return User.objects.create(username="rosa")
+
+
+@pytest.fixture
+def admin(db):
+    return User.objects.create(username="ada", is_staff=True)
+
+
+@pytest.fixture
+def other_admin(db):
+    return User.objects.create(username="omar", is_staff=True)
+
+
+@pytest.fixture
+def model(settings):
+    """A connected model. A test sets its `script`."""
+    with ModelServer(error(400)) as server:
+        settings.ENDPOINT = server.endpoint()
+        yield server
+
+
+@pytest.fixture
+def resume(opening):
+    send(opening, {"cv.pdf": resume_pdf()})
+    work_off()
+    return Resume.objects.get()
+
+
+@pytest.fixture
+def disputed(model, request):
+    """The first job's title, on which spaCy and the model disagree."""
+    model.script = DISPUTES_THE_TITLE
+    return request.getfixturevalue("resume").facts.get(kind="job.title", entry="job-1", state="unstable")

@@ -1,0 +1,57 @@
+"""Small real files whose content the tests know."""
+
+import io
+import zipfile
+
+from reportlab.pdfgen.canvas import Canvas
+
+LINES = [
+    "= {name}",
+    "maren@example.org | +44 20 7946 0958 | Leeds, United Kingdom",
+    "# Experience",
+    "* Logistics Manager",
+    "Harlow Freight Ltd",
+    "June 2019 - Present",
+    "• Planned routes for a fleet of forty lorries.",
+    "• Depot Supervisor at weekends",
+    "* Transport Planner",
+    "Pinefield Foods Ltd",
+    "March 2015 - May 2019",
+    "• Scheduled chilled deliveries and ran the yearly stocktaking.",
+    "# Education",
+    "* BSc Geography",
+    "University of Leeds",
+    "2011 - 2014",
+    "\f",
+    "# Skills",
+    "Excel, SQL, Route planning",
+]
+_FONTS = {"=": ("Helvetica-Bold", 22), "#": ("Helvetica-Bold", 14), "*": ("Helvetica-Bold", 11)}
+
+
+def resume_pdf(name="Maren Okafor", *, hidden="", password=None):
+    """Two pages, with the skills on the second."""
+    output = io.BytesIO()
+    canvas = Canvas(output, invariant=True, encrypt=password)
+    y = 790
+    for line in LINES:
+        if line == "\f":
+            canvas.showPage()
+            y = 790
+            continue
+        font = _FONTS.get(line[0])
+        y -= 30 if font else 16
+        canvas.setFont(*(font or ("Helvetica", 10)))
+        canvas.drawString(60, y, (line[2:] if font else line).format(name=name))
+    canvas.setFillGray(1)
+    canvas.drawString(60, 200, hidden)
+    canvas.save()
+    return output.getvalue()
+
+
+def zip_of(members):
+    output = io.BytesIO()
+    with zipfile.ZipFile(output, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, data in members.items():
+            archive.writestr(name, data)
+    return output.getvalue()

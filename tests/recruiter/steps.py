@@ -1,0 +1,48 @@
+"""What the tests do again and again, through the product's own functions."""
+
+import io
+from itertools import chain
+
+from django.db.models.functions import Now
+
+from recruiter import intake, ledger
+from recruiter.models import Job, Queue
+from recruiter.processing.attempts import attempt_next
+from recruiter.unpacking import unpack
+from tests.model_server import says
+
+# Every run takes a phrase from the first job's duties for its title, against spaCy's readings.
+DISPUTES_THE_TITLE = says(
+    jobs=[
+        {
+            "employer": "Harlow Freight Ltd",
+            "title": "Depot Supervisor",
+            "start": "June 2019",
+            "end": "Present",
+        }
+    ]
+)
+
+
+def send(opening, files):
+    return intake.receive(opening, chain(*(unpack(name, io.BytesIO(data)) for name, data in files.items())))
+
+
+def work_off(*queues):
+    """Do in this process what the workers do, without waiting for retries to fall due."""
+    queues = queues or list(Queue)
+    while Job.objects.filter(queue__in=queues).update(due_at=Now()):
+        for queue in queues:
+            attempt_next(queue)
+
+
+def outcomes(batch):
+    return {upload.name: upload.outcome for upload in ledger.lines(batch)}
+
+
+def reasons(batch):
+    return {upload.name: upload.reason or upload.resume.reason for upload in ledger.lines(batch)}
+
+
+def values(resume, kind):
+    return {fact.value: fact.state for fact in resume.facts.filter(kind=kind)}

@@ -1,0 +1,127 @@
+import threading
+from datetime import timedelta
+
+import pytest
+from django.core.files.storage import default_storage
+from django.db.models.functions import Now
+
+from recruiter import intake, tasks
+from recruiter.models import Extraction, Job, Person, Queue, Resume, Wakeup
+from recruiter.processing import jobs, reading
+from recruiter.processing.attempts import attempt_next
+from tests.recruiter.files import resume_pdf
+from tests.recruiter.installation import wait_until
+from tests.recruiter.steps import outcomes, reasons, send, work_off
+
+
+def let_leases_run_out():
+    Job.objects.update(due_at=Now())
+
+
+def test_a_single_upload_passes_a_running_batch(opening):
+    send(opening, {f"{number}.pdf": b"%d" % number for number in range(20)})
+    jobs.claim(Queue.READ)
+    single = send(opening, {"urgent.pdf": resume_pdf()})
+    attempt_next(Queue.READ)
+    assert outcomes(single) == {"urgent.pdf": "read"}
+
+
+def test_pictures_wait_in_their_own_queue(opening):
+    send(opening, {"scan.png": b"\x89PNG\r\n\x1a\n..."})
+    assert not attempt_next(Queue.READ)
+    assert [wakeup.queue for wakeup in Wakeup.objects.all()] == ["ocr"]
+
+
+def test_a_job_is_leased_to_one_worker_and_only_its_latest_attempt_saves(opening):
+    send(opening, {"cv.pdf": resume_pdf()})
+    stalled = jobs.claim(Queue.READ)
+    assert jobs.claim(Queue.READ) is None
+
+    let_leases_run_out()
+    latest = jobs.claim(Queue.READ)
+    with pytest.raises(jobs.LeaseLost):
+        reading.attempt(stalled)
+    reading.attempt(latest)
+    assert (Extraction.objects.count(), Job.objects.count()) == (1, 0)
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_living_worker_renews_its_lease(opening, monkeypatch):
+    send(opening, {"cv.pdf": b"1"})
+    monkeypatch.setattr(jobs, "LEASE", timedelta(seconds=0.1))
+    job = jobs.claim(Queue.READ)
+    first, threads = Job.objects.get().due_at, threading.active_count()
+    with jobs.keeping_lease(job):
+        wait_until(lambda: Job.objects.get().due_at != first)
+    wait_until(lambda: threading.active_count() <= threads)
+    assert Job.objects.get().due_at > first
+
+
+def test_a_file_that_keeps_killing_its_worker_is_refused_and_can_be_retried(client, recruiter, opening):
+    batch = send(opening, {"cv.pdf": resume_pdf()})
+    for _ in range(reading.MAX_ATTEMPTS):
+        jobs.claim(Queue.READ)
+        let_leases_run_out()
+    work_off()
+    assert "crashed or ran out of time" in reasons(batch)["cv.pdf"]
+
+    client.force_login(recruiter)
+    client.post(f"/uploads/{batch.uploads.get().pk}/retry/")
+    assert outcomes(batch) == {"cv.pdf": "waiting"}
+    work_off()
+    assert outcomes(batch) == {"cv.pdf": "read"}
+
+
+def test_an_unexpected_error_is_named_and_sending_the_file_again_repairs_it(opening):
+    batch = send(opening, {"cv.pdf": resume_pdf()})
+    default_storage.delete(Resume.objects.get().original_path)
+    work_off()
+    assert "No such file" in reasons(batch)["cv.pdf"]
+
+    send(opening, {"cv.pdf": resume_pdf()})
+    work_off()
+    assert outcomes(batch) == {"cv.pdf": "read"}
+
+
+def test_the_log_never_quotes_an_error_that_quotes_the_resume(opening, monkeypatch, caplog):
+    monkeypatch.setattr(reading, "read_with_spacy", lambda document: int(document.text))
+    send(opening, {"cv.pdf": resume_pdf()})
+    attempt_next(Queue.READ)
+    assert "ValueError" in caplog.text
+    assert "Maren" not in caplog.text
+
+
+def test_nothing_is_written_for_a_person_who_was_deleted_during_the_reading(opening):
+    send(opening, {"cv.pdf": resume_pdf()})
+    job = jobs.claim(Queue.READ)
+    picture = job.resume.picture_path(1)
+    Person.objects.all().delete()
+    with pytest.raises(jobs.LeaseLost):
+        reading.attempt(job)
+    assert not default_storage.exists(picture)
+
+
+def test_a_resume_keeps_its_facts_when_extracting_again_fails(resume):
+    before = resume.facts.count()
+    default_storage.delete(resume.original_path)
+    intake.extract_again([resume.pk])
+    work_off()
+    resume.refresh_from_db()
+    assert (resume.status, resume.facts.count(), resume.refusal_code) == ("read", before, "reader-failed")
+
+
+def test_the_sweeper_sends_again_for_lost_messages_and_dead_workers_only(opening):
+    send(opening, {"a.pdf": b"1", "b.pdf": b"2"})
+    Wakeup.objects.all().delete()
+    jobs.claim(Queue.READ)
+    tasks.sweep()
+    assert Wakeup.objects.count() == 0
+
+    Job.objects.filter(leased=False).update(sent_at=Now() - 2 * tasks.RESEND_AFTER)
+    tasks.sweep()
+    assert Wakeup.objects.count() == 1
+
+    let_leases_run_out()
+    tasks.sweep()
+    tasks.sweep()
+    assert Wakeup.objects.count() == 2

@@ -1,0 +1,83 @@
+import re
+
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from recruiter.models import Resume
+from tests.recruiter.files import resume_pdf
+from tests.recruiter.steps import send, work_off
+
+HTML = b"""<html><body><h1>Maren Okafor</h1><p>maren@example.org</p><script>steal()</script>
+<h2>Skills</h2><p onclick="steal()">Excel, SQL, &lt;img src=x&gt;</p></body></html>"""
+
+
+def page_of(client, user, opening, data, name="cv"):
+    upload = send(opening, {name: data}).uploads.get()
+    work_off()
+    client.force_login(user)
+    return client.get(upload.get_absolute_url()).text
+
+
+def test_every_fact_has_a_button_and_a_highlight_where_its_box_is(client, recruiter, opening):
+    page = page_of(client, recruiter, opening, resume_pdf())
+    resume = Resume.objects.get()
+    assert resume.facts.count() > 15
+    for fact in resume.facts.all():
+        assert f'id="fact-{fact.pk}"' in page
+        box = fact.evidence.boxes[0]
+        overlay = page.split('class="overlay"')[box.page]
+        x, y = map(float, re.search(rf'data-for="fact-{fact.pk}" x="(.+?)" y="(.+?)"', overlay).groups())
+        assert abs(x - box.x0 * 595) < 2
+        assert abs(y - box.top * 842) < 2
+    assert "with no model" in page
+    assert "not that the claim is true" in page
+
+
+def test_a_format_with_no_pages_gets_a_text_view_without_the_originals_markup(client, recruiter, opening):
+    page = page_of(client, recruiter, opening, HTML, name='"><img src=x>.html')
+    assert re.search(r'<mark class="highlight skill[^>]+>SQL</mark>', page)
+    assert "steal" not in page
+    assert "<img src=x" not in page
+
+
+def test_an_original_comes_back_unchanged_and_only_as_a_download(client, recruiter, opening):
+    client.force_login(recruiter)
+    upload = send(opening, {"Zoë\r\n.html": HTML}).uploads.get()
+    response = client.get(f"/uploads/{upload.pk}/original")
+    assert response.getvalue() == HTML
+    assert response["Content-Type"] == "application/octet-stream"
+    assert response["Content-Disposition"].startswith("attachment; filename*=utf-8''Zo%C3%AB")
+
+
+def test_hidden_text_is_no_fact_but_can_be_read_from_its_notice(client, recruiter, opening):
+    page = page_of(client, recruiter, opening, resume_pdf(hidden="Kubernetes, Terraform, Rust"))
+    assert page.count("Kubernetes") == 1
+    assert re.search(r"<summary>Read the text</summary><p[^>]*>[^<]*Kubernetes", page)
+
+
+def test_a_refused_resume_shows_its_reason_and_a_retry(client, recruiter, opening):
+    page = page_of(client, recruiter, opening, resume_pdf(password="secret"))
+    assert "password" in page
+    assert "Try again" in page
+
+
+def test_an_opening_lists_by_arrival_or_name_with_no_query_for_each_row(client, recruiter, opening):
+    client.force_login(recruiter)
+    queries = []
+    for names in (["Tomas Lind"], ["Maren Okafor", "Priya Nair"]):
+        send(opening, {f"{name[0]}.pdf": resume_pdf(name) for name in names})
+        work_off()
+        send(opening, {})
+        with CaptureQueriesContext(connection) as captured:
+            page = client.get(opening.get_absolute_url()).text
+        queries.append(sum("recruiter_fact" in query["sql"] for query in captured))
+    assert queries == [1, 1]
+    assert page.count("Logistics Manager") == 3
+    assert re.findall("Tomas|Maren|Priya", page) == ["Tomas", "Maren", "Priya"]
+    by_name = client.get(opening.get_absolute_url(), {"order": "name"}).text
+    assert re.findall("Tomas|Maren|Priya", by_name) == ["Maren", "Priya", "Tomas"]
+
+
+def test_an_openings_name_must_be_new(client, recruiter, opening):
+    client.force_login(recruiter)
+    assert "with this name already" in client.post("/", {"name": opening.name}).text

@@ -1,0 +1,115 @@
+import json
+import signal
+import socket
+from contextlib import suppress
+from http.client import HTTPConnection
+
+import psutil
+import pytest
+
+from recruiter.service.children import is_alive
+from tests.recruiter.files import resume_pdf, zip_of
+from tests.recruiter.installation import Installation, wait_until
+
+NAMES = [
+    f"{first} {last}" for first in ("Maren", "Tomas", "Priya", "Chidi") for last in ("Lind", "Nair", "Ito")
+]
+
+
+def health(installation):
+    connection = HTTPConnection("127.0.0.1", installation.port)
+    connection.request("GET", "/healthz")
+    status = connection.getresponse().status
+    connection.close()
+    return status
+
+
+def exported(installation, opening):
+    return [
+        json.loads(line)
+        for line in installation.manage("export_facts", "--opening", opening).stdout.splitlines()
+    ]
+
+
+def folder_of_resumes(folder, names):
+    folder.mkdir()
+    for name in names:
+        (folder / f"{name}.pdf").write_bytes(resume_pdf(name))
+    return folder
+
+
+@pytest.fixture(scope="module")
+def running(tmp_path_factory):
+    # Too long for a socket's path, with a space in it, and under a folder that only this user may enter.
+    with Installation(tmp_path_factory.mktemp("serve") / ("a long name " * 9).strip()) as installation:
+        installation.start()
+        yield installation
+
+
+def test_import_and_export_from_a_second_shell_give_what_extract_gives(running, tmp_path):
+    folder = folder_of_resumes(tmp_path / "inbox", ["Maren Okafor"])
+    (folder / "more.zip").write_bytes(zip_of({"x/copy.pdf": resume_pdf(), "x/empty.pdf": b""}))
+    done = running.manage("import_resumes", "--opening", "Depot", "--wait", folder)
+    assert (done.returncode, done.stdout) == (0, "3 sent: 1 read, 1 duplicate, 1 refused\n")
+    assert done.stderr.startswith("more.zip/x/empty.pdf: ")
+
+    read, refused = exported(running, "Depot")
+    direct = json.loads(running.manage("extract", "--json", folder / "Maren Okafor.pdf").stdout)
+    assert (read["file"], read["status"], read["text"]) == ("Maren Okafor.pdf", "read", direct["text"])
+    assert read["facts"] == [fact | {"reported": False} for fact in direct["facts"]]
+    assert (refused["status"], refused["facts"]) == ("refused", [])
+    assert "empty" in refused["reason"]
+
+
+def test_mistakes_on_the_command_line_are_named(running, tmp_path):
+    assert (
+        "No such file or folder" in running.manage("import_resumes", "--opening", "A", tmp_path / "x").stderr
+    )
+    assert "no opening named 'Nope'" in running.manage("export_facts", "--opening", "Nope").stderr
+    assert "already running" in running.manage("serve", "--port", "0").stderr
+    assert "not running" in Installation(tmp_path).manage("export_facts", "--opening", "A").stderr
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = str(taken.getsockname()[1])
+        assert f"Port {port} cannot be used" in Installation(tmp_path).manage("serve", "--port", port).stderr
+
+
+def test_work_goes_on_after_the_database_has_stopped_and_come_back(running, tmp_path):
+    supervisor = psutil.Process(running.process.pid)
+    database = running.child("postgres")
+    supervisor.suspend()  # so that it cannot start the database again before the health check
+    try:
+        database.send_signal(signal.SIGINT)
+        wait_until(lambda: not is_alive(database))
+        assert health(running) == 503
+    finally:
+        supervisor.resume()
+    wait_until(lambda: health(running) == 200)
+    folder = folder_of_resumes(tmp_path / "inbox", ["Ines Duarte"])
+    assert "1 read" in running.manage("import_resumes", "--opening", "Later", "--wait", folder).stdout
+
+
+@pytest.mark.parametrize("everything", [False, True], ids=["serve-alone", "every-process"])
+def test_after_sigkill_a_restart_finishes_the_batch_and_a_stop_leaves_nothing(tmp_path, everything):
+    with Installation(tmp_path) as installation:
+        installation.start()
+        installation.child("--queues=read").suspend()  # so that the batch is still waiting at the crash
+        installation.manage(
+            "import_resumes", "--opening", "Depot", folder_of_resumes(tmp_path / "inbox", NAMES)
+        )
+        assert installation.count("recruiter_job") > 0
+        before = installation.descendants()
+        installation.stop(signal.SIGKILL)
+        for process in before:
+            with suppress(psutil.NoSuchProcess):
+                process.kill() if everything else process.resume()
+
+        installation.start(installation.port)
+        assert not any(map(is_alive, before))
+        wait_until(lambda: installation.count("recruiter_job") == 0)
+        assert [line["status"] for line in exported(installation, "Depot")] == ["read"] * len(NAMES)
+        assert installation.count("recruiter_extraction") == len(NAMES)
+
+        after = installation.descendants()
+        assert installation.stop(signal.SIGINT if everything else signal.SIGTERM) == 0
+        assert not any(map(is_alive, after))
+        assert "Traceback" not in installation.output
