@@ -70,6 +70,11 @@ def _guess(data: bytes) -> str:
     in_words = sum(len(run) for run in re.findall(rb"[\x80-\xff]{4,}", head) if len(set(run)) > 2)
     if in_words < high / 5:
         return latin
+    # The detector takes short Japanese texts for Korean, but kana give them away.
+    for encoding in ("cp932", "euc_jp"):
+        with suppress(UnicodeError):
+            if len(re.findall("[ぁ-ヶ]", data.decode(encoding))) > high / 40:
+                return encoding
     best = from_bytes(data, cp_isolation=_OTHER, threshold=0.5).best()
     return best.encoding if best else latin
 

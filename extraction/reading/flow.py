@@ -89,4 +89,4 @@ def as_drawn(text: str, font: str, *, capitals: bool) -> str:
 
 def _luminance(colour: str) -> float:
     red, green, blue = ((channel / 255) ** 2.2 for channel in bytes.fromhex(colour[1:]))
-    return 0.2126 * red + 0.7152 * green + 0.0722 * blue
+    return float(0.2126 * red + 0.7152 * green + 0.0722 * blue)

@@ -65,7 +65,10 @@ def read_document(data: bytes) -> Document:
         raise Refusal("damaged", reason) from error
 
     if not any(character.isalnum() for character in document.text):
-        hidden = any(notice.code == "hidden-text" for notice in document.notices)
+        notices = {notice.code: notice.message for notice in document.notices}
+        if "ocr-unreadable" in notices:
+            raise Refusal("no-text", notices["ocr-unreadable"])
+        hidden = "hidden-text" in notices
         found = f"All the text in the {noun} is hidden." if hidden else f"No text was found in the {noun}."
         raise Refusal("no-text", f"{found} Open it to check, or ask for another copy.")
     return document

@@ -15,6 +15,7 @@ from extraction.reading.html_styles import Cascade, Computed
 from extraction.refusal import Refusal
 
 MAX_MARKUP = 2_000_000  # characters, not counting embedded pictures and fonts
+MAX_TAGS = 30_000
 _NOT_TEXT = {"head", "script", "style", "template", "svg", "iframe", "select", "button", "rt", "rp", "title"}
 _EMBEDDED = re.compile(r"(?<=;base64,)[A-Za-z0-9+/=\n]{200,}")
 _CHARSET = re.compile(rb"<meta[^>]{0,200}charset\s*=\s*[\"']?([\w-]+)", re.IGNORECASE)
@@ -37,6 +38,8 @@ def check_length(markup: str) -> str:
     markup = _EMBEDDED.sub("", markup)
     if len(markup) > MAX_MARKUP:
         raise Refusal("too-large", f"The file has more than {MAX_MARKUP:,} characters. Ask for it as a PDF.")
+    if markup.count("<") > MAX_TAGS:
+        raise Refusal("too-large", f"The file has more than {MAX_TAGS:,} tags. Ask for it as a PDF.")
     return markup
 
 
@@ -118,13 +121,14 @@ class _Walker:
             return
         context = self.enter(element, outer)
         computed = context.computed
+        floats = computed.own.get("float") == "right" and len("".join(element.etree_element.itertext())) < 60
         if element.local_name == "br":
             flow.runs += [] if computed.gone else [Run("\n", computed.style)]
         elif computed.gone:
             self.text(" ".join(element.etree_element.itertext()), context, flow)
-        elif computed.display.startswith("inline") or computed.display == "contents":
+        elif (computed.display.startswith("inline") or computed.display == "contents") and not floats:
             self.inline(element, context, flow)
-        elif computed.own.get("float") == "right" and len("".join(element.etree_element.itertext())) < 60:
+        elif floats:
             flow.end_cell(context)
             self.contents(element, context, flow)
             flow.end_cell(context)

@@ -8,15 +8,19 @@ from extraction.document import Document
 from extraction.reading.encoding import decode
 from extraction.reading.flow_order import read_flow
 from extraction.reading.html import check_length, html_blocks
+from extraction.reading.txt import check_lines
 
 _FRONT_MATTER = re.compile(r"\A---[ \t]*\n((?:.*\n){1,60}?)(?:---|\.\.\.)[ \t]*\n")
+_YEAR_FIRST = re.compile(r"^([ \t>*+-]{0,20}\d{4})([.)])(?= )", re.MULTILINE)
 _WIDE_SPACE = re.compile(r" {3,}|\t")
 
 
 def read_markdown(data: bytes) -> Document:
     text, notices = decode(data)
+    check_lines(text)
     # Resume generators keep the name and contacts in front matter, which would parse as a heading.
     text = _FRONT_MATTER.sub(r"\1\n", check_length(text))
+    text = _YEAR_FIRST.sub(r"\1\\\2", text)  # it would vanish as the number of a list item
     # People end lines where they want them to end, and indent for looks, not for code.
     parser = MarkdownIt("commonmark", {"breaks": True}).enable(["table", "strikethrough"]).disable("code")
     tokens = parser.parse(text)

@@ -4,7 +4,7 @@ import math
 import subprocess
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import compress, pairwise
 from statistics import median
 
 import cv2
@@ -24,7 +24,7 @@ _FINDER_PIXELS = 4_000_000
 _SURE = 0.9  # the legibility of a line in a script that the model knows
 _UNREADABLE = Notice(
     "ocr-unreadable",
-    "Much of this scan could not be read. It may be blurred, handwritten, or in a script other than Latin, "
+    "Text in this scan could not be read. It may be blurred, handwritten, or in a script other than Latin, "
     "Chinese or Japanese. Read the original. For Cyrillic, an admin can install Tesseract.",
 )
 
@@ -59,15 +59,19 @@ def recognise(image: Image.Image, scale: float) -> Recognised:
         (levelled for strip in strips if (levelled := _along(strip, skew))),
         key=lambda strip: (round((strip.y - strip.x * math.tan(math.radians(skew))) / scale / 5), strip.x),
     )
-    crops = [_crop(page, strip) for strip in strips]
+    inked = [(strip, crop) for strip in strips if (crop := _crop(page, strip)).min() < 255]
+    strips, crops = [strip for strip, _ in inked], [crop for _, crop in inked]
     readings, notices = _read(crops)
     lines = [
         (strip, line)
         for strip, crop, characters in zip(strips, crops, readings, strict=True)
         if _confidence(characters) >= 0.5 and (line := measure(crop, characters))
     ]
+    lost = 1 - sum(strip.length for strip, _ in lines) / max(sum(strip.length for strip in strips), 1)
+    if strips and lost > 0.08:  # icons and specks account for less
+        notices = [_UNREADABLE]
     settle([line for _, line in lines])
-    words = [word for strip, line in lines for word in _place(strip, line, scale)]
+    words = _once_each([word for strip, line in lines for word in _place(strip, line, scale)])
     for order, word in enumerate(words):
         word.order = order
     return Recognised(words, turn, notices, skew, _rules(page, skew, scale))
@@ -123,8 +127,8 @@ def _along(strip: Strip, skew: float) -> Strip | None:
 
 
 def _crop(page: Pixels, strip: Strip) -> Pixels:
-    matrix = cv2.getRotationMatrix2D((strip.x, strip.y), strip.angle, 1)
-    matrix[:, 2] += (strip.length / 2 - strip.x, strip.height / 2 - strip.y)
+    matrix = np.asarray(cv2.getRotationMatrix2D((strip.x, strip.y), strip.angle, 1), dtype=np.float64)
+    matrix[:, 2] += np.array([strip.length / 2 - strip.x, strip.height / 2 - strip.y])
     size = (math.ceil(strip.length), math.ceil(strip.height))
     crop = cv2.warpAffine(page, matrix, size, flags=cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
     return dark_on_white(np.asarray(crop, dtype=np.uint8))
@@ -185,6 +189,18 @@ def _place(strip: Strip, line: InkLine, scale: float) -> list[DraftWord]:
         edges = tuple(across(min(max((a + b) / 2, word.x0), word.x1)) for a, b in pairwise(word.middles))
         words.append(DraftWord(word.text, Style(round(size * 2) / 2, word.bold), rect, edges))
     return words
+
+
+def _once_each(words: list[DraftWord]) -> list[DraftWord]:
+    """Neighbouring strips overlap, so both may read the dash or the bullet between them."""
+    rects = np.array([word.rect for word in words]).reshape(-1, 4)
+    kept = np.ones(len(words), dtype=bool)
+    for index, word in enumerate(words):
+        if len(word.text) == 1:
+            middle = (rects[index, :2] + rects[index, 2:]) / 2
+            covering = kept & (rects[:, :2] < middle).all(axis=1) & (middle < rects[:, 2:]).all(axis=1)
+            kept[index] = covering.sum() < 2
+    return list(compress(words, kept))
 
 
 def _rules(page: Pixels, skew: float, scale: float) -> list[Rect]:

@@ -6,6 +6,7 @@ import subprocess
 from bisect import bisect_right
 from collections.abc import Sequence
 from functools import cache
+from typing import NamedTuple
 
 from PIL import Image
 
@@ -15,6 +16,14 @@ _CYRILLIC = ("rus", "ukr", "bul", "srp")
 _HEIGHT, _PITCH, _MARGIN = 48, 64, 16  # pixels, of the lines on the sheet that Tesseract is given
 _LINES = 400  # to a sheet; Tesseract takes nothing taller than 32,767 pixels
 _SECONDS = 120
+
+
+class _Word(NamedTuple):
+    text: str
+    left: int
+    width: int
+    y: float
+    confidence: float
 
 
 @cache
@@ -42,24 +51,34 @@ def _read_sheet(crops: Sequence[Pixels], languages: str) -> list[list[Character]
         sheet.paste(Image.fromarray(crop).resize((width, _HEIGHT)), (_MARGIN, top))
     picture = io.BytesIO()
     sheet.save(picture, "PPM")
-    table = _tesseract(
-        "-", "-", "-l", languages, "--psm", "6", "--dpi", "300", "tsv", data=picture.getvalue()
-    )
+    words = _words(picture.getvalue(), languages)
+    # Given English too, Tesseract often reads a lone "Курьер" as "Kypbep".
+    cyrillic = _words(picture.getvalue(), languages.removesuffix("+eng"))
 
     lines: list[list[Character]] = [[] for _ in crops]
-    for row in table.splitlines()[1:]:
-        *numbers, confidence, word = row.split("\t")
-        left, top, width, height = map(int, numbers[-4:])
-        if word.strip():
-            index = max(bisect_right(tops, top + height / 2) - 1, 0)
-            zoom = crops[index].shape[1] / widths[index]
-            lines[index] += [
-                Character(
-                    text, (left - _MARGIN + (n + 0.5) * width / len(word)) * zoom, float(confidence) / 100
-                )
-                for n, text in enumerate(word + " ")
-            ]
+    for word in words:
+        if word.text.isascii() and sum(map(str.isalpha, word.text)) >= 3:
+            same = (other for other in cyrillic if abs(other.left - word.left) + abs(other.y - word.y) < 12)
+            word = next(
+                (other for other in same if other.confidence >= max(word.confidence - 0.1, 0.8)), word
+            )
+        index = max(bisect_right(tops, word.y) - 1, 0)
+        zoom, pitch = crops[index].shape[1] / widths[index], word.width / len(word.text)
+        lines[index] += [
+            Character(text, (word.left - _MARGIN + (n + 0.5) * pitch) * zoom, word.confidence)
+            for n, text in enumerate(word.text + " ")
+        ]
     return lines
+
+
+def _words(picture: bytes, languages: str) -> list[_Word]:
+    table = _tesseract("-", "-", "-l", languages, "--psm", "6", "--dpi", "300", "tsv", data=picture)
+    rows = (row.split("\t")[-6:] for row in table.splitlines()[1:])
+    return [
+        _Word(text, int(left), int(width), int(top) + int(height) / 2, float(confidence) / 100)
+        for left, top, width, height, confidence, text in rows
+        if text.strip()
+    ]
 
 
 def _tesseract(*arguments: str, data: bytes = b"") -> str:

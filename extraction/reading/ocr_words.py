@@ -7,6 +7,7 @@ from itertools import pairwise
 from statistics import median
 
 import numpy as np
+from numpy.typing import NDArray
 
 from extraction.reading.ocr_models import Character, Pixels
 
@@ -14,7 +15,8 @@ from extraction.reading.ocr_models import Character, Pixels
 _CAPITAL, _SMALL_LETTER, _IDEOGRAPH = 0.71, 0.5, 0.9
 _WORD_GAP = 0.5  # wider than any gap inside a word
 _SHORT_LETTERS = frozenset("acegmnopqrsuvwxyzавгджзиклмнопрстухцчшщъыьэюя")
-_BOLD = 1.2  # times the usual stroke
+_INK = 170  # the lightest grey that counts
+_BOLD = 1.2  # the least by which bold strokes are wider
 
 
 @dataclass(slots=True)
@@ -41,18 +43,22 @@ class InkLine:
 
 
 def dark_on_white(crop: Pixels) -> Pixels:
-    ground = float(np.median(np.concatenate([crop[0], crop[-1], crop[:, 0], crop[:, -1]])))
+    ground = float(np.median(crop))
     darkest, lightest = np.percentile(crop, (1, 99))
     ink = darkest if ground - darkest >= lightest - ground else lightest
     if abs(ground - ink) < 8:
         return np.full_like(crop, 255)
     stretched: Pixels = np.clip((crop - ink) * 255.0 / (ground - ink), 0, 255).astype(np.uint8)
+    # The borders of a table cell, which would be read as "|" and "_".
+    marked, rows = stretched < 235, np.arange(len(crop))
+    stretched[:, marked.mean(axis=0) > 0.9] = 255
+    stretched[(marked.mean(axis=1) > 0.6) & (abs(rows / len(crop) - 0.5) > 0.34)] = 255
     return stretched
 
 
 def measure(crop: Pixels, characters: Sequence[Character]) -> InkLine | None:
     text = "".join(character.text for character in characters).strip()
-    ink = crop < 140
+    ink = crop < _INK
     ink[ink.mean(axis=1) > 0.9] = False  # a rule or an underline
     profile = ink.sum(axis=1)
     if not text or not profile.any():
@@ -70,14 +76,16 @@ def measure(crop: Pixels, characters: Sequence[Character]) -> InkLine | None:
         tall = any(c.isalnum() and c not in _SHORT_LETTERS for c in text)
         size = (baseline - top) / (_CAPITAL if tall else _SMALL_LETTER)
     size = max(size, crop.shape[0] * 0.35)  # a lone dash or dot has no height to measure
-    return InkLine(_words(crop[top:bottom], ink[top:bottom].any(axis=0), characters, size), baseline, size)
+    words = _words(crop[top:bottom], characters, size)
+    return InkLine(words, baseline, size) if words else None
 
 
 def _is_wide(character: str) -> bool:
     return unicodedata.east_asian_width(character) in "WF"
 
 
-def _words(band: Pixels, inked: np.ndarray, characters: Sequence[Character], size: float) -> list[InkWord]:
+def _words(band: Pixels, characters: Sequence[Character], size: float) -> list[InkWord]:
+    inked = band.min(axis=0) < _INK
     changes = np.flatnonzero(np.diff(np.concatenate([[1], inked, [1]]).astype(np.int8)))
     gaps = [(int(start), int(end)) for start, end in changes.reshape(-1, 2)]
     printed = [(index, c) for index, c in enumerate(characters) if not c.text.isspace()]
@@ -100,12 +108,12 @@ def _words(band: Pixels, inked: np.ndarray, characters: Sequence[Character], siz
     for group, (start, end) in zip(groups, pairwise([*cuts, len(inked)]), strict=True):
         start, end = max(start, int(group[0].x - size)), min(end, int(group[-1].x + size))
         columns = np.flatnonzero(inked[start:end])
-        x0, x1 = (
-            (start + int(columns[0]), start + int(columns[-1]) + 1)
-            if len(columns)
-            else (start, max(end, start + 1))
-        )
         text = "".join(character.text for character in group)
+        if not (len(columns) or any(map(str.isalnum, text))):
+            continue  # punctuation with no ink
+        x0, x1 = (
+            (start + int(columns[0]), start + int(columns[-1]) + 1) if len(columns) else (start, start + 1)
+        )
         words.append(InkWord(text, x0, x1, [character.x for character in group], _stroke(band[:, x0:x1])))
     return words
 
@@ -131,10 +139,21 @@ def settle(lines: Sequence[InkLine]) -> None:
         return float(word.stroke / line.size**0.7)  # blur adds the same to strokes of any size
 
     weights = [weight(word, line) for line in lines for word in line.words for _ in word.text]
-    usual = float(np.percentile(weights, 40)) if weights else 0.0
+    threshold = _bold_threshold(np.array(weights)) if weights else 0.0
     for line in lines:
         for word in line.words:
-            word.bold = weight(word, line) > usual * _BOLD
+            word.bold = weight(word, line) > threshold
         for before, word in pairwise(line.words):
             if len(word.text) < 3:  # too little ink to judge
                 word.bold = before.bold
+
+
+def _bold_threshold(weights: NDArray[np.float64]) -> float:
+    """Halfway between the page's two weights of type. Where it has one, above that."""
+    threshold = float(np.percentile(weights, 25)) * _BOLD
+    for _ in range(3):
+        light, heavy = np.median(weights[weights <= threshold]), weights[weights > threshold]
+        if not len(heavy) or np.median(heavy) < light * _BOLD:
+            return float(light * _BOLD)
+        threshold = float(light + min(np.median(heavy), light * 1.5)) / 2
+    return threshold

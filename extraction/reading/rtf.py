@@ -27,6 +27,7 @@ _TOKEN = re.compile(
     rb"\\([a-zA-Z]+)(-?\d{1,10})? ?|((?:\\'[0-9a-fA-F]{2}|\\[\\{}]|[^\\{}]+)+)|\\(.)|([{}])", re.S
 )
 _ESCAPE = re.compile(rb"\\'(..)|\\(.)|[\r\n]")
+_HEADING_STYLE = re.compile(rb"\{\\s(\d{1,5})\\[^{};]{0,1000} [Hh]eading [12];")
 _CHARACTERS = {
     "tab": "\t", "line": "\n", "emdash": "—", "endash": "–", "bullet": "•", "lquote": "‘", "rquote": "’",
     "ldblquote": "“", "rdblquote": "”", "emspace": "\u2003", "enspace": " ", "~": " ", "_": "-", "chpgn": "1",
@@ -36,7 +37,7 @@ _CHARSETS = {
     163: "cp1258", 177: "cp1255", 178: "cp1256", 186: "cp1257", 204: "cp1251", 222: "cp874", 238: "cp1250",
 }  # fmt: skip
 _CHARACTER_FORMAT = {"b", "i", "fs", "f", "cf", "v", "deleted", "caps", "highlight", "cb", "chcbpat"}
-_PARAGRAPH_FORMAT = {"li", "sb", "sa", "qr", "ls", "brdrb", "outlinelevel", "cbpat", "intbl", "itap"}
+_PARAGRAPH_FORMAT = {"s", "li", "sb", "sa", "qr", "brdrb", "outlinelevel", "cbpat", "intbl", "itap"}
 # Groups whose text is not part of the document, but is needed to read it.
 _COLLECTED = {"fonttbl", "colortbl", "fldinst", "sn", "sv"}
 _SKIPPED = {
@@ -49,7 +50,7 @@ _WANTED = {"fldinst", "shpinst", "nesttableprops"}
 
 
 def read_rtf(data: bytes) -> Document:
-    reader = _Reader()
+    reader = _Reader({int(number) for number in _HEADING_STYLE.findall(data)})
     for word, value in _tokens(data):
         reader.take(word, value)
         if not reader.groups:
@@ -86,6 +87,7 @@ class _Story:
     shades: list[int] = field(default_factory=lambda: [0])  # of the cells of the current row
     bullet: bool = False
     page_number: bool = False
+    ground: str = WHITE
 
     def at(self, depth: int) -> list[Block]:
         self.levels += [[] for _ in range(depth + 1 - len(self.levels))]
@@ -116,7 +118,9 @@ class _Group:
 
 
 class _Reader:
-    def __init__(self) -> None:
+    def __init__(self, heading_styles: set[int]) -> None:
+        self.heading_styles = heading_styles
+        self.fill = WHITE  # of the shape that is open
         self.body = _Story()
         self.groups: list[_Group] = []
         self.margins: dict[str, _Story] = {}
@@ -175,9 +179,10 @@ class _Reader:
             if match := re.match(r'\s*HYPERLINK\s+"?([^"\s\\]+)', instruction):
                 outer.link = match[1]
         elif group.destination == "sv" and self.collected["sn"] == "fillColor":
-            self.backdrops |= is_dark(
-                "#" + (int(self.collected["sv"]) & 0xFFFFFF).to_bytes(3, "little").hex()
-            )
+            self.fill = "#" + (int(self.collected["sv"]) & 0xFFFFFF).to_bytes(3, "little").hex()
+            self.backdrops |= is_dark(self.fill)
+        elif group.destination == "sv" and self.collected["sn"] == "fBehindDocument":
+            self.backdrops |= self.collected["sv"] == "1"
 
     def decode(self, text: bytes, group: _Group) -> str:
         raw = _ESCAPE.sub(lambda m: bytes.fromhex(m[1].decode()) if m[1] else m[2] or b"", text)
@@ -195,6 +200,7 @@ class _Reader:
         elif word in _MARGINS or word == "shptxt":
             outer, group.story, group.format = group.story, _Story(), {}
             if word == "shptxt":
+                group.story.ground = self.fill
                 outer.levels[0].append(Aside(group.story.levels[0]))
             else:
                 self.margins.setdefault(word, group.story)
@@ -245,6 +251,8 @@ class _Reader:
                 self.encodings[group.format.get("f", 0)] = _CHARSETS[value]
             case "red" | "green" | "blue":
                 self.channels[word] = value % 256
+            case "shp":
+                self.fill = WHITE
             case "titlepg":
                 self.title_page = True
 
@@ -266,7 +274,9 @@ class _Reader:
             cell = len(story.rows.get(1, []))
             shade = story.shades[cell] if group.depth and cell < len(story.shades) else None
             layers = [*(found.get(key) for key in ("highlight", "chcbpat", "cb", "cbpat")), shade]
-            behind = next((colour for index in layers if index and (colour := self.colour(index))), WHITE)
+            behind = next(
+                (colour for index in layers if index and (colour := self.colour(index))), story.ground
+            )
             style = Style(
                 size=found.get("fs", 24) / 2,
                 bold=bool(found.get("b")),
@@ -284,7 +294,7 @@ class _Reader:
     def end_paragraph(self, group: _Group) -> None:
         found, story = group.format, group.story
         words = "".join(run.text for run in story.runs).strip()
-        heading = found.get("outlinelevel") in (0, 1)
+        heading = found.get("outlinelevel") in (0, 1) or found.get("s") in self.heading_styles
         band = self.colour(found.get("cbpat")) not in ("", WHITE)
         paragraph = Paragraph(
             story.runs if words else [],

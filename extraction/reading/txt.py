@@ -9,9 +9,12 @@ from extraction.reading.encoding import decode
 from extraction.reading.flow import Paragraph, Run
 from extraction.reading.flow_lines import CELL_BREAK, MARKER, RULE
 from extraction.reading.flow_order import read_flow
+from extraction.refusal import Refusal
 
+MAX_LINES = 20_000
 _WIDTHS = range(50, 133)  # at which editors and mail programs wrap
 _DECORATED = re.compile(r"\s*([=*#~_-])\1+\s*(\w.{0,50}?)\s*\1{2,}\s*")
+_TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _TABLE_ROW = re.compile(r"\s*[|│].*[|│]\s*")
 _RAIL = re.compile(r"(\S+(?: \S+){0,5})(?: {3,}(\S.*))?")
 _OPEN_RANGE = re.compile(r".*\d.*(?:[-–—~～]| (?:to|bis|à|a|até))(?: [^\W\d]+\.?,?(?: de)?)?")
@@ -19,8 +22,14 @@ _OPEN_RANGE = re.compile(r".*\d.*(?:[-–—~～]| (?:to|bis|à|a|até))(?: [^\W
 
 def read_txt(data: bytes) -> Document:
     text, notices = decode(data)
-    lines = _join_ranges([line.rstrip() for line in text.split("\n")])
+    check_lines(text)
+    lines = _join_ranges([line.rstrip() for line in _TERMINAL_COLOUR.sub("", text).split("\n")])
     return read_flow("txt", list(_paragraphs(lines)), notices)
+
+
+def check_lines(text: str) -> None:
+    if text.count("\n") > MAX_LINES:
+        raise Refusal("too-long", f"The file has more than {MAX_LINES:,} lines.")
 
 
 def _join_ranges(lines: list[str]) -> list[str]:
