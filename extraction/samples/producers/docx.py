@@ -3,6 +3,7 @@
 import io
 import re
 from dataclasses import dataclass, replace
+from typing import Any
 
 import docx
 from docx.document import Document
@@ -42,11 +43,9 @@ def write_docx(plan: Plan) -> bytes:
     return output.getvalue()
 
 
-def _element(tag: str, **attributes: str) -> BaseOxmlElement:
-    element: BaseOxmlElement = OxmlElement(
-        tag, {qn(f"w:{name}"): value for name, value in attributes.items()}
-    )
-    return element
+def _element(tag: str, **attributes: str) -> Any:
+    """For what python-docx has no method for. lxml's stubs let a parent hold only its own type."""
+    return OxmlElement(tag, {qn(f"w:{name}"): value for name, value in attributes.items()})
 
 
 def _shade(properties: BaseOxmlElement, colour: str) -> None:
@@ -127,7 +126,7 @@ class _Pen:
         elif block.decoration == "band" and not self.dark:
             _shade(paragraph._p.get_or_add_pPr(), self.theme.tint(0.16))
         paragraph.paragraph_format.space_before = Pt(block.space * self.theme.size)
-        paragraph.alignment = WD_ALIGN_PARAGRAPH[block.align.upper()]
+        paragraph.alignment = getattr(WD_ALIGN_PARAGRAPH, block.align.upper())
         runs = list(block.runs)
         if block.bullet not in ("", "•"):
             runs.insert(0, Run(f"{block.bullet} "))

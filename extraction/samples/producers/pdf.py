@@ -3,9 +3,11 @@
 import io
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Literal
 from xml.sax.saxutils import escape, quoteattr
 
 from reportlab import platypus
+from reportlab.lib.colors import HexColor
 from reportlab.lib.styles import ParagraphStyle
 from reportlab.pdfbase.pdfmetrics import stringWidth
 from reportlab.pdfgen.canvas import Canvas
@@ -13,6 +15,8 @@ from reportlab.platypus import Flowable, Frame, HRFlowable, Paragraph, Spacer
 
 from extraction.samples.plan import Block, Chips, Part, Plan, Run, Table, Text, Theme
 from extraction.samples.producers.fonts import Family, choose_family
+
+_ALIGNMENTS: dict[str, Literal[0, 1, 2]] = {"left": 0, "center": 1, "right": 2}
 
 
 def write_pdf(plan: Plan) -> bytes:
@@ -75,15 +79,15 @@ class _Pen:
             fontName=self.family[0],
             fontSize=size,
             leading=size * max(self.theme.leading if block.size < 1.5 else 0, 1.2),
-            alignment={"left": 0, "center": 1, "right": 2}[block.align],
+            alignment=_ALIGNMENTS[block.align],
             leftIndent=size * 1.2 if block.bullet else 0,
             bulletFontName=self.family[0],
             bulletFontSize=size,
-            textColor=self.theme.colour("ink", dark=self.dark),
+            textColor=HexColor(self.theme.colour("ink", dark=self.dark)),
             wordWrap="CJK" if self.spaceless else None,
         )
         if block.decoration == "band" and not self.dark:
-            style.backColor, style.borderPadding, style.spaceAfter = self.theme.tint(0.16), (1, 3, 2, 3), 3
+            style.backColor, style.borderPadding, style.spaceAfter = HexColor(self.theme.tint(0.16)), 2, 3
         return Paragraph("".join(map(self.markup, block.runs)), style, bulletText=block.bullet or None)
 
     def markup(self, run: Run) -> str:
