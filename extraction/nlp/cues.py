@@ -18,4 +18,12 @@ class Sighting(NamedTuple):
 
     kind: Kind
     span: Span
-    cues: set[Cue]
+    cues: frozenset[Cue]
+
+
+def cues_where(
+    *, geometry: object = False, style: object = False, vocabulary: object = False
+) -> frozenset[Cue]:
+    """The cues whose condition holds."""
+    holds = {Cue.GEOMETRY: geometry, Cue.STYLE: style, Cue.VOCABULARY: vocabulary}
+    return frozenset(cue for cue in Cue if holds[cue])

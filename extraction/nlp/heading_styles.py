@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from extraction.claims import Topic
 from extraction.headings import hinted_topics, named_topics
-from extraction.nlp.cues import Cue
+from extraction.nlp.cues import Cue, cues_where
 from extraction.nlp.resume import Block, Resume, Row, is_prose, word_count
 from extraction.nlp.terms import Tag
 from extraction.vocabulary import is_term
@@ -165,11 +165,8 @@ class HeadingStyles:
     def cues(self, row: Row) -> frozenset[Cue]:
         """The cues that show a heading to be one."""
         block = row[0]
-        shown = {
-            Cue.VOCABULARY: True,  # by its words, or by those of the text under it
-            Cue.STYLE: _style_of(block) != self._plain,
-            Cue.GEOMETRY: len(row) == 1
-            or self._is_set_apart(block)
-            or block.line.indent < row[1].line.indent,
-        }
-        return frozenset(cue for cue, holds in shown.items() if holds)
+        return cues_where(
+            geometry=len(row) == 1 or self._is_set_apart(block) or block.line.indent < row[1].line.indent,
+            style=_style_of(block) != self._plain,
+            vocabulary=True,  # by its words, or by those of the text under it
+        )

@@ -3,166 +3,135 @@
 import re
 from collections.abc import Iterator
 from functools import cache
+from typing import NamedTuple
 
 from extraction.claims import Kind
 from extraction.document import Span
-from extraction.nlp.cues import Cue, Sighting
+from extraction.nlp.cues import Sighting, cues_where
 from extraction.nlp.events import date_cells
 from extraction.nlp.patterns import LINK
-from extraction.nlp.resume import Block, Resume, Row, has_cjk, is_prose, word_count, words_pattern
-from extraction.nlp.terms import Tag
-
-_DETAIL = re.compile(r"\s?[|•·]\s?|\s[-–—]\s|[,;、]\s?|:\s")
-_TIER = re.compile(
-    r"(?:associate|professional|specialty|foundations?|expert|practitioner|advanced|level \w+|アソシエイト|プロフェッショナル)\b",
-    re.I,
+from extraction.nlp.resume import (
+    Block,
+    Look,
+    Resume,
+    Row,
+    has_cjk,
+    is_prose,
+    unwrapped,
+    word_count,
+    words_pattern,
 )
+from extraction.nlp.terms import Tag
+from extraction.vocabulary import is_term
+
+_DETAIL = re.compile(r"\s?[|•·]\s?|\s[-–—/]\s|[,;、]\s?|:\s")
+_ISSUERS = Tag.ORGANISATION, Tag.SCHOOL, Tag.LEGAL_FORM
+_LONGEST_NAME = 16  # words
+_SPACED = 2.5  # points more than the tightest gap
+
+
+class _Text(NamedTuple):
+    """A row's first stretch of text that is not a date."""
+
+    row: Row
+    block: Block
+    span: Span
+    look: Look
+
+    @property
+    def dated(self) -> bool:
+        return any(block.periods for block in self.row)
 
 
 @cache
-def _filler() -> re.Pattern[str]:
+def _remark() -> re.Pattern[str]:
     return re.compile(rf"{words_pattern('words', 'closing')}$|{words_pattern('words', 'issued')}(?!\w)", re.I)
 
 
-def _text_of(resume: Resume, row: Row) -> tuple[Block, Span] | None:
-    """The row's first stretch of text that is not a date."""
+def _undated(resume: Resume, block: Block, start: int) -> Span:
+    end = block.span.end
+    if numbered := re.compile(r"\d\d?[.)]\s").match(resume.text, start, end):
+        start = numbered.end()
+    for period in block.periods:
+        before, after = resume.text[start : period.span.start], resume.text[period.span.end : end]
+        if len(before) <= 1:
+            start = max(start, period.span.end)
+        elif not (re.search(r"\w[: ]$", before) and re.match(r" \w", after)):  # else "ISO 9001:2015 Auditor"
+            unclosed = before.count("(") > before.count(")")
+            end = min(end, start + before.rindex("(") if unclosed else period.span.start)
+    return resume.trimmed(Span(start, max(start, end)))
+
+
+def _text_of(resume: Resume, row: Row) -> _Text | None:
     cells = date_cells(resume, row) if len(row) > 2 or has_cjk(row[-1].text) else None
     for block in row:
-        start, end = block.span
-        start = max(start, cells.end if cells else 0)
-        if numbered := re.compile(r"\d\d?[.)]\s").match(resume.text, start, end):
-            start = numbered.end()
-        for period in block.periods:
-            in_name = re.search(r"\w[: ]$", resume.text[start : period.span.start]) and re.match(
-                r" \w", resume.text[period.span.end : end]
-            )
-            if period.span.start <= start + 1:
-                start = max(start, period.span.end)
-            elif not in_name:
-                bracket = resume.text.rfind("(", start, period.span.start)
-                end = min(
-                    end,
-                    bracket
-                    if bracket > start and ")" not in resume.text[bracket : period.span.start]
-                    else period.span.start,
-                )
-        span = resume.trimmed(Span(start, max(start, end)))
+        span = _undated(resume, block, max(block.span.start, cells.end if cells else 0))
         if any(map(str.isalpha, resume.quote(span))):
-            return (
-                (block, span)
-                if not _filler().match(resume.text, *span) and not LINK.fullmatch(resume.quote(span))
-                else None
-            )
+            if _remark().match(resume.text, *span) or LINK.fullmatch(resume.quote(span)):
+                return None
+            return _Text(row, block, span, resume.look(Span(span.start, span.start + 1)))
     return None
 
 
-def _names(resume: Resume, span: Span, kind: Kind, alone: bool) -> Iterator[Span]:
-    """The name without its issuer or description, or the several names of a run-in list."""
-    words = [
-        w for line in resume.document.lines_of(span) for w in line.words if span.start <= w.start < span.end
-    ]
-    plain = next((word for word in words if not word.style.bold), None)
-    if words and plain and words[0].style.bold and any(map(str.isalpha, resume.text[plain.start : span.end])):
-        yield resume.trimmed(Span(span.start, plain.start))
-        return
-    if kind is Kind.PUBLICATION:
-        yield span
-        return
-    pieces = resume.split(span, _DETAIL)
-    certain = [
-        bool(resume.terms(piece, Tag.CERTIFICATE)) and not resume.terms(piece, Tag.ORGANISATION, Tag.SCHOOL)
-        for piece in pieces
-    ]
-    if (
-        kind is Kind.CERTIFICATION
-        and len(pieces) > 1
-        and (all(certain) or (alone and len(pieces) > 2 and not re.search(r"\s[-–—]\s", resume.quote(span))))
+def _without_suffix(resume: Resume, span: Span) -> Span:
+    end = span.end
+    bracket = re.compile(r"\s?\(([^()]*)\)$").search(resume.text, *span)
+    if bracket and (resume.terms(Span(*bracket.span()), *_ISSUERS) or _remark().match(bracket[1])):
+        end = bracket.start()
+    if obtained := re.compile(rf"\s?{words_pattern('words', 'obtained')}$").search(
+        resume.text, span.start, end
     ):
-        yield from pieces
-        return
-    if not pieces:
-        return
-    start, end = pieces[0]
+        end = obtained.start()
+    return Span(span.start, end)
+
+
+def _names(resume: Resume, span: Span, kind: Kind, *, alone: bool) -> list[Span]:
+    """The name without its issuer or description, or the several names of a run-in list."""
+    if (plain := resume.end_of_bold(span)) and any(map(str.isalpha, resume.text[plain : span.end])):
+        return [resume.trimmed(Span(span.start, plain))]
+    pieces = resume.split(span, _DETAIL)
+    if kind is Kind.PUBLICATION or not pieces:
+        return [span]
+    if kind is Kind.CERTIFICATION and len(pieces) > 1:
+        each_is_one = all(resume.terms(p, Tag.CERTIFICATE) and not resume.terms(p, *_ISSUERS) for p in pieces)
+        if each_is_one or (alone and len(pieces) > 2 and not re.search(r"\s[-–—]\s", resume.quote(span))):
+            return [_without_suffix(resume, piece) for piece in pieces]
+    end = pieces[0].end
     for piece in pieces[1:]:
-        joint = resume.text[end : piece.start].strip()
-        subtitle = joint == ":" and kind is Kind.CERTIFICATION
-        if not (
-            subtitle
-            or _TIER.fullmatch(resume.quote(piece))
-            or (
-                joint == "," and resume.quote(piece)[0].islower() and not _filler().match(resume.text, *piece)
-            )
-        ):
+        joint, text = resume.text[end : piece.start].strip(), resume.quote(piece)
+        subtitle = (joint == ":" and kind is Kind.CERTIFICATION) or is_term(text, "words", "tier")
+        if not subtitle and (joint != "," or not text[0].islower() or _remark().match(text)):
             break
         end = piece.end
-    if issuer := re.compile(r"\s?\([^()]*\)$").search(resume.text, start, end):
-        if resume.terms(Span(*issuer.span()), Tag.ORGANISATION, Tag.SCHOOL, Tag.LEGAL_FORM):
-            end = issuer.start()
-    if obtained := re.compile(rf"\s?{words_pattern('words', 'obtained')}$").search(resume.text, start, end):
-        end = obtained.start()
-    yield Span(start, end)
+    return [_without_suffix(resume, Span(pieces[0].start, end))]
+
+
+def _opens_item(resume: Resume, texts: list[_Text], index: int) -> bool | None:
+    """Whether a row names a new item, or gives details of the one above. None if nothing shows which."""
+    first, text, line = texts[0], texts[index], texts[index].block.line
+    if index == 0:
+        return True
+    if text.look != first.look or line.bullet != first.block.line.bullet:
+        return False
+    if line.bullet:
+        return line.indent < first.block.line.indent + 4
+    if any(other.look != first.look for other in texts) or (text.dated and first.dated):
+        return True
+    gaps = [other.row[0].line.gap for other in texts[1:]]
+    if max(gaps) > min(gaps) + _SPACED and line.page == texts[index - 1].block.line.page:
+        return text.row[0].line.gap > min(gaps) + _SPACED
+    if resume.terms(text.span, Tag.CERTIFICATE):
+        return True
+    return False if resume.terms(text.span, *_ISSUERS) or (text.dated and not first.dated) else None
 
 
 def read_listing(resume: Resume, rows: list[Row], kind: Kind) -> Iterator[Sighting]:
-    texts = [(row, *found) for row in rows if (found := _text_of(resume, row))]
-    if not texts:
-        return
-
-    def look(span: Span) -> tuple[object, ...]:
-        return resume.look(Span(span.start, span.start + 1))
-
-    first_row, first_block, first_span = texts[0]
-    styled = any(look(span) != look(first_span) for _, _, span in texts)
-    gaps = [row[0].line.gap for row, _, _ in texts[1:]]
-    spaced = bool(gaps) and max(gaps) > min(gaps) + 2.5
-    for index, (row, block, span) in enumerate(texts):
-        dated, first_dated = (any(b.periods for b in r) for r in (row, first_row))
-        known = kind is Kind.CERTIFICATION and bool(resume.terms(span, Tag.CERTIFICATE))
-        level = block.line.bullet == first_block.line.bullet and (
-            not block.line.bullet or block.line.indent < first_block.line.indent + 4
-        )
-        apart = (
-            not index
-            or block.line.bullet
-            or not spaced
-            or row[0].line.gap > min(gaps) + 2.5
-            or not row[0].line.gap
-            and block.line.page != texts[index - 1][1].line.page
-        )
-        in_style = look(span) == look(first_span)
-        issuer = (
-            index
-            and not known
-            and (
-                resume.terms(span, Tag.ORGANISATION, Tag.SCHOOL, Tag.LEGAL_FORM, Tag.PLACE)
-                or dated != first_dated
-            )
-        )
-        if (
-            not level
-            or not in_style
-            or not (styled or apart or (dated and first_dated))
-            or (
-                issuer
-                and not styled
-                and not block.line.bullet
-                and not (spaced and apart)
-                and not (dated and first_dated)
-                and dated == first_dated
-            )
-        ):
-            continue
-        if not styled and not block.line.bullet and index and dated and not first_dated and not known:
-            continue
-        for name in _names(resume, span, kind, alone=len(texts) == 1):
-            text = resume.quote(name)
-            if not text or (
-                kind is not Kind.PUBLICATION and (is_prose(text) and not known or word_count(text) > 16)
-            ):
-                continue
-            shown = {
-                Cue.GEOMETRY: apart or dated,
-                Cue.STYLE: styled or len(texts) > 1 or name == span,
-                Cue.VOCABULARY: known,
-            }
-            yield Sighting(kind, name, {cue for cue, holds in shown.items() if holds})
+    texts = [text for row in unwrapped(resume, rows) if (text := _text_of(resume, row))]
+    for index, text in enumerate(texts):
+        opens = _opens_item(resume, texts, index)
+        for name in [] if opens is False else _names(resume, text.span, kind, alone=len(texts) == 1):
+            quote = resume.quote(name)
+            known = kind is Kind.CERTIFICATION and resume.terms(name, Tag.CERTIFICATE)
+            wordy = word_count(quote) > _LONGEST_NAME or (is_prose(quote) and not known)
+            if quote and (kind is Kind.PUBLICATION or not wordy):
+                yield Sighting(kind, name, cues_where(geometry=opens, style=True, vocabulary=known))

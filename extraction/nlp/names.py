@@ -34,7 +34,7 @@ class _Candidate(NamedTuple):
 def _prefix() -> re.Pattern[str]:
     """What may stand before a name on its line: "Name:", "Curriculum vitae of"."""
     title = rf"{words_pattern('words', 'document_titles')}(?: {words_pattern('words', 'of')})?\s(?=\w+\s\w)"
-    return re.compile(rf"{words_pattern('labels', 'name')}(?:\s?:\s?|\s)|{title}", re.I)
+    return re.compile(rf"{words_pattern('labels', 'name')}(?:\s?:\s?|\s|$)|{title}", re.I)
 
 
 def _is_label(text: str) -> bool:

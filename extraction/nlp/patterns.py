@@ -1,6 +1,8 @@
-"""The shapes of email addresses and links."""
+"""The shapes of addresses."""
 
 import re
+
+from extraction.vocabulary import CJK
 
 EMAIL = re.compile(
     r"(?<![A-Za-z0-9._%+-])[A-Za-zÀ-ÿ0-9._%+-]{1,64}@(?:[A-Za-zÀ-ÿ0-9-]{1,63}\.){1,6}[A-Za-z]{2,24}"
@@ -10,4 +12,8 @@ LINK = re.compile(
     r"(?<![A-Za-z0-9@./-])(?:(?:https?://|www\.)[!-~]+|(?:[A-Za-z0-9-]{1,63}\.){1,5}"
     r"(?:com|org|net|io|dev|me|co|edu|info|app|ai|example|uk|de|fr|es|it|pt|br|ru|jp|cn|in|ca|au)"
     r"(?![A-Za-z0-9@.]*[A-Za-z0-9@])(?:/[!-~]*)?)(?<![.,;:)|])"
+)
+# As far as the ward or town: a prefecture, or a Chinese province, and the next unit down.
+JAPANESE_ADDRESS = re.compile(
+    rf"(?:東京都|北海道|(?:京都|大阪)府|[{CJK}]{{2,3}}[県省])[{CJK}]{{1,5}}?[市区郡]"
 )

@@ -15,7 +15,8 @@ from extraction.nlp.names import read_names
 from extraction.nlp.resume import Resume, span_of
 from extraction.nlp.chapters import Chapter, find_chapters
 from extraction.nlp.segments import tiers_of
-from extraction.nlp.skill_lists import read_languages, read_skills
+from extraction.nlp.skill_lists import read_skills
+from extraction.nlp.spoken import read_languages
 from extraction.nlp.terms import Tag
 
 _LISTINGS = {
@@ -29,13 +30,8 @@ _WITH_PROSE = {Topic.SUMMARY, Topic.JOBS, Topic.EDUCATION, Topic.SKILLS, Topic.P
 
 def _listed(resume: Resume, chapter: Chapter) -> Iterator[Sighting]:
     topic = chapter.topic
-    spoken = (
-        list(read_languages(resume, chapter))
-        if topic in (Topic.LANGUAGES, Topic.OTHER, Topic.CONTACT) or Topic.LANGUAGES in chapter.topics
-        else []
-    )
-    if topic in (Topic.OTHER, Topic.CONTACT) and Topic.LANGUAGES not in chapter.topics:
-        spoken = [s for s in spoken if resume.terms(Span(s.span.start - 12, s.span.end + 24), Tag.LEVEL)]
+    may_hold_languages = topic in (Topic.OTHER, Topic.CONTACT) or Topic.LANGUAGES in chapter.topics
+    spoken = list(read_languages(resume, chapter)) if may_hold_languages else []
     yield from spoken
     # With no spoken language under it, "Languages" means programming languages.
     programming = topic is Topic.LANGUAGES and not spoken and resume.terms(span_of(chapter.rows), Tag.SKILL)
@@ -107,7 +103,7 @@ def read_with_spacy(document: Document) -> tuple[Reading, ...]:
     name = Counter(names.values()).most_common(1)[0][0] if names else None
     chapters = find_chapters(resume, name)
 
-    sightings = [Sighting(Kind.NAME, span, {cue}) for cue, span in names.items()]
+    sightings = [Sighting(Kind.NAME, span, frozenset({cue})) for cue, span in names.items()]
     sightings += read_contacts(resume, chapters, name)
     listed = [sighting for chapter in chapters for sighting in _listed(resume, chapter)]
     mentions = [

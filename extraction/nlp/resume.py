@@ -5,6 +5,8 @@ from bisect import bisect_left
 from collections import Counter
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
+from itertools import pairwise
+from statistics import median
 from typing import NamedTuple
 
 from extraction.dates import Period, find_periods
@@ -69,6 +71,11 @@ def words_pattern(table: str, *keys: str) -> str:
     return any_of(term for key in keys for term in terms(table, key))
 
 
+@cache
+def _label_pattern(key: str) -> re.Pattern[str]:
+    return re.compile(rf"(?<![^\W{CJK}]){words_pattern('labels', key)}[\s.:#)]*$", re.I)
+
+
 def _shifted(period: Period, by: int) -> Period:
     def move(span: Span) -> Span:
         return Span(span.start + by, span.end + by)
@@ -94,7 +101,7 @@ class Resume:
                 groups.append([line])
         self.text = "".join(characters)  # the same offsets, with no break inside a block
         self._terms = find_terms(self.text)
-        self.blocks = [self._block(lines) for lines in groups]
+        self.blocks = [self.block(lines) for lines in groups]
         self.rows: list[Row] = []
         for block in self.blocks:
             if block.line.furniture:
@@ -104,7 +111,7 @@ class Resume:
             else:
                 self.rows.append([block])
 
-    def _block(self, lines: list[Line]) -> Block:
+    def block(self, lines: list[Line]) -> Block:
         span = Span(lines[0].start, lines[-1].end)
         text = self.quote(span)
         periods = [_shifted(p, span.start) for p in find_periods(text)] if re.search(r"\d|元年", text) else []
@@ -140,6 +147,19 @@ class Resume:
         covered = {offset for term in found for offset in range(*term.span)}
         return bool(found) and all(n in covered or not self.text[n].isalpha() for n in range(*span))
 
+    def follows_label(self, offset: int, key: str) -> bool:
+        """Whether one of a language file's `[labels]` stands just before the offset."""
+        return bool(_label_pattern(key).search(self.text, max(offset - 32, 0), offset))
+
+    def end_of_bold(self, span: Span) -> int | None:
+        """Where a span that opens in bold turns plain for good."""
+        words = [
+            w for line in self.document.lines_of(span) for w in line.words if span.start <= w.start < span.end
+        ]
+        weights = [word.style.bold for word in words]
+        plain = weights.index(False) if False in weights else 0
+        return words[plain].start if plain and not any(weights[plain:]) else None
+
     def trimmed(self, span: Span) -> Span:
         """Without the separators and unpaired brackets at its ends."""
         start, end = span
@@ -167,6 +187,38 @@ class Resume:
                 start = match.end()
         trimmed = map(self.trimmed, [*pieces, Span(start, span.end)])
         return [piece for piece in trimmed if any(map(str.isalnum, self.quote(piece)))]
+
+
+def unwrapped(resume: Resume, rows: list[Row]) -> list[Row]:
+    """In a plain list of one item to a line, a long item only looks as if it ran on into the next."""
+    gaps = [row[0].line.gap for row in rows[1:]]
+    result = []
+    for row in rows:
+        block = row[-1]
+        if block.line.bullet or block.span.start > block.line.start or re.search(r"[,;|•·、:]", block.text):
+            result.append(row)
+            continue
+        groups = [[block.line]]
+        for before, line in pairwise(block.lines):
+            text = resume.quote(line.span)
+            tighter = bool(gaps) and line.gap < median(gaps) - 1
+            bridged = any(t.span.start < line.start < t.span.end for t in resume.terms(block.span, Tag.SKILL))
+            dangling = re.search(
+                rf"(?:[&-]|\s{words_pattern('words', 'and', 'of')})$", resume.quote(before.span)
+            )
+            if (
+                tighter
+                or bridged
+                or dangling
+                or not text[0].isupper()
+                or resume.is_only(line.span, Tag.CERTIFICATE)
+            ):
+                groups[-1].append(line)
+            else:
+                groups.append([line])
+        first, *rest = map(resume.block, groups) if groups[1:] else [block]
+        result += [[*row[:-1], first], *([other] for other in rest)]
+    return result
 
 
 def is_prose(text: str) -> bool:

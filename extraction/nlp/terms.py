@@ -38,6 +38,10 @@ class Tag(StrEnum):
     NEGATION_AFTER = "negation_after"
     PLACE = "place"
     LANGUAGE = "language"
+    DIALECT = "dialect"
+    LANGUAGE_WORD = "language_word"
+    KNOWING = "knowing"
+    REFEREE = "referee"
     SKILL = "skill"
 
 
@@ -57,7 +61,11 @@ def _language_names() -> Iterator[str]:
     # Of CLDR's three-letter codes most are tiny languages, and many share their name with a common word.
     wanted = re.compile(r"[a-z]{2}(_[A-Za-z]+)?|yue|fil|ceb|gsw")
     for locale in locales():
-        yield from (name for code, name in locale.languages.items() if wanted.fullmatch(code))
+        yield from (
+            name
+            for code, name in locale.languages.items()
+            if wanted.fullmatch(code) and (len(name) > 2 or not name.isascii())
+        )
 
 
 def _entries(tag: Tag) -> list[str]:
@@ -67,7 +75,7 @@ def _entries(tag: Tag) -> list[str]:
     elif tag is Tag.PLACE:
         entries += _places()
     elif tag is Tag.LANGUAGE:
-        entries += _language_names()
+        entries += [*_language_names(), *terms("words", Tag.DIALECT)]
     return list(dict.fromkeys(entries))
 
 

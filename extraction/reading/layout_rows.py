@@ -50,17 +50,28 @@ class _Column:
         self.row_of = {cell: row for row in self.rows for cell in row}
         self.left = min(cell.rect.x0 for cell in cells)
         self.right = max(cell.rect.x1 for cell in cells)
-        # A sidebar of short items never shows how wide it is, so its surroundings must.
-        self.room = max(self.right - self.left, right - left)
-        self.right = max(self.right, right)
         self.below = {
             cell: under for n, row in enumerate(self.rows) for cell in row if (under := self._under(cell, n))
         }
+        self.room = self.right - self.left
+        # Only text that plainly wraps shows how wide a column is. Otherwise its surroundings must.
+        if not any(self._plainly_wraps(cell, under) for cell, under in self.below.items()):
+            self.room, self.right = max(self.room, right - left), max(self.right, right)
         self.leading: dict[float, float] = {}
         for cell, under in self.below.items():
             if cell.size == under.size:
                 step = under.baseline - cell.baseline
                 self.leading[cell.size] = min(self.leading.get(cell.size, step), step)
+
+    def _plainly_wraps(self, cell: Cell, under: Cell) -> bool:
+        full = cell.rect.x1 - cell.rect.x0 > 0.6 * self.room
+        return (
+            full
+            and " " in cell.text
+            and not under.bullet
+            and _reads_on(cell.text, under.text)
+            and "@" not in under.text
+        )
 
     def _under(self, cell: Cell, row: int) -> Cell | None:
         for other in (other for later in self.rows[row + 1 : row + 4] for other in later):
@@ -96,7 +107,8 @@ class _Column:
         needed = _first_word_width(under) + 0.3 * cell.size
         if not reads_on and (cell.text.endswith((".", "。")) or ": " in under.text[:25]):
             needed *= 0.5
-        return under if spare is not None and spare < needed + (2.5 * cell.size if reads_on else 0) else None
+        hangs = cell.bullet and abs(cell.rect.x0 - under.rect.x0) < 1.5 and cell.rect.x0 > self.left + 4
+        return under if spare is not None and spare < needed + 2.5 * cell.size * (reads_on or hangs) else None
 
     def _are_table_rows(self, cell: Cell, under: Cell) -> bool:
         if cell.rule and cell.rule.bottom < under.baseline and cell.rule.x1 > cell.rect.x1 + 2 * cell.size:
@@ -131,6 +143,7 @@ def lines_of(
         above = max(cell.rect.bottom for cell in row)
         for position, first in enumerate([cell for cell in row if cell not in done]):
             cell: Cell | None = first
+            space = gap
             while cell and cell not in done:
                 done.add(cell)
                 yield DraftLine(
@@ -143,6 +156,7 @@ def lines_of(
                     bullet=cell.bullet,
                     ruled=cell.rule is not None,
                     indent=cell.rect.x0 - layout.left,
-                    gap=max(gap, 0.0) if cell is first else 0.0,
+                    gap=max(space, 0.0),
                 )
-                cell = layout.overflow(cell)
+                bottom, cell = cell.rect.bottom, layout.overflow(cell)
+                space = cell.rect.top - bottom if cell else 0.0

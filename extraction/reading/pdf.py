@@ -39,6 +39,7 @@ class _PageText:
     askew: list[DraftLine] = field(default_factory=list)
     hidden: list[DraftWord] = field(default_factory=list)
     needs_ocr: bool = False
+    skew: float = 0.0  # degrees by which a scan was turned to lay it out
     notices: list[Notice] = field(default_factory=list)
 
 
@@ -114,7 +115,7 @@ def _read_page(page: PlumberPage, drawn: pdfium.PdfPage) -> _PageText:
 
 
 def _recognise(text: _PageText, drawn: pdfium.PdfPage) -> _PageText:
-    from extraction.reading.ocr import recognise
+    from extraction.reading.ocr import level, recognise
 
     scale = scale_for(drawn, 1650)
     found = recognise(drawn.render(scale=scale).to_pil(), scale)
@@ -122,13 +123,15 @@ def _recognise(text: _PageText, drawn: pdfium.PdfPage) -> _PageText:
     if len(found.words) <= len(kept) < _FEW_WORDS and not is_garbled([word.text for word in kept]):
         return text  # a photo with a caption
     page = replace(text.sheet.page, turn=found.turn, ocr=True)
-    return _PageText(Sheet(page, found.words), hidden=text.hidden, notices=list(found.notices))
+    level(found.words, found.skew)
+    sheet = Sheet(page, found.words, found.rules)
+    return _PageText(sheet, hidden=text.hidden, skew=found.skew, notices=list(found.notices))
 
 
 def _notices(texts: list[_PageText]) -> Iterator[Notice]:
     if recognised := [str(text.sheet.page.number) for text in texts if text.sheet.page.ocr]:
-        pages = f"Pages {', '.join(recognised)} have" if recognised[1:] else f"Page {recognised[0]} has"
-        yield Notice("ocr", f"{pages} no usable text of its own and was read by OCR. Check the spelling.")
+        pages = f"pages {', '.join(recognised)}" if recognised[1:] else f"page {recognised[0]}"
+        yield Notice("ocr", f"The file has no usable text for {pages}, so OCR was used. Check the spelling.")
     yield from dict.fromkeys(notice for text in texts for notice in text.notices)
     hidden = normalise("".join(" " * (not word.joined) + word.text for text in texts for word in text.hidden))
     if sum(map(str.isalnum, hidden)) >= 4:
@@ -150,4 +153,9 @@ def read_pdf(data: bytes) -> Document:
                     text = _recognise(text, drawn)
             texts.append(text)
     lines = arrange([text.sheet for text in texts]) + [line for text in texts for line in text.askew]
+    for text in texts:
+        if text.skew:
+            from extraction.reading.ocr import level
+
+            level(text.sheet.words, -text.skew)
     return assemble("pdf", lines, pages=[text.sheet.page for text in texts], notices=list(_notices(texts)))

@@ -1,0 +1,88 @@
+"""A run of skills to its items."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+
+from extraction.document import Span
+from extraction.nlp.resume import Resume, has_cjk, words_pattern
+from extraction.nlp.terms import Tag
+from extraction.vocabulary import CJK, is_term
+
+SEPARATOR = re.compile(r"[,;、|•·▪◦●■◆★♦⋅∙]|\s/\s|\s[*+]\s|\.\s(?=[A-ZА-ЯÀ-Ý])")
+_BARS = re.compile(r"[|•·]")
+_DASHES = re.compile(r"\s[-–]\s")
+_CJK_SPACE = re.compile(rf"(?<=[{CJK}]) | (?=[{CJK}])")
+# The middle dot also stands inside a name that is spelled in katakana.
+_MIDDLE_DOT = re.compile("・(?![ァ-ヶ])|(?<![ァ-ヶー])・")
+
+
+@cache
+def rating() -> re.Pattern[str]:
+    """What may follow a skill to say how well or how long it is known."""
+    years = rf"\d[\d.,]*\+?\s?(?:{words_pattern('dates', 'durations')}|年)\w{{0,2}}"
+    level = rf"(?:{words_pattern('words', 'level')}|{years}|\d+\s?%|\d\s?/\s?\d+)"
+    marks = "[●○◐★☆■□]"
+    return re.compile(
+        rf"(?:^|\s?[(:]\s?|\s[-–—]\s){level}(?:[, ]+{level})*\)?$|\s(?:{years}|\d+\s?%)$|\s*{marks}(?:{marks}|\s)*$",
+        re.I,
+    )
+
+
+@cache
+def _conjunction() -> re.Pattern[str]:
+    return re.compile(rf"(?:^|(?<=\s)){words_pattern('words', 'and')}\s", re.I)
+
+
+def _separator_of(text: str) -> re.Pattern[str]:
+    """A list that is set with bars may have commas inside its items."""
+    if len(_BARS.findall(text)) > text.count(","):
+        return _BARS
+    if SEPARATOR.search(text):
+        return SEPARATOR
+    fallbacks = (_DASHES, _MIDDLE_DOT, _CJK_SPACE)
+    return next(
+        (pattern for pattern in fallbacks if len(pattern.findall(text)) > 1 and not rating().search(text)),
+        SEPARATOR,
+    )
+
+
+def _bare(resume: Resume, piece: Span, *, in_list: bool) -> Span:
+    """Without "Proficient in" before it, or its rating and full stop after it."""
+    start, end = piece
+    if opening := _conjunction().match(resume.text, start, end):
+        start = opening.end()
+    lead = next((term for term in resume.terms(piece, Tag.LEAD_IN) if term.span.start == start), None)
+    if lead and (in_list or has_cjk(resume.quote(piece))):
+        start = lead.span.end
+    if rated := rating().search(resume.text[start:end]):
+        end = start + rated.start()
+    if caption := re.compile(r"[^:()]{1,30}:\s(?=\S)").match(resume.text, start, end):
+        start = caption.end()
+    if resume.text[start:end].endswith(".") and not re.search(r"\.\w\.$", resume.text[start:end]):
+        end -= 1
+    return resume.trimmed(Span(start, max(start, end)))
+
+
+def _halves(resume: Resume, item: Span, *, ends_list: bool) -> list[Span]:
+    """ "Excel and Word" is two skills, but "Health and safety" is one."""
+    halves = resume.split(item, _conjunction())
+    if len(halves) != 2:
+        return [item]
+    known = [resume.is_only(half, Tag.SKILL, Tag.LANGUAGE) for half in halves]
+    if ends_list and known[1] and resume.text[halves[1].start].isupper():
+        return halves
+    return (
+        halves
+        if all(known) and "&" not in resume.quote(item) and resume.text[halves[1].start].isupper()
+        else [item]
+    )
+
+
+def items_of(resume: Resume, span: Span, *, bulleted: bool) -> Iterator[Span]:
+    pieces = resume.split(span, _separator_of(resume.quote(span)))
+    for piece in pieces:
+        item = _bare(resume, piece, in_list=len(pieces) > 1 or not bulleted)
+        text = resume.quote(item)
+        if any(map(str.isalpha, text)) and not is_term(text, "words", "closing"):
+            yield from _halves(resume, item, ends_list=len(pieces) > 1 and piece == pieces[-1])

@@ -1,0 +1,1 @@
+"""Commands that produce the figures in docs/. The product does not import them."""
