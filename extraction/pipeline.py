@@ -10,8 +10,8 @@ from extraction.claims import Reader, Reading
 from extraction.document import Document
 from extraction.facts import CrossCheck
 from extraction.grounding.evidence import ground
-from extraction.grounding.sections import Sections
 from extraction.llm.endpoint import Endpoint, ModelRun
+from extraction.sections import Sections
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,7 +6,7 @@ from extraction.claims import Topic
 from extraction.dates import Period, find_periods
 from extraction.document import Document, Line, Notice, Span
 from extraction.facts import Fact
-from extraction.grounding.sections import Sections
+from extraction.sections import Sections
 
 _LOOKS_LIKE = {Topic.JOBS: "a job", Topic.EDUCATION: "education"}
 _SHORT_LINE = 60

@@ -9,7 +9,7 @@ from extraction.document import Document, Span
 from extraction.facts import Discard, Flag
 from extraction.grounding.quotes import QuoteFinder
 from extraction.grounding.roles import fitting_span, is_at_home
-from extraction.grounding.sections import Sections
+from extraction.sections import Sections
 from extraction.values import value_at
 
 NEAR = 5  # lines between two fields of one entry

@@ -9,7 +9,7 @@ import re
 from extraction.claims import Kind, Topic
 from extraction.dates import date_value, find_dates, find_periods
 from extraction.document import Document, Span
-from extraction.grounding.sections import Sections
+from extraction.sections import Sections
 from extraction.skills import canonical_skill
 
 _LONGEST = {Kind.SKILL: 70, Kind.LANGUAGE: 30, Kind.JOB_TITLE: 100, Kind.PUBLICATION: 400}

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from extraction.claims import Reading, Topic
 from extraction.dates import find_periods
 from extraction.document import Document, Line
-from extraction.grounding.sections import Sections
 from extraction.llm.identity import find_identity
+from extraction.sections import Sections
 from extraction.vocabulary import squeeze, terms
 
 MASK = "[…]"
