@@ -124,7 +124,8 @@ def find_chapters(resume: Resume, name: Span | None) -> list[Chapter]:
         elif len(row) == 1 and is_term(block.text, "words", "document_titles"):
             current = Chapter((Topic.CONTACT,)) if block.look.size > 1.3 * resume.body_look.size else current
         elif (topics := styles.topics(row, current.topic)) is not None:
-            if topics != current.topics or not topics:  # else the same section, continued on a new page
+            continued = topics == current.topics and current.topic in WITH_ENTRIES  # on a new page
+            if not continued:
                 current = Chapter(topics, styles.cues(row), heading=block)
             current.rows += [row[1:]] if row[1:] else []
         elif inline := _inline_chapter(resume, row, current.topic):

@@ -129,6 +129,8 @@ class HeadingStyles:
                 topic in (Topic.LANGUAGES, Topic.CERTIFICATIONS, Topic.OTHER, Topic.EDUCATION)
                 and _style_of(block) != self._plain
             )
+        if topic is current:
+            return self._is_set_apart(block)
         return len(row) == 1 or topic in LISTS or self._unstyled
 
     def _unnamed_opens(self, row: Row, current: Topic) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from extraction.claims import Claim, Entry, EntryType, Kind, Reader, Reading, Section, Topic
 from extraction.document import Document, Span
+from extraction.nlp.chapters import Chapter, find_chapters
 from extraction.nlp.contacts import read_contacts
 from extraction.nlp.cues import Cue, Sighting
 from extraction.nlp.entries import Found, read_entries, without_repeats
@@ -13,11 +14,10 @@ from extraction.nlp.listings import read_listing
 from extraction.nlp.mentions import mentions_in
 from extraction.nlp.names import read_names
 from extraction.nlp.resume import Resume, span_of
-from extraction.nlp.chapters import Chapter, find_chapters
-from extraction.nlp.segments import tiers_of
 from extraction.nlp.skill_lists import read_skills
 from extraction.nlp.spoken import read_languages
 from extraction.nlp.terms import Tag
+from extraction.nlp.tiers import tiers_of
 
 _LISTINGS = {
     Topic.CERTIFICATIONS: Kind.CERTIFICATION,
@@ -35,85 +35,83 @@ def _listed(resume: Resume, chapter: Chapter) -> Iterator[Sighting]:
     yield from spoken
     # With no spoken language under it, "Languages" means programming languages.
     programming = topic is Topic.LANGUAGES and not spoken and resume.terms(span_of(chapter.rows), Tag.SKILL)
-    if (
-        topic is Topic.SKILLS
-        or programming
-        or (Topic.SKILLS in chapter.topics and topic not in (Topic.JOBS, Topic.EDUCATION))
-    ):
+    if programming or (Topic.SKILLS in chapter.topics and topic not in (Topic.JOBS, Topic.EDUCATION)):
         yield from read_skills(resume, chapter)
     elif topic in _LISTINGS:
         yield from read_listing(resume, chapter.rows, _LISTINGS[topic])
     elif Topic.CERTIFICATIONS in chapter.topics:
         rows = [row for row in chapter.rows if resume.terms(span_of([row]), Tag.CERTIFICATE)]
-        yield from read_listing(
-            resume, [row for row in rows if not resume.terms(span_of([row]), Tag.SCHOOL)], Kind.CERTIFICATION
-        )
+        rows = [row for row in rows if not resume.terms(span_of([row]), Tag.SCHOOL)]
+        yield from read_listing(resume, rows, Kind.CERTIFICATION)
+
+
+def _entry_type(chapter: Chapter) -> EntryType | None:
+    if chapter.topic in (Topic.SKILLS, Topic.VOLUNTEERING, Topic.PROJECTS):
+        return None
+    if Topic.JOBS in chapter.topics:
+        return EntryType.JOB
+    return EntryType.EDUCATION if Topic.EDUCATION in chapter.topics else None
 
 
 def _entries(resume: Resume, chapters: list[Chapter]) -> dict[Cue, list[Found]]:
     found: dict[Cue, list[Found]] = {cue: [] for cue in Cue}
     for chapter in chapters:
-        if not {Topic.JOBS, Topic.EDUCATION} & set(chapter.topics) or chapter.topic in (
-            Topic.SKILLS,
-            Topic.VOLUNTEERING,
-            Topic.PROJECTS,
-        ):
+        if (type := _entry_type(chapter)) is None:
             continue
         if is_form(resume, chapter):
-            for cue in (Cue.GEOMETRY, Cue.VOCABULARY):
+            for cue in (Cue.GEOMETRY, Cue.VOCABULARY):  # a form is set in one style throughout
                 found[cue] += read_events(resume, chapter, cue)
             continue
-        type = EntryType.JOB if Topic.JOBS in chapter.topics else EntryType.EDUCATION
         tiers = tiers_of(resume, chapter.rows, studies=type is EntryType.EDUCATION)
+        unheaded = chapter.topic in (Topic.CONTACT, Topic.SUMMARY)
         for cue in chapter.cues:
             entries = read_entries(resume, tiers, cue, type)
-            unheaded = chapter.topic in (Topic.CONTACT, Topic.SUMMARY)
-            found[cue] += [entry for entry in entries if entry.start or not unheaded]
+            found[cue] += [entry for entry in entries if not unheaded or entry.start or entry.end]
     return {cue: without_repeats(resume, entries) for cue, entries in found.items()}
 
 
-def _reading(
-    resume: Resume,
-    cue: Cue,
-    chapters: list[Chapter],
-    sightings: list[Sighting],
-    found: list[Found],
-    mentions: list[Span],
-) -> Reading:
-    quote = resume.document.quote
-    claims = [Claim(kind, quote(span), span=span) for kind, span, cues in sightings if cue in cues]
-    entries = []
-    for number, entry in enumerate(found, 1):
-        key = f"{entry.type}-{number}"
-        entries.append(Entry(key, entry.type, entry.span, tuple(entry.shared)))
-        claims += [Claim(kind, quote(span), key, span) for kind, span in entry.fields()]
-    names = [entry.org for entry in found if entry.org]
-    # The vocabulary finds a mention for every reading. Each then says which entry it stands in.
-    for span in mentions if cue is not Cue.STYLE else []:
-        if not any(span.overlaps(name) for name in names):
-            holder = next((entry.key for entry in entries if entry.span.covers(span)), None)
-            claims.append(Claim(Kind.SKILL_MENTION, quote(span), holder, span))
-    sections = [Section(topic, span_of(chapter.rows)) for chapter in chapters for topic in chapter.topics]
-    return Reading(cue.value, Reader.SPACY, tuple(claims), tuple(entries), tuple(sections))
+def _mentions(resume: Resume, chapters: list[Chapter], listed: list[Sighting]) -> Iterator[Span]:
+    for block in (
+        b for chapter in chapters if chapter.topic in _WITH_PROSE for row in chapter.rows for b in row
+    ):
+        for span in mentions_in(resume, block):
+            if not any(sighting.span.overlaps(span) for sighting in listed):
+                yield span
+
+
+def _entry_claims(document: Document, found: dict[str, Found], mentions: list[Span]) -> Iterator[Claim]:
+    for key, entry in found.items():
+        yield from (Claim(kind, document.quote(span), key, span) for kind, span in entry.fields())
+    for span in mentions:
+        if not any(entry.org and entry.org.overlaps(span) for entry in found.values()):
+            holder = next((key for key, entry in found.items() if entry.span.covers(span)), None)
+            yield Claim(Kind.SKILL_MENTION, document.quote(span), holder, span)
 
 
 def read_with_spacy(document: Document) -> tuple[Reading, ...]:
     resume = Resume(document)
-    names = read_names(resume) if resume.rows else {}
+    names = read_names(resume)
     name = Counter(names.values()).most_common(1)[0][0] if names else None
     chapters = find_chapters(resume, name)
+    sections = tuple(
+        Section(topic, span_of(chapter.rows)) for chapter in chapters for topic in chapter.topics
+    )
 
-    sightings = [Sighting(Kind.NAME, span, frozenset({cue})) for cue, span in names.items()]
-    sightings += read_contacts(resume, chapters, name)
     listed = [sighting for chapter in chapters for sighting in _listed(resume, chapter)]
-    mentions = [
-        span
-        for chapter in chapters
-        if chapter.topic in _WITH_PROSE
-        for row in chapter.rows
-        for block in row
-        for span in mentions_in(resume, block)
-        if not any(sighting.span.overlaps(span) for sighting in listed)
-    ]
-    entries = _entries(resume, chapters)
-    return tuple(_reading(resume, cue, chapters, sightings + listed, entries[cue], mentions) for cue in Cue)
+    sightings = [Sighting(Kind.NAME, span, frozenset({cue})) for cue, span in names.items()]
+    sightings += [*read_contacts(resume, chapters, name), *listed]
+    mentions = list(_mentions(resume, chapters, listed))
+
+    readings = []
+    for cue, entries in _entries(resume, chapters).items():
+        found = {f"{entry.type}-{number}": entry for number, entry in enumerate(entries, 1)}
+        claims = [
+            Claim(kind, document.quote(span), span=span) for kind, span, cues in sightings if cue in cues
+        ]
+        # Only the vocabulary can find a mention. Geometry says, on its own, which entry it stands in.
+        claims += _entry_claims(document, found, [] if cue is Cue.STYLE else mentions)
+        places = tuple(
+            Entry(key, entry.type, entry.span, tuple(entry.shared)) for key, entry in found.items()
+        )
+        readings.append(Reading(cue.value, Reader.SPACY, tuple(claims), places, sections))
+    return tuple(readings)

@@ -10,7 +10,7 @@ from statistics import median
 from typing import NamedTuple
 
 from extraction.dates import Period, find_periods
-from extraction.document import Document, Line, Span, Style
+from extraction.document import Document, Line, Span, Style, Word
 from extraction.nlp.terms import Tag, Term, find_terms
 from extraction.vocabulary import CJK, any_of, terms
 
@@ -29,7 +29,7 @@ class Look(NamedTuple):
 
 
 @lru_cache(maxsize=1024)
-def _look(style: Style) -> Look:
+def look_of(style: Style) -> Look:
     # Scanned text is a slightly different shade in every word.
     shade = "".join(str((level + 16) // 48) for level in bytes.fromhex(style.color[1:] or "000000"))
     return Look(round(style.size * 2) / 2, style.bold, style.italic, shade)
@@ -120,14 +120,20 @@ class Resume:
     def quote(self, span: Span) -> str:
         return self.text[span.start : span.end]
 
+    def words(self, span: Span) -> list[Word]:
+        """Those that start inside the span."""
+        return [
+            w for line in self.document.lines_of(span) for w in line.words if span.start <= w.start < span.end
+        ]
+
     def look(self, span: Span) -> Look:
         """The style of most of a span's characters."""
         counts: Counter[Look] = Counter()
         for line in self.document.lines_of(span):
             for word in line.words:
                 if word.start < span.end and word.end > span.start:
-                    counts[_look(word.style)] += word.end - word.start
-        return counts.most_common(1)[0][0] if counts else _look(Style())
+                    counts[look_of(word.style)] += word.end - word.start
+        return counts.most_common(1)[0][0] if counts else look_of(Style())
 
     @cached_property
     def body_look(self) -> Look:
@@ -153,9 +159,7 @@ class Resume:
 
     def end_of_bold(self, span: Span) -> int | None:
         """Where a span that opens in bold turns plain for good."""
-        words = [
-            w for line in self.document.lines_of(span) for w in line.words if span.start <= w.start < span.end
-        ]
+        words = self.words(span)
         weights = [word.style.bold for word in words]
         plain = weights.index(False) if False in weights else 0
         return words[plain].start if plain and not any(weights[plain:]) else None
@@ -201,6 +205,7 @@ def unwrapped(resume: Resume, rows: list[Row]) -> list[Row]:
         groups = [[block.line]]
         for before, line in pairwise(block.lines):
             text = resume.quote(line.span)
+            long = len(resume.quote(before.span).split()) > 3
             tighter = bool(gaps) and line.gap < median(gaps) - 1
             bridged = any(t.span.start < line.start < t.span.end for t in resume.terms(block.span, Tag.SKILL))
             dangling = re.search(

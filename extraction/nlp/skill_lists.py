@@ -68,7 +68,7 @@ def _is_caption(resume: Resume, rows: list[Row], index: int) -> bool:
         return True
     if len(row) == 2 and _is_list(resume, after):
         return True
-    heads_a_list = len(row) > 1 or _is_list(resume, after)
+    heads_a_list = len(row) == 2 or _is_list(resume, after)
     return not known and not block.line.bullet and heads_a_list and bool(hinted_topics(block.text))
 
 

@@ -11,7 +11,7 @@ from extraction.reading.draft import DraftLine, DraftWord
 from extraction.reading.layout_cells import Cell, find_cells
 from extraction.reading.layout_columns import Region, Split, cells_in, continue_columns, find_regions
 from extraction.reading.layout_rows import lines_of
-from extraction.vocabulary import squeeze
+from extraction.vocabulary import is_term, squeeze
 
 _MARGIN = 0.1  # of the page's height, where running headers and footers stand
 _PAGE_NUMBER = re.compile(
@@ -38,7 +38,10 @@ class Sheet:
 def _furniture(sheets: Sequence[Sheet], pages: list[list[Cell]]) -> list[Cell]:
     """Page numbers, running footers, and running headers other than the first."""
     found: list[Cell] = []
-    title = max(pages[0] if pages else [], key=lambda cell: cell.size, default=None)
+    first_page = [
+        cell for cell in (pages[0] if pages else []) if not is_term(cell.text, "words", "document_titles")
+    ]
+    title = max(first_page, key=lambda cell: cell.size, default=None)
     if title is None:
         return found
     name = squeeze(title.text) or title.text
@@ -57,7 +60,7 @@ def _furniture(sheets: Sequence[Sheet], pages: list[list[Cell]]) -> list[Cell]:
             running = cell.page > 1 or not at_top
             numbered = _PAGE_NUMBER.fullmatch(cell.text) and not cell.is_date
             if outermost and (
-                numbered or (running and cell.size < title.size and name in squeeze(cell.text))
+                numbered or (running and cell.size < 1.01 * title.size and name in squeeze(cell.text))
             ):
                 found.append(cell)
             elif not cell.is_date and not cell.bullet and not (cell.is_heading and not outermost):

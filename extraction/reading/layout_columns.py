@@ -91,7 +91,8 @@ def _trimmed(band: list[Cell], x: float, interrupted: bool) -> list[Cell]:
     if opening:
         band = [cell for cell in band if cell.rect.bottom > min(opening.rect.top, flowing[0].rect.top)]
     closing = next((cell for cell in headings if cell.rect.top > flowing[-1].rect.bottom), None)
-    if closing and interrupted and sum(cell.rect.top > closing.rect.top for cell in band) < 6:
+    unheaded = not any(cell.is_heading for cell in right)
+    if closing and (unheaded or (interrupted and sum(cell.rect.top > closing.rect.top for cell in band) < 6)):
         band = [cell for cell in band if cell.rect.bottom <= closing.rect.top + 1]
     return band
 

@@ -92,9 +92,10 @@ class _Column:
         reads_on = _reads_on(cell.text, under.text)
         if last[1:4] != first[1:4] and not (reads_on and under.text[0].islower()):
             return None
-        if named_topics(f"{cell.text} {under.text}") and not (cell.is_heading and under.is_heading):
+        if named_topics(f"{cell.text} {under.text}"):
             return under
-        if (cell.is_heading or under.is_heading) and not reads_on:
+        hangs = cell.bullet and abs(cell.rect.x0 - under.rect.x0) < 1.5 and cell.rect.x0 > self.left + 4
+        if (cell.is_heading or under.is_heading) and not (reads_on or hangs):
             return None
         if (
             under.baseline - cell.baseline
@@ -107,7 +108,6 @@ class _Column:
         needed = _first_word_width(under) + 0.3 * cell.size
         if not reads_on and (cell.text.endswith((".", "。")) or ": " in under.text[:25]):
             needed *= 0.5
-        hangs = cell.bullet and abs(cell.rect.x0 - under.rect.x0) < 1.5 and cell.rect.x0 > self.left + 4
         return under if spare is not None and spare < needed + 2.5 * cell.size * (reads_on or hangs) else None
 
     def _are_table_rows(self, cell: Cell, under: Cell) -> bool:

@@ -1,0 +1,141 @@
+"""What a phrase's own words say about the part that it plays in an entry.
+
+Jobs and degrees are read alike: `role` is a title or a degree, `org` an employer or an institution.
+"""
+
+import re
+from dataclasses import dataclass
+from itertools import pairwise
+
+from extraction.document import Span
+from extraction.nlp.patterns import LINK
+from extraction.nlp.resume import Block, Look, Resume, has_cjk, is_prose, word_count
+from extraction.nlp.terms import Tag
+from extraction.vocabulary import is_term
+
+# Strengths of evidence.
+CERTAIN, STRONG, FAIR, WEAK = 3.0, 2.0, 1.4, 0.5
+_AREA = re.compile(
+    r"(?:Greater |г\. ?)\w[\w -]+|.+ (?:Area|Region|область|край)"
+    r"|(?:東京都|北海道|(?:京都|大阪)府|\w{2,3}[県省])(?:\w{1,6}[市区町村])*|\w{2,4}市(?:\w{1,4}区)?"
+)
+
+
+@dataclass(eq=False)
+class Phrase:
+    span: Span
+    text: str
+    block: Block
+    look: Look
+    role: float = 0.0
+    org: float = 0.0
+    place: float = 0.0
+    aside: bool = False  # a grade, "full-time": neither field, and the end of any field before it
+
+    @property
+    def is_wordy(self) -> bool:
+        """Names and titles have few ordinary words, even in languages that capitalise only the first."""
+        return sum(word.islower() and len(word) > 3 for word in self.text.split()) >= 3
+
+    @property
+    def could_be_a_field(self) -> bool:
+        if self.aside or self.place >= STRONG or is_prose(self.text):
+            return False
+        if self.role + self.org >= 1:
+            return word_count(self.text) <= 16
+        return word_count(self.text) <= 7 and not re.match(r"[a-zа-я]+\s+[a-zа-я]", self.text)
+
+
+def _job_clues(resume: Resume, span: Span) -> tuple[float, float]:
+    text = resume.quote(span)
+    titles, orgs = resume.terms(span, Tag.TITLE), resume.terms(span, Tag.ORGANISATION, Tag.SCHOOL)
+    end = span.start + len(re.sub(r"\s*\(.*\)$|\s+[IVX\d]+$", "", text))
+    title_ends = bool(titles) and titles[-1].span.end >= end
+    for form in resume.terms(span, Tag.LEGAL_FORM):
+        # "Co-founder" and "Company Secretary" open with a company form, as Russian and Japanese firms do.
+        leads = form.span.start == span.start and not (titles and text.isascii())
+        if leads or form.span.end >= end - 1 or (has_cjk(text) and not title_ends):
+            return 0.0, CERTAIN
+    if titles and orgs:
+        # English and Japanese put the head noun last, the Romance languages and Russian first.
+        after = resume.text[titles[0].span.end : span.end]
+        leads = titles[0].span.start <= orgs[0].span.start and bool(re.match(r"\s+[a-zà-ÿа-я]", after))
+        return (STRONG, 0.0) if leads or (title_ends and titles[-1].span >= orgs[-1].span) else (WEAK, FAIR)
+    if titles:
+        return STRONG if title_ends or titles[0].span.start == span.start or " of " in text else FAIR, 0.0
+    if orgs or "«" in text:
+        return 0.0, FAIR
+    return (1.0 if resume.terms(span, Tag.RANK) else 0.0), 0.0
+
+
+def _study_clues(resume: Resume, span: Span) -> tuple[float, float]:
+    degrees, schools = resume.terms(span, Tag.DEGREE), resume.terms(span, Tag.SCHOOL)
+    if degrees and schools:
+        within = any(degree.span.covers(school.span) for degree in degrees for school in schools)
+        leads = degrees[0].span.start <= schools[0].span.start and not has_cjk(resume.quote(span))
+        return (
+            (STRONG, WEAK)
+            if within
+            or leads
+            or degrees[-1].span.end == span.end
+            and degrees[-1].span.start - schools[-1].span.end == 1
+            else (WEAK, STRONG)
+        )
+    if degrees or schools:
+        return (STRONG + WEAK, 0.0) if degrees else (0.0, STRONG + WEAK)
+    return 0.0, WEAK if resume.terms(span, Tag.LEGAL_FORM, Tag.ORGANISATION) else 0.0
+
+
+def phrase_at(resume: Resume, block: Block, span: Span, *, studies: bool) -> Phrase:
+    text = resume.quote(span)
+    phrase = Phrase(
+        span, text, block, resume.look(span), *(_study_clues if studies else _job_clues)(resume, span)
+    )
+    if phrase.is_wordy and not studies:
+        phrase.org = min(phrase.org, WEAK)  # a sentence that happens to name a company
+    grades = resume.terms(span, Tag.GRADE) if studies else []
+    phrase.aside = bool(
+        (grades and (not phrase.role or grades[0].span.start == span.start))
+        or (LINK.fullmatch(text) and text.islower())
+        or resume.is_only(span, Tag.ARRANGEMENT)
+        or is_term(text, "words", "and", "of", "at")
+        or len(text) < 2
+    )
+    return phrase
+
+
+def mark_places(resume: Resume, phrases: list[Phrase]) -> None:
+    """`phrases` are those of one block."""
+    for phrase in phrases:
+        # MA, MS and MD are states after a town, and degrees elsewhere.
+        after_town = phrase is not phrases[0] and phrase is phrases[-1]
+        if (resume.is_only(phrase.span, Tag.PLACE) or _AREA.fullmatch(phrase.text)) and (
+            after_town or not phrase.role
+        ):
+            phrase.place, phrase.role, phrase.org = STRONG, 0.0, 0.0
+    for phrase, following in pairwise(phrases):
+        unknown = not (phrase.role or phrase.org or phrase.place) and word_count(phrase.text) <= 3
+        if unknown and following.place == STRONG and resume.text[phrase.span.end] == ",":
+            # "Tuscaloosa, AL" has the shape of "Stripe, Dublin". A state's code makes a town likelier.
+            phrase.place = FAIR if following.text[:2].isupper() or phrase is not phrases[0] else 0.3
+
+
+def apply_labels(resume: Resume, phrases: list[Phrase], *, studies: bool) -> list[Phrase]:
+    """In a row such as "Employer: Acme", the label says what follows and is no field itself."""
+    role, org = ("degree", "institution") if studies else ("title", "employer")
+    kept: list[Phrase] = []
+    label = None
+    for index, phrase in enumerate(phrases):
+        known = next((key for key in (role, org, "dates") if is_term(phrase.text, "labels", key)), None)
+        has_colon = resume.text[phrase.span.end : phrase.span.end + 2].lstrip().startswith(":")
+        own_cell = index == 0 and phrase.span == phrase.block.span and phrase.block is not phrases[-1].block
+        if (known and (has_colon or own_cell)) or (has_colon and not (phrase.role or phrase.org or index)):
+            label = known or "other"
+            continue
+        if label in (role, org):
+            phrase.role, phrase.org = (CERTAIN, 0.0) if label == role else (0.0, CERTAIN)
+            label = None
+        elif label == "other" and not (studies and phrase.role + phrase.org >= STRONG):
+            phrase.aside = True
+        kept.append(phrase)
+    return kept

@@ -1,0 +1,116 @@
+"""Tells the rows that head an entry from those that describe it."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cached_property
+
+from extraction.dates import Period
+from extraction.nlp.clues import FAIR, STRONG, Phrase, apply_labels
+from extraction.nlp.phrases import phrases_of
+from extraction.nlp.resume import Block, Look, Resume, Row, is_prose, word_count
+
+
+@dataclass(eq=False)
+class Tier:
+    """A row, with what it could give to an entry's head. A row of description gives nothing."""
+
+    row: Row
+    phrases: list[Phrase]
+    periods: list[Period]
+    is_head: bool = True
+
+    @cached_property
+    def fields(self) -> list[Phrase]:
+        return [phrase for phrase in self.phrases if phrase.could_be_a_field]
+
+    @property
+    def has_range(self) -> bool:
+        return any(period.last or period.open_ended for period in self.periods)
+
+
+def _dates_the_entry(resume: Resume, block: Block, period: Period) -> bool:
+    """Not a year within a name or a sentence: "Windows Server 2019 migration"."""
+    if period.last or period.open_ended or period.is_end:
+        return True
+    before = resume.text[block.span.start : period.span.start]
+    after = resume.text[period.span.end : block.span.end]
+    runs_on = re.match(r"\s?[a-zа-я]", after) or re.search(r"\b[a-zа-я]{1,4}\s$", before)
+    return not runs_on and not (re.search(r"\w\s$", before) and re.match(r"\s\w", after))
+
+
+def _setting(block: Block) -> tuple[Look, int]:
+    return block.look, round(block.line.indent / 5)
+
+
+class _Section:
+    def __init__(self, resume: Resume, rows: list[Row], studies: bool) -> None:
+        self.resume, self.studies = resume, studies
+        self.phrases = {block: phrases_of(resume, block, studies=studies) for row in rows for block in row}
+        # Where a section opens with a bullet, bullets mark the entries themselves.
+        self.bulleted = any(block.line.bullet for block in rows[0])
+        settings = defaultdict(list)
+        for block in self.phrases:
+            if not block.line.bullet and not block.periods:
+                settings[_setting(block)].append(
+                    is_prose(block.text) or any(p.is_wordy for p in self.phrases[block])
+                )
+        heads = {_setting(block) for row in rows for block in row if row is rows[0] or self._is_dated(row)}
+        self.description = {
+            key for key, prose in settings.items() if sum(prose) >= max(1.5, len(prose) / 2)
+        } - heads
+
+    def _is_dated(self, row: Row) -> bool:
+        return any(period.last for block in row for period in block.periods)
+
+    def _known(self, block: Block) -> float:
+        return max((p.role + p.org for p in self.phrases[block] if p.could_be_a_field), default=0)
+
+    def _is_head(self, block: Block, row: Row) -> bool:
+        phrases = self.phrases[block]
+        if block.periods and not phrases:
+            return True
+        undated = " | ".join(phrase.text for phrase in phrases) if block.periods else block.text
+        if is_prose(undated) or word_count(undated) > 24:
+            return (
+                self._is_dated([block])
+                and self._known(block) >= STRONG
+                and block.line.bullet <= self.bulleted
+            )
+        if block.line.bullet:
+            return self._is_bulleted_head(block, row)
+        if block.text.endswith(":"):
+            return bool(block.periods) or self._known(block) >= STRONG or (len(row) > 1 and block is row[0])
+        return _setting(block) not in self.description or bool(block.periods)
+
+    def _is_bulleted_head(self, block: Block, row: Row) -> bool:
+        """Icons before a date or a place, and the dots of a timeline, also read as bullets."""
+        phrases = self.phrases[block]
+        if (
+            block.look.bold > self.resume.body_look.bold
+            or all(p.place or p.aside for p in phrases)
+            and phrases
+            and any(p.place for p in phrases)
+        ):
+            return True
+        beside_date = any(other.periods and not self.phrases[other] for other in row)
+        if beside_date and block is row[0] and word_count(block.text) < 7:
+            return True
+        return self.bulleted and (
+            self._known(block) >= FAIR
+            if self.studies
+            else bool(
+                block.periods or beside_date or (self._known(block) >= STRONG and word_count(block.text) < 6)
+            )
+        )
+
+    def tier(self, row: Row) -> Tier:
+        heads = [block for block in row if self._is_head(block, row)]
+        phrases = [phrase for block in heads for phrase in self.phrases[block]]
+        periods = [p for block in heads for p in block.periods if _dates_the_entry(self.resume, block, p)]
+        return Tier(row, apply_labels(self.resume, phrases, studies=self.studies), periods, bool(heads))
+
+
+def tiers_of(resume: Resume, rows: list[Row], *, studies: bool) -> list[Tier]:
+    section = _Section(resume, rows, studies)
+    return [section.tier(row) for row in rows]
