@@ -22,6 +22,7 @@ SAMPLE_OPENING = "Sample resumes (fictional)"
 def receive(opening: Opening, files: Iterable[Incoming], *, sent_by: User | None = None) -> Batch:
     """Each file is committed by itself, so reading starts while the rest are still being stored."""
     batch = Batch.objects.create(opening=opening, sent_by=sent_by)
+    broker_answers = True
     for position, incoming in enumerate(files):
         reason = incoming.reason
         if not reason:
@@ -31,7 +32,8 @@ def receive(opening: Opening, files: Iterable[Incoming], *, sent_by: User | None
                 reason = f"The server could not store the file ({error.strerror}). Tell an admin."
         if reason:
             Upload.objects.create(batch=batch, name=incoming.name, reason=reason)
-        tasks.wake_workers()
+        # A broker that is down takes seconds to say so. After once, the rest is left to the sweeper.
+        broker_answers = broker_answers and tasks.wake_workers()
     batch.complete = True
     batch.save(update_fields=["complete"])
     return batch

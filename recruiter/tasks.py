@@ -45,9 +45,9 @@ def work(queue: str) -> None:
         wake_workers()  # for the model runs that a reading adds
 
 
-def wake_workers() -> None:
-    """Send a message for each due job that has had none."""
-    _send(Job.objects.filter(due_at__lte=Now(), sent_at=None))
+def wake_workers() -> bool:
+    """Send a message for each due job that has had none. Returns whether the broker answered."""
+    return _send(Job.objects.filter(due_at__lte=Now(), sent_at=None))
 
 
 def sweep() -> None:
@@ -58,7 +58,7 @@ def sweep() -> None:
         _send(Job.objects.filter(unanswered, pk__in=jobs.due(queue).values("pk")[:RESEND_AT_ONCE]))
 
 
-def _send(waiting: QuerySet[Job]) -> None:
+def _send(waiting: QuerySet[Job]) -> bool:
     for pk, queue in waiting.values_list("pk", "queue"):
         # Of several processes that get here for one job, the update picks one.
         if not waiting.filter(pk=pk).update(sent_at=Now()):
@@ -67,4 +67,5 @@ def _send(waiting: QuerySet[Job]) -> None:
             work.apply_async((queue,), queue=queue, time_limit=TIME_LIMITS[Queue(queue)], retry=False)
         except BrokerError:
             logger.warning("The broker did not answer. Job %s waits for the sweeper.", pk)
-            return
+            return False
+    return True

@@ -1,9 +1,11 @@
 import threading
 from datetime import timedelta
+from unittest.mock import patch
 
 import pytest
 from django.core.files.storage import default_storage
 from django.db.models.functions import Now
+from kombu.exceptions import OperationalError
 
 from recruiter import intake, tasks
 from recruiter.models import Extraction, Job, Person, Queue, Resume, Wakeup
@@ -125,3 +127,12 @@ def test_the_sweeper_sends_again_for_lost_messages_and_dead_workers_only(opening
     tasks.sweep()
     tasks.sweep()
     assert Wakeup.objects.count() == 2
+
+
+def test_a_broker_that_is_down_is_asked_once_and_loses_no_file(opening):
+    with patch.object(tasks.work, "apply_async", side_effect=OperationalError) as publish:
+        batch = send(opening, {"a.pdf": b"1", "b.pdf": b"2", "c.pdf": b"3"})
+    assert publish.call_count == 1
+    assert list(outcomes(batch).values()) == ["waiting"] * 3
+    tasks.sweep()
+    assert Wakeup.objects.exists()
