@@ -50,8 +50,9 @@ def _decode(data: bytes, declared: str | None) -> tuple[str, str | None]:
     if data.isascii() and b"\x1b$B" in data:
         return data.decode("iso2022_jp_ext", errors="replace"), None
     text = data.decode(errors="surrogateescape")
-    stray = len(re.findall("[\udc80-\udcff]", text))
-    if stray * 2 <= len(re.findall("[^\0-\x7f\udc80-\udcff]", text)):
+    valid = data.decode(errors="ignore")
+    stray, accented = len(text) - len(valid), len(valid) - len(valid.encode("ascii", "ignore"))
+    if stray * 2 <= accented:
         # UTF-8, at most with something pasted in from a Windows program.
         return re.sub(
             "[\udc80-\udcff]", lambda m: bytes([ord(m[0]) & 0xFF]).decode("cp1252", "replace"), text

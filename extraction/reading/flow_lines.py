@@ -57,7 +57,7 @@ def _line(text: str, runs: list[Run], paragraph: Paragraph) -> Typed:
         return Typed([], is_rule=bool(text.strip()) or (paragraph.ruled and not paragraph.runs))
     margin = text[: len(text) - len(text.lstrip())]
     indent = paragraph.indent + sum(_TAB if c == "\t" else runs[0].style.size * _SPACE for c in margin)
-    if _LETTER_SPACED.fullmatch(text):
+    if len(text) < 200 and _LETTER_SPACED.fullmatch(text):
         words = [
             DraftWord("".join(word.split()), runs[len(margin)].style)
             for word in re.split(r"\s\s+", text.strip())

@@ -58,6 +58,8 @@ def read_document(data: bytes) -> Document:
         document = read(data)
     except (Refusal, ImportError):  # a missing library is the installation's fault, not the file's
         raise
+    except RecursionError as error:
+        raise Refusal("too-large", f"The {noun} is nested too deeply. Ask for another copy.") from error
     except MemoryError as error:
         raise Refusal("too-large", f"The {noun} needs too much memory. Ask for a smaller copy.") from error
     except Exception as error:  # parsers raise anything at all on damaged input

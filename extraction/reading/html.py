@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field, replace
+from itertools import accumulate
 
 import tinyhtml5
 import webencodings
@@ -16,6 +17,10 @@ from extraction.refusal import Refusal
 
 MAX_MARKUP = 2_000_000  # characters, not counting embedded pictures and fonts
 MAX_TAGS = 30_000
+_MAX_DEPTH = 3000  # as counted roughly, with tags that are never closed
+_NESTING = re.compile(
+    r"<(/?)(?!(?:br|hr|img|input|meta|link|col|path|p|li|d[dt]|t[dhr]|option)\b)[a-z]", re.I
+)
 _NOT_TEXT = {"head", "script", "style", "template", "svg", "iframe", "select", "button", "rt", "rp", "title"}
 _EMBEDDED = re.compile(r"(?<=;base64,)[A-Za-z0-9+/=\n]{200,}")
 _CHARSET = re.compile(rb"<meta[^>]{0,200}charset\s*=\s*[\"']?([\w-]+)", re.IGNORECASE)
@@ -44,7 +49,11 @@ def check_length(markup: str) -> str:
 
 
 def html_blocks(markup: str) -> list[Block]:
-    root = ElementWrapper.from_html_root(tinyhtml5.parse(check_length(markup)))
+    markup = check_length(markup)
+    # The parser's time grows with the square of the depth.
+    if max(accumulate(-1 if closes else 1 for closes in _NESTING.findall(markup)), default=0) > _MAX_DEPTH:
+        raise RecursionError("tags")
+    root = ElementWrapper.from_html_root(tinyhtml5.parse(markup))
     # A style sheet that isn't in the file may paint the ground under white text.
     linked = root.query("link[rel=stylesheet]:not([href*=font])") is not None
     return _Walker(Cascade(root), backdrops=linked).cell(root, _Context(Computed()))

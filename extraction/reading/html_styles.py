@@ -12,7 +12,9 @@ from tinycss2.color4 import parse_color
 
 from extraction.document import Style
 from extraction.reading.flow import WHITE
+from extraction.refusal import Refusal
 
+MAX_DECLARATIONS = 1_000_000  # counted once for each element that they apply to
 Declarations = dict[str, str]
 _BROWSER = """
 address, article, aside, blockquote, body, caption, center, dd, details, div, dl, dt, fieldset, figcaption,
@@ -76,6 +78,7 @@ class Cascade:
             if element.local_name == "style" and _media_applies(element.etree_element.get("media", ""))
         ]
         self._browser, self._author = _matcher([_BROWSER]), _matcher(sheets)
+        self._room = MAX_DECLARATIONS
 
     def compute(self, element: ElementWrapper, parent: Computed) -> Computed:
         attributes = element.etree_element.attrib
@@ -86,6 +89,9 @@ class Cascade:
         layers += [match[3] for match in self._author.match(element) if match[2] is None]
         layers.append(list(_declarations(attributes.get("style", ""))))
         ordered = sorted((item for layer in layers for item in layer), key=lambda item: item[2])
+        self._room -= len(ordered)
+        if self._room < 0:
+            raise Refusal("too-large", "The web page has too many style rules. Ask for it as a PDF.")
         variables = parent.inherited | {name: value for name, value, _ in ordered if name.startswith("--")}
         own: Declarations = {}
         for name, value, _ in ordered:

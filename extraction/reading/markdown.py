@@ -5,10 +5,9 @@ import re
 from markdown_it import MarkdownIt
 
 from extraction.document import Document
-from extraction.reading.encoding import decode
 from extraction.reading.flow_order import read_flow
 from extraction.reading.html import check_length, html_blocks
-from extraction.reading.txt import check_lines
+from extraction.reading.txt import decode_typed
 
 _FRONT_MATTER = re.compile(r"\A---[ \t]*\n((?:.*\n){1,60}?)(?:---|\.\.\.)[ \t]*\n")
 _YEAR_FIRST = re.compile(r"^([ \t>*+-]{0,20}\d{4})([.)])(?= )", re.MULTILINE)
@@ -16,8 +15,7 @@ _WIDE_SPACE = re.compile(r" {3,}|\t")
 
 
 def read_markdown(data: bytes) -> Document:
-    text, notices = decode(data)
-    check_lines(text)
+    text, notices = decode_typed(data)
     # Resume generators keep the name and contacts in front matter, which would parse as a heading.
     text = _FRONT_MATTER.sub(r"\1\n", check_length(text))
     text = _YEAR_FIRST.sub(r"\1\\\2", text)  # it would vanish as the number of a list item

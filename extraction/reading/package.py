@@ -8,6 +8,7 @@ from lxml import etree
 from extraction.refusal import Refusal
 
 MAX_EXPANDED = 20 * 2**20  # bytes, of the parts that are read; pictures are not
+MAX_TAGS = 500_000  # in one part
 Element = etree._Element
 
 
@@ -39,7 +40,12 @@ class Package:
         parser = etree.XMLParser(
             resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True
         )
-        root = etree.fromstring(self.read(name), parser)
+        data = self.read(name)
+        if data.count(b"<") > MAX_TAGS:
+            raise Refusal(
+                "too-large", f"The document has more than {MAX_TAGS:,} XML tags. Ask for it as a PDF."
+            )
+        root = etree.fromstring(data, parser)
         if root.getroottree().docinfo.internalDTD is not None:
             reason = "The document declares XML entities, which word processors don't. Ask for it as a PDF."
             raise Refusal("unsupported", reason)

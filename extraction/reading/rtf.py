@@ -22,9 +22,9 @@ from extraction.reading.flow import (
 from extraction.reading.flow_order import read_flow
 from extraction.refusal import Refusal
 
-MAX_TOKENS = 2_000_000
+MAX_TOKENS = 1_000_000
 _TOKEN = re.compile(
-    rb"\\([a-zA-Z]+)(-?\d{1,10})? ?|((?:\\'[0-9a-fA-F]{2}|\\[\\{}]|[^\\{}]+)+)|\\(.)|([{}])", re.S
+    rb"\\([a-zA-Z]+)(-?\d{1,10})? ?|((?:\\'[0-9a-fA-F]{2}|\\[\\{}]|[^\\{}]++){1,20000}+)|\\(.)|([{}])", re.S
 )
 _ESCAPE = re.compile(rb"\\'(..)|\\(.)|[\r\n]")
 _HEADING_STYLE = re.compile(rb"\{\\s(\d{1,5})\\[^{};]{0,1000} [Hh]eading [12];")
@@ -149,6 +149,8 @@ class _Reader:
 
     def take(self, word: str, value: int | bytes | None) -> None:
         if word == "{":
+            if len(self.groups) > 300:
+                raise RecursionError("groups")
             outer = self.groups[-1] if self.groups else _Group(self.body)
             self.groups.append(replace(outer, format=dict(outer.format)))
             return

@@ -5,47 +5,63 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from extraction.document import Document
-from extraction.reading.encoding import decode
+from extraction.reading.encoding import Decoded, decode
 from extraction.reading.flow import Paragraph, Run
 from extraction.reading.flow_lines import CELL_BREAK, MARKER, RULE
 from extraction.reading.flow_order import read_flow
 from extraction.refusal import Refusal
 
+MAX_BYTES = 5 * 2**20
 MAX_LINES = 20_000
 _WIDTHS = range(50, 133)  # at which editors and mail programs wrap
 _DECORATED = re.compile(r"\s*([=*#~_-])\1+\s*(\w.{0,50}?)\s*\1{2,}\s*")
 _TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _TABLE_ROW = re.compile(r"\s*[|│].*[|│]\s*")
-_RAIL = re.compile(r"(\S+(?: \S+){0,5})(?: {3,}(\S.*))?")
-_OPEN_RANGE = re.compile(r".*\d.*(?:[-–—~～]| (?:to|bis|à|a|até))(?: [^\W\d]+\.?,?(?: de)?)?")
+_RAIL = re.compile(r"(\S{1,20}(?: \S{1,20}){0,5})(?: {3,}(\S.*))?")
+_DATE = r"(?:[^\W\d]+\.?,? (?:de )?)?(?:\d\d?[./]){0,2}\d{4}"
+_UNTIL = r"(?: ?[-–—~～] ?| (?:to|bis|à|a|até) )"
+_RANGE = re.compile(_DATE + _UNTIL + _DATE)
 
 
 def read_txt(data: bytes) -> Document:
-    text, notices = decode(data)
-    check_lines(text)
+    text, notices = decode_typed(data)
     lines = _join_ranges([line.rstrip() for line in _TERMINAL_COLOUR.sub("", text).split("\n")])
     return read_flow("txt", list(_paragraphs(lines)), notices)
 
 
-def check_lines(text: str) -> None:
-    if text.count("\n") > MAX_LINES:
+def decode_typed(data: bytes) -> Decoded:
+    """Decode a file that somebody typed, within limits."""
+    if len(data) > MAX_BYTES:
+        raise Refusal(
+            "too-large", f"The text file is larger than {MAX_BYTES // 2**20} MB. Ask for it as a PDF."
+        )
+    decoded = decode(data)
+    if decoded.text.count("\n") > MAX_LINES:
         raise Refusal("too-long", f"The file has more than {MAX_LINES:,} lines.")
+    return decoded
 
 
 def _join_ranges(lines: list[str]) -> list[str]:
     """Put a date range that wraps in a narrow left column back on one line."""
-    for index in range(len(lines) - 1):
-        first, second = _RAIL.fullmatch(lines[index]), _RAIL.fullmatch(lines[index + 1])
-        if not (first and second and first[2] and _OPEN_RANGE.fullmatch(first[1])):
+    for index, line in enumerate(lines):
+        first = _RAIL.fullmatch(line)
+        if not (first and first[2]) or _RANGE.fullmatch(first[1]):
             continue
-        margin = first.start(2)
-        aligned = second.start(2) == margin or (not second[2] and len(second[1]) < margin)
-        # After "2019 – March" a year must follow; "2019 – Present" is whole.
-        completes = second[1].isdigit() or not re.search(r"[-–—~～] \w", first[1])
-        if aligned and completes and len(re.findall(r"\d{4}", first[1] + second[1])) <= 2:
-            lines[index] = f"{first[1]} {second[1]}   {first[2]}"
-            lines[index + 1] = " " * margin + (second[2] or "")
+        margin, dates, rest = first.start(2), [first[1]], []
+        for below in map(_RAIL.fullmatch, lines[index + 1 : index + 3]):
+            if not (below and below.start(2) in (margin, -1) and len(below[1]) < margin):
+                break
+            dates.append(below[1])
+            rest.append(" " * margin + below[2] if below[2] else "")
+            if _RANGE.fullmatch(joined := " ".join(dates)) or (len(dates) == 2 and _ongoing(*dates)):
+                lines[index : index + len(dates)] = [f"{joined}   {first[2]}", *rest]
+                break
     return lines
+
+
+def _ongoing(first: str, second: str) -> bool:
+    """As in "2019 –" over "Present"."""
+    return bool(re.fullmatch(f"{_DATE}{_UNTIL}", first + " ")) and not any(map(str.isdigit, second))
 
 
 def _paragraphs(lines: list[str]) -> Iterator[Paragraph]:

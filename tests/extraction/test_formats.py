@@ -87,7 +87,11 @@ def test_sniffing_loads_no_reader():
         (b"word " * 70_000, "too-long", "300,000"),
         (b"\n" * 70_000 + b"Ana", "too-long", "lines"),
         (b"<html>" + b"<b></b>" * 300_000, "too-large", "2,000,000"),
-        (b"<html>" + b"<div>" * 60_000, "too-large", "tags"),
+        (b"<html>" + b"<p>" * 60_000, "too-large", "tags"),
+        (b"<html>" + b"<div>" * 20_000, "too-large", "nested"),
+        (b"{\\rtf1" + b"{" * 20_000, "too-large", "nested"),
+        (b"word " * 2**21, "too-large", "5 MB"),
+        (zipped({"word/document.xml": b"<d>" + b"<p/>" * 600_000 + b"</d>"}), "too-large", "XML tags"),
     ],
     ids=lambda value: "data" if isinstance(value, bytes) else value,
 )

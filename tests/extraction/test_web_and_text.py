@@ -133,6 +133,20 @@ def test_plain_text_gives_up_its_layout():
     assert "September 2011 - June 2013\tDiploma in Cookery\nCalder College\n" in document.text
 
 
+@pytest.mark.parametrize(
+    ("rail", "first_line"),
+    [
+        (["March", "2016–January", "2020"], "March 2016–January 2020"),
+        (["03/2019 –", "Present", ""], "03/2019 – Present"),
+        (["2019", "2017 - 2018", ""], "2019"),
+        (["2019 - Present", "June 2018", ""], "2019 - Present"),
+    ],
+)
+def test_only_one_wrapped_date_range_is_joined_in_a_rail(rail, first_line):
+    rows = (f"{left:20}{right}" for left, right in zip(rail, ["Chef", "Cook", "Porter"], strict=True))
+    assert read_document("\n".join(rows).encode()).text.startswith(f"{first_line}\tChef\n")
+
+
 @pytest.mark.parametrize("ending", ["\r\n", "\r", "\r\r\n", "  \n"])
 def test_line_ends_change_nothing(ending):
     assert read_document(TEXT.replace("\n", ending).encode()) == read_document(TEXT.encode())

@@ -30,7 +30,9 @@ def _lines(blocks: list[Block], width: int) -> Iterator[str]:
             case Table():
                 widths = [int(width * share) for share in block.widths]
                 for row in block.rows:
-                    cells = [_lines(cell, room - 3) for cell, room in zip(row, widths, strict=True)]
+                    # A list typed in three columns overruns them sooner than wrap.
+                    slack = width if len(row) > 2 else -3
+                    cells = [_lines(cell, room + slack) for cell, room in zip(row, widths, strict=True)]
                     for pieces in zip_longest(*cells, fillvalue=""):
                         yield "".join(map(_padded, pieces, widths)).rstrip()
 
@@ -52,9 +54,9 @@ def _wrap(words: str, width: int, marker: str = "") -> list[str]:
 
 def _text_lines(block: Text, width: int) -> list[str]:
     right = "".join(run.text for run in block.right)
-    lines = _wrap(block.plain, width - len(right), f"{block.bullet} " if block.bullet else "")
     if right:
-        lines[0] = _padded(lines[0], width - len(right)) + right
+        return [_padded(block.plain, width - len(right)) + right]
+    lines = _wrap(block.plain, width, f"{block.bullet} " if block.bullet else "")
     if block.align == "center":
         lines = [line.center(width).rstrip() for line in lines]
     if block.decoration:
