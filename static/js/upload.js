@@ -53,12 +53,14 @@ document.addEventListener("drop", async (event) => {
   const items = [...event.dataTransfer.items].filter((item) => item.kind === "file");
   if (!items.length || !progress.hidden) return;
   const dropped = new DataTransfer();
+  status.textContent = "Collecting the files…";
   try {
     const lists = items.map((item) => {
       const entry = item.webkitGetAsEntry();
       return entry ? filesIn(entry) : [item.getAsFile()];
     });
-    for (const file of (await Promise.all(lists)).flat()) dropped.items.add(file);
+    const files = (await Promise.all(lists)).flat().sort((a, b) => a.name.localeCompare(b.name));
+    for (const file of files) dropped.items.add(file);
   } catch {
     return fail("The browser could not read what was dropped. Click to choose the files instead.");
   }

@@ -3,6 +3,8 @@ import re
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from extraction.document import Notice, Span
+from extraction.serialise import to_json
 from recruiter.models import Resume
 from tests.recruiter.files import resume_pdf
 from tests.recruiter.steps import send, work_off
@@ -55,6 +57,16 @@ def test_hidden_text_is_no_fact_but_can_be_read_from_its_notice(client, recruite
     assert re.search(r"<summary>Read the text</summary><p[^>]*>[^<]*Kubernetes", page)
 
 
+def test_a_notice_with_a_span_points_at_its_text_on_the_page(client, recruiter, resume):
+    start = resume.extraction.text.index("Route planning")
+    resume.notice_records = [to_json(Notice("unread", "This gave no fact.", Span(start, start + 5)))]
+    resume.save()
+    client.force_login(recruiter)
+    page = client.get(resume.uploads.get().get_absolute_url()).text
+    assert 'data-for="notice-1"' in page.partition('id="overlay-2"')[2]
+    assert 'id="notice-1"' in page
+
+
 def test_a_refused_resume_shows_its_reason_and_a_retry(client, recruiter, opening):
     page = page_of(client, recruiter, opening, resume_pdf(password="secret"))
     assert "password" in page
@@ -67,7 +79,6 @@ def test_an_opening_lists_by_arrival_or_name_with_no_query_for_each_row(client, 
     for names in (["Tomas Lind"], ["Maren Okafor", "Priya Nair"]):
         send(opening, {f"{name[0]}.pdf": resume_pdf(name) for name in names})
         work_off()
-        send(opening, {})
         with CaptureQueriesContext(connection) as captured:
             page = client.get(opening.get_absolute_url()).text
         queries.append(sum("recruiter_fact" in query["sql"] for query in captured))

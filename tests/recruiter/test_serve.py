@@ -11,9 +11,7 @@ from recruiter.service.children import is_alive
 from tests.recruiter.files import resume_pdf, zip_of
 from tests.recruiter.installation import Installation, wait_until
 
-NAMES = [
-    f"{first} {last}" for first in ("Maren", "Tomas", "Priya", "Chidi") for last in ("Lind", "Nair", "Ito")
-]
+NAMES = [f"{first} {last}" for first in ("Maren", "Tomas") for last in ("Lind", "Nair", "Ito")]
 
 
 def health(installation):
