@@ -32,6 +32,13 @@ class Period(NamedTuple):
     is_end: bool = False  # "expected 2026", "until 2019"
 
 
+def _present_words() -> Iterator[str]:
+    """With the abbreviations of the long ones: "pres.", "act."."""
+    for word in terms("dates", "present"):
+        yield word
+        yield from (f"{word[:length]}." for length in (3, 4) if len(word) > 5 and word[:5].isalpha())
+
+
 @cache
 def _date_pattern() -> re.Pattern[str]:
     name = any_of(months())
@@ -48,7 +55,7 @@ def _date_pattern() -> re.Pattern[str]:
         rf"(?P<y6>{_YEAR})(?P<mark6>[./-])(?P<m6>{_MONTH})(?:(?P=mark6){_DAY})?(?![./]?\d)",
         rf"(?:{any_of(terms('dates', 'seasons'))},? (?:{filler} )?)?(?P<y7>{_YEAR})",
         r"(?P<m8>0[1-9]|1[0-2])/(?P<short8>\d\d)(?!/)",
-        rf"(?P<present>{any_of(terms('dates', 'present'))})",
+        rf"(?P<present>{any_of(_present_words())})",
     ]
     year_word = any_of(terms("dates", "year_words"))
     return re.compile(

@@ -8,6 +8,7 @@ from extraction.document import Span
 from extraction.headings import named_topics
 from extraction.nlp.cues import Cue
 from extraction.nlp.heading_styles import LISTS, WITH_ENTRIES, HeadingStyles
+from extraction.nlp.patterns import EMAIL
 from extraction.nlp.resume import Block, Resume, Row, is_prose
 from extraction.nlp.terms import Tag
 from extraction.vocabulary import is_term
@@ -35,7 +36,7 @@ class Chapter:
 
 def _topic_by_content(resume: Resume, rows: list[Row]) -> Topic:
     blocks = [block for row in rows for block in row if not is_prose(block.text)]
-    heads = [block for block in blocks if not block.line.bullet]
+    heads = [block for block in blocks if block.periods or not block.line.bullet]
 
     def count(among: list[Block], *tags: Tag) -> int:
         return sum(bool(resume.terms(block.span, *tags)) for block in among)
@@ -46,6 +47,8 @@ def _topic_by_content(resume: Resume, rows: list[Row]) -> Topic:
         return Topic.EDUCATION
     if ranges and titles >= ranges / 2:
         return Topic.JOBS
+    if any(EMAIL.search(block.text) for block in blocks[:3]) and not count(blocks, Tag.TITLE):
+        return Topic.CONTACT
     if blocks and count(blocks, Tag.LANGUAGE) >= len(rows) / 2:
         return Topic.LANGUAGES
     if blocks and count(blocks, Tag.CERTIFICATE) >= len(rows) / 2:
@@ -53,6 +56,10 @@ def _topic_by_content(resume: Resume, rows: list[Row]) -> Topic:
     if not ranges and count(blocks, Tag.SKILL) >= max(len(rows) / 2, 1):
         return Topic.SKILLS
     return Topic.OTHER
+
+
+def _has_skills_heading(resume: Resume) -> bool:
+    return any(Topic.SKILLS in named_topics(row[0].text) for row in resume.rows)
 
 
 def _inline_chapter(resume: Resume, row: Row, current: Topic) -> Chapter | None:
@@ -63,10 +70,17 @@ def _inline_chapter(resume: Resume, row: Row, current: Topic) -> Chapter | None:
     if not topics or topics[0] not in LISTS or current in (Topic.SKILLS, topics[0]):
         return None
     span = resume.trimmed(Span(block.span.start + len(label) + 1, block.span.end))
-    if current in WITH_ENTRIES and topics[0] is not Topic.CERTIFICATIONS:
+    certified = topics[0] is Topic.CERTIFICATIONS and not is_term(label, "words", "grade")
+    if current in WITH_ENTRIES and not certified:
         spoken = topics[0] is Topic.LANGUAGES and resume.terms(span, Tag.LANGUAGE)
-        after_studies = current is Topic.EDUCATION and not block.line.bullet and topics[0] is Topic.SKILLS
-        if not (spoken or after_studies):
+        # Under a job, a list of technologies is that job's. It is told by coming again under the next.
+        once = resume.text.count(f"{label}:") == 1 and not block.line.bullet
+        own = (
+            topics[0] is Topic.SKILLS
+            and once
+            and (current is Topic.EDUCATION or not _has_skills_heading(resume))
+        )
+        if not (spoken or own):
             return None
     if span.start == span.end:
         return None
@@ -84,17 +98,38 @@ def _without_column_labels(row: Row) -> Row:
     return rest if len(rest) == 1 and rest[0] is row[-1] and named_topics(rest[0].text) else []
 
 
+def _heads_a_table(resume: Resume, row: Row) -> bool:
+    bold = all(block.look.bold > resume.body_look.bold and not block.periods for block in row)
+    return len(row) > 1 and bold and row[0].line.gap > 1.5 * row[0].look.size
+
+
+def _starts_higher(block: Block, other: Block) -> bool:
+    ours, theirs = block.line.words[0].rect, other.line.words[0].rect
+    return not (ours and theirs) or (block.line.page or 0, ours.top) < (other.line.page or 0, theirs.top)
+
+
 def _opening_of_column(resume: Resume, before: Chapter, first: Block) -> Chapter:
     """A column that opens without a heading carries on from the last, unless it opens with contact details."""
     opening = resume.text[first.span.start : first.span.start + 160]
+    if before.heading and not _starts_higher(first, before.heading):
+        return before  # cards side by side, under one heading
     if "@" in opening or first.look.size > 1.3 * resume.body_look.size:
         return Chapter((Topic.CONTACT,))
     return before
 
 
 def _settle_topics(resume: Resume, chapters: list[Chapter]) -> None:
+    has_jobs = any(Topic.JOBS in chapter.topics for chapter in chapters)
     for chapter in chapters:
-        chapter.topics = chapter.topics or (_topic_by_content(resume, chapter.rows),)
+        if not chapter.topics:
+            chapter.topics = (_topic_by_content(resume, chapter.rows),)
+            if chapter.topic is Topic.JOBS and has_jobs:  # as likely to be unpaid work
+                chapter.cues = frozenset({Cue.VOCABULARY})
+        elif chapter.topics == (Topic.CERTIFICATIONS,) and not any(
+            Topic.EDUCATION in c.topics for c in chapters
+        ):
+            if _topic_by_content(resume, chapter.rows) is Topic.EDUCATION:  # schooling, under "Training"
+                chapter.topics = (Topic.EDUCATION, Topic.CERTIFICATIONS)
     # With no heading for them, jobs and degrees stand under the name or the summary.
     for topic in (Topic.JOBS, Topic.EDUCATION):
         if not any(topic in chapter.topics for chapter in chapters):
@@ -131,6 +166,8 @@ def find_chapters(resume: Resume, name: Span | None) -> list[Chapter]:
         elif inline := _inline_chapter(resume, row, current.topic):
             chapters.append(inline)
             current = current.resumed()
+        elif current.topic is Topic.OTHER and _heads_a_table(resume, row):
+            current = Chapter((), heading=block)
         else:
             current.rows.append(row)
         by_column[column] = current

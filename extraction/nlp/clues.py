@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from extraction.document import Span
+from extraction.headings import named_topics
 from extraction.nlp.patterns import LINK
 from extraction.nlp.resume import Block, Look, Resume, has_cjk, is_prose, word_count
 from extraction.nlp.terms import Tag
@@ -30,6 +31,7 @@ class Phrase:
     role: float = 0.0
     org: float = 0.0
     place: float = 0.0
+    labelled: bool = False
     aside: bool = False  # a grade, "full-time": neither field, and the end of any field before it
 
     @property
@@ -99,6 +101,7 @@ def phrase_at(resume: Resume, block: Block, span: Span, *, studies: bool) -> Phr
         or (LINK.fullmatch(text) and text.islower())
         or resume.is_only(span, Tag.ARRANGEMENT)
         or is_term(text, "words", "and", "of", "at")
+        or (named_topics(text) and not phrase.role and span == resume.trimmed(block.span))  # "Highlights"
         or len(text) < 2
     )
     return phrase
@@ -115,9 +118,15 @@ def mark_places(resume: Resume, phrases: list[Phrase]) -> None:
             phrase.place, phrase.role, phrase.org = STRONG, 0.0, 0.0
     for phrase, following in pairwise(phrases):
         unknown = not (phrase.role or phrase.org or phrase.place) and word_count(phrase.text) <= 3
-        if unknown and following.place == STRONG and resume.text[phrase.span.end] == ",":
-            # "Tuscaloosa, AL" has the shape of "Stripe, Dublin". A state's code makes a town likelier.
-            phrase.place = FAIR if following.text[:2].isupper() or phrase is not phrases[0] else 0.3
+        if (
+            unknown
+            and resume.text[phrase.span.end] == ","
+            and following.place
+            and resume.is_only(following.span, Tag.REGION)
+        ):
+            # "Galway, Ireland" has the shape of "Stripe, Ireland", but a firm opens its row.
+            opens_row = phrase is phrases[0] and not phrase.block.line.beside
+            phrase.place = WEAK if opens_row and not following.text[:2].isupper() else FAIR
 
 
 def apply_labels(resume: Resume, phrases: list[Phrase], *, studies: bool) -> list[Phrase]:
@@ -127,14 +136,14 @@ def apply_labels(resume: Resume, phrases: list[Phrase], *, studies: bool) -> lis
     label = None
     for index, phrase in enumerate(phrases):
         known = next((key for key in (role, org, "dates") if is_term(phrase.text, "labels", key)), None)
-        has_colon = resume.text[phrase.span.end : phrase.span.end + 2].lstrip().startswith(":")
+        has_colon = resume.text[phrase.span.end : phrase.span.end + 2].lstrip().startswith((":", "】"))
         own_cell = index == 0 and phrase.span == phrase.block.span and phrase.block is not phrases[-1].block
         if (known and (has_colon or own_cell)) or (has_colon and not (phrase.role or phrase.org or index)):
             label = known or "other"
             continue
         if label in (role, org):
             phrase.role, phrase.org = (CERTAIN, 0.0) if label == role else (0.0, CERTAIN)
-            label = None
+            phrase.labelled, label = True, None
         elif label == "other" and not (studies and phrase.role + phrase.org >= STRONG):
             phrase.aside = True
         kept.append(phrase)

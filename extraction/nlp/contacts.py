@@ -13,7 +13,7 @@ from extraction.nlp.phones import phones_in
 from extraction.nlp.resume import Block, Resume, word_count
 from extraction.nlp.terms import Tag
 
-_ITEMS = re.compile(r"\s?[|•·▪◦]\s?|\s[-–—/]\s")
+_ITEMS = re.compile(r"\s?[|•·▪◦◆●■]\s?|\s[-–—/]\s")
 _ADDRESS_PARTS = re.compile(r"[,:]\s?|\b\d[\d-]{3,}\b|\b[A-Z]{1,2}\d\w? \d[A-Z]{2}\b")
 _USUAL_ENDING = re.compile(r"\.(?:com|org|net|edu|gov|info|example|[a-z]{2})$")
 # An address inside these is most likely a manager's or a co-author's.

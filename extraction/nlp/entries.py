@@ -109,6 +109,8 @@ def read_entries(resume: Resume, tiers: list[Tier], cue: Cue, type: EntryType) -
         elif group and found.role:
             found.org, found.shared = group[0], [group[1]]
         if _is_entry(found, head):
+            found.role = None if head.role in head.guesses else found.role
+            found.org = None if head.org in head.guesses else found.org
             entries.append(found)
     return entries
 

@@ -71,7 +71,7 @@ class HeadingStyles:
         """In the style, and with the rule and the space above that all its known headings have."""
         known = [heading.line for heading in self._named[style]]
         least_gap = min((line.gap for line in known if line.gap), default=0.0)
-        ruled = block.line.ruled or not all(line.ruled for line in known)
+        ruled = block.line.ruled or sum(line.ruled for line in known) < 0.6 * len(known)
         return _style_of(block) == style and ruled and not 0 < block.line.gap < 0.7 * least_gap
 
     def _is_exclusive(self, style: _Style) -> bool:
@@ -106,8 +106,14 @@ class HeadingStyles:
         block = row[0]
         captioned = block.text.endswith(":")
         if self._is_prominent(block):
-            shared = _style_of(block) not in self._exclusive
-            return not (captioned and shared and topic not in _MAIN and current in WITH_ENTRIES)
+            style = _style_of(block)
+            shared = style not in self._exclusive
+            if topic is current and style in self._styles and not self._is_marked_like(block, style):
+                return False
+            own_section = topic in _MAIN or (
+                topic in (Topic.CERTIFICATIONS, Topic.LANGUAGES) and self._is_set_apart(block)
+            )
+            return own_section or not (captioned and shared and current in WITH_ENTRIES)
         if (
             block.line.bullet
             or block.text[0].islower()
@@ -138,9 +144,8 @@ class HeadingStyles:
         hinted = hinted_topics(block.text)
         if style in self._exclusive and self._is_marked_like(block, style):
             in_a_rail = len(row) > 1 and style.size <= self._plain.size and not style.capitals
-            named_thing = self._resume.terms(block.span, *_FIELD_TAGS, Tag.LANGUAGE) or re.search(
-                r"[\d@]", block.text
-            )
+            tags = _FIELD_TAGS if " " in block.text else (Tag.TITLE, Tag.LANGUAGE)
+            named_thing = self._resume.terms(block.span, *tags) or re.search(r"[\d@]", block.text)
             return bool(hinted) or not (
                 in_a_rail or named_thing or self._resume.is_only(block.span, Tag.SKILL)
             )
@@ -162,7 +167,13 @@ class HeadingStyles:
         block = row[0]
         if named := named_topics(block.text) if _is_short(block) else ():
             return named if self._named_opens(row, named[0], current) else None
-        return hinted_topics(block.text) if _is_short(block) and self._unnamed_opens(row, current) else None
+        if (
+            not _is_short(block)
+            or is_term(block.text, "dates", "present")
+            or not self._unnamed_opens(row, current)
+        ):
+            return None
+        return hinted_topics(block.text)
 
     def cues(self, row: Row) -> frozenset[Cue]:
         """The cues that show a heading to be one."""

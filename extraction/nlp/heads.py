@@ -4,6 +4,7 @@ Vocabulary judges each phrase by its own words. Geometry and style pool the evid
 phrases that stand in the same place, or are set in the same type, throughout the section.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Hashable
 from itertools import product
@@ -24,43 +25,56 @@ class Head:
         self.tiers = tiers
         self.role: Phrase | None = None
         self.org: Phrase | None = None
+        self.guesses: list[Phrase] = []
         self._top = head_of(tiers)
         self.row_of = {phrase: n for n, tier in enumerate(self._top) for phrase in tier.phrases}
         self.phrases = list(self.row_of)
         self.candidates = [phrase for phrase in self.phrases if phrase.could_be_a_field][:_MOST_CANDIDATES]
         self.date_row = next((n for n, tier in enumerate(tiers) if tier.periods), None)
 
-    def kin(self, phrase: Phrase, cue: Cue) -> Hashable:
-        """Phrases of one kin play the same part in every entry, if the cue is right."""
+    def kinships(self, phrase: Phrase, cue: Cue) -> list[Hashable]:
+        """Phrases that share a kinship play the same part in every entry, if the cue is right."""
+        row = self.row_of[phrase]
         if cue is Cue.GEOMETRY:
-            # Counted from the date's row, which stays put when a role leaves its employer out.
-            row = self.row_of[phrase]
-            return row - (self.date_row or 0), self._top[row].phrases.index(phrase)
+            # The date's row stays put when a role leaves its employer out, and the top when a date moves.
+            place = self._top[row].phrases.index(phrase)
+            return [
+                ("from the date", row - (self.date_row or 0), place),
+                ("from the top", row, len(self._top), place),
+            ]
         if cue is Cue.STYLE:
-            return phrase.look, phrase.span.start == phrase.block.span.start and not phrase.block.line.beside
-        return phrase
+            return [
+                (phrase.look, phrase.span.start == phrase.block.span.start and not phrase.block.line.beside)
+            ]
+        return [phrase]
 
     def prior(self, phrase: Phrase, pair: Pair) -> float:
-        """Fields open their cell and stand near the top."""
+        """Fields come early, and open their cell."""
         row = self.row_of[phrase]
-        earlier = [
-            other for other in self.phrases if other.block is phrase.block and other.span < phrase.span
-        ]
-        skipped = sum(other not in pair and not other.place for other in earlier)
         below_date = max(row - self.date_row, 0) if self.date_row is not None else 0
-        descriptive = (phrase.is_wordy and phrase.role + phrase.org < STRONG) or (
-            earlier and phrase.text[0].islower()
-        )
-        # "Acme, Leeds | Porter": the stronger mark divides the fields, and the comma a field from its town.
-        after_comma = earlier and phrase.block.text[earlier[-1].span.end - phrase.block.span.start] == ","
-        return (
-            0.9
-            - 0.12 * row
-            - 0.1 * bool(earlier)
-            - 0.35 * bool(after_comma)
-            - 0.15 * skipped
-            - 0.15 * below_date
-            - 0.7 * bool(descriptive)
+        score = 0.9 - 0.1 * row - 0.02 * self.phrases.index(phrase) - 0.15 * below_date
+        if earlier := [
+            other for other in self.phrases if other.block is phrase.block and other.span < phrase.span
+        ]:
+            score -= 0.1 + 0.15 * sum(other not in pair and not other.place for other in earlier)
+            score -= 0.7 * phrase.text[0].islower()
+            # "Acme, Leeds | Porter": the stronger mark divides the fields, and the comma a field from its town.
+            after_comma = phrase.block.text[earlier[-1].span.end - phrase.block.span.start] == ","
+            score -= 0.25 * (
+                after_comma and bool(re.search(r"\||\s[-–—]\s", phrase.block.text)) and earlier[-1] is pair[1]
+            )
+        return score - 0.7 * (phrase.is_wordy and phrase.role + phrase.org < STRONG)
+
+    def has_rival(self, phrase: Phrase) -> bool:
+        """Whether another phrase with no known word stands as well placed as this one."""
+        reach = max(self.row_of[field] for field in (self.role, self.org) if field)
+        return any(
+            other not in (self.role, self.org)
+            and not other.place
+            and self.row_of[other] <= reach
+            and other.look == phrase.look
+            and not other.text[0].islower()
+            for other in self.candidates
         )
 
 
@@ -85,15 +99,26 @@ def _best_pair(head: Head, evidence: dict[Phrase, tuple[float, float]], studies:
 
 
 def assign(heads: list[Head], cue: Cue, *, studies: bool) -> None:
-    """Set each head's `role` and `org`."""
+    """Set each head's `role` and `org`, and which of them are mere guesses by this cue."""
     kin: dict[Hashable, list[Phrase]] = defaultdict(list)
     for head in heads:
         for phrase in head.phrases:
-            kin[head.kin(phrase, cue)].append(phrase)
+            for kinship in head.kinships(phrase, cue):
+                kin[kinship].append(phrase)
     for head in heads:
-        evidence = {phrase: _evidence(phrase, kin[head.kin(phrase, cue)]) for phrase in head.candidates}
-        pair = _best_pair(head, evidence, studies)
-        known = any(max(evidence[phrase]) > _SOME_EVIDENCE for phrase in pair if phrase)
-        # With no known word, position alone is left, and that is one reading's guess.
-        if known or (cue is Cue.GEOMETRY and head.date_row is not None):
-            head.role, head.org = pair
+        evidence = {
+            phrase: _evidence(
+                phrase, [other for kinship in head.kinships(phrase, cue) for other in kin[kinship]]
+            )
+            for phrase in head.candidates
+        }
+        head.role, head.org = pair = _best_pair(head, evidence, studies)
+        chosen = {phrase: evidence[phrase][side] for side, phrase in enumerate(pair) if phrase}
+        unknown = [phrase for phrase, score in chosen.items() if score <= _SOME_EVIDENCE]
+        if len(unknown) == len(chosen) and head.date_row is None:
+            head.role = head.org = None
+        # Position is geometry's own cue. The others may name a field by elimination, if nothing else is left.
+        elif cue is not Cue.GEOMETRY:
+            head.guesses = [
+                phrase for phrase in unknown if len(unknown) == len(chosen) or head.has_rival(phrase)
+            ]

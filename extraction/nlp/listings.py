@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from extraction.claims import Kind
 from extraction.document import Span
+from extraction.headings import named_topics
 from extraction.nlp.cues import Sighting, cues_where
 from extraction.nlp.events import date_cells
 from extraction.nlp.patterns import LINK
@@ -52,6 +53,8 @@ def _undated(resume: Resume, block: Block, start: int) -> Span:
     end = block.span.end
     if numbered := re.compile(r"\d\d?[.)]\s").match(resume.text, start, end):
         start = numbered.end()
+    if (label := re.compile(r"([^:]+):\s?(?=\S)").match(resume.text, start, end)) and named_topics(label[1]):
+        start = label.end()
     for period in block.periods:
         before, after = resume.text[start : period.span.start], resume.text[period.span.end : end]
         if len(before) <= 1:
@@ -93,14 +96,19 @@ def _names(resume: Resume, span: Span, kind: Kind, *, alone: bool) -> list[Span]
     if kind is Kind.PUBLICATION or not pieces:
         return [span]
     if kind is Kind.CERTIFICATION and len(pieces) > 1:
-        each_is_one = all(resume.terms(p, Tag.CERTIFICATE) and not resume.terms(p, *_ISSUERS) for p in pieces)
-        if each_is_one or (alone and len(pieces) > 2 and not re.search(r"\s[-–—]\s", resume.quote(span))):
+        each_is_one = "、" in resume.quote(span) or all(
+            resume.terms(p, Tag.CERTIFICATE) and not resume.terms(p, *_ISSUERS) for p in pieces
+        )
+        if each_is_one or (
+            len(pieces) > (2 if alone else 3) and not re.search(r"\s[-–—]\s", resume.quote(span))
+        ):
             return [_without_suffix(resume, piece) for piece in pieces]
     end = pieces[0].end
     for piece in pieces[1:]:
         joint, text = resume.text[end : piece.start].strip(), resume.quote(piece)
         subtitle = (joint == ":" and kind is Kind.CERTIFICATION) or is_term(text, "words", "tier")
-        if not subtitle and (joint != "," or not text[0].islower() or _remark().match(text)):
+        enumerates = text[0].islower() or (" and " in text and not resume.terms(piece, *_ISSUERS))
+        if not subtitle and (joint != "," or not enumerates or _remark().match(text)):
             break
         end = piece.end
     return [_without_suffix(resume, Span(pieces[0].start, end))]
@@ -132,6 +140,8 @@ def read_listing(resume: Resume, rows: list[Row], kind: Kind) -> Iterator[Sighti
         for name in [] if opens is False else _names(resume, text.span, kind, alone=len(texts) == 1):
             quote = resume.quote(name)
             known = kind is Kind.CERTIFICATION and resume.terms(name, Tag.CERTIFICATE)
-            wordy = word_count(quote) > _LONGEST_NAME or (is_prose(quote) and not known)
+            wordy = word_count(quote) > _LONGEST_NAME or (
+                is_prose(quote) and not known and index > 0 and not opens
+            )
             if quote and (kind is Kind.PUBLICATION or not wordy):
                 yield Sighting(kind, name, cues_where(geometry=opens, style=True, vocabulary=known))

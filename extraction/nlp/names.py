@@ -85,6 +85,7 @@ def _candidates(resume: Resume) -> Iterator[_Candidate]:
     blocks = [block for row in rows for block in row]
     after = dict(pairwise(blocks))
     largest = max((block.look.size for block in blocks if (block.line.page or 1) == 1), default=0)
+    heading_looks = {block.look for block in blocks if named_topics(block.text)}
     depths: Counter[int] = Counter()
     taken = 0
     for index, row in enumerate(rows):
@@ -111,7 +112,8 @@ def _candidates(resume: Resume) -> Iterator[_Candidate]:
                 continue
             size = resume.look(piece).size
             prominent = labelled or index == 0 or resume.body_look.size < size >= largest
-            if _is_name_like(resume, piece, prominent=prominent):
+            like_a_heading = depth > 2 and size > resume.body_look.size and block.look in heading_looks
+            if (labelled or not like_a_heading) and _is_name_like(resume, piece, prominent=prominent):
                 taken = piece.end
                 yield _Candidate(piece, size + 0.4 * block.look.bold, depth, labelled)
 
@@ -128,7 +130,7 @@ def _spelled_in_addresses(resume: Resume, candidates: list[Span]) -> Span | None
         return sum(len(word) for word in words if len(word) >= 3 and word in letters)
 
     best = max(candidates, key=overlap, default=None)
-    return best if best and overlap(best) >= 4 else None
+    return best if best and overlap(best) >= max(4, 0.3 * len(resume.quote(best))) else None
 
 
 def read_names(resume: Resume) -> dict[Cue, Span]:
@@ -138,12 +140,17 @@ def read_names(resume: Resume) -> dict[Cue, Span]:
         return {}
     largest = max(found, key=lambda c: (c.size, -c.depth))
     clearly_largest = largest.size >= 1.3 * resume.body_look.size
-    labelled = next((c for c in found if c.labelled and (c is largest or not clearly_largest)), None)
+    labelled = next((c for c in found if c.labelled and (c.depth < 10 or not clearly_largest)), None)
     near = [c for c in found if c.depth < _OPENING_ROWS or c is labelled]
-    spelled = _spelled_in_addresses(resume, [c.span for c in [largest, *near]])
+    spelled = _spelled_in_addresses(
+        resume, [c.span for c in [largest, *near] if len(resume.quote(c.span).split()) <= 4]
+    )
     stands_out = largest.size > resume.body_look.size + 0.3 or resume.quote(largest.span).isupper()
     # Bold or capitals alone also mark employers, so they count only at the top.
-    styled = clearly_largest or (stands_out and largest.depth < _OPENING_ROWS and labelled in (None, largest))
+    styled = (clearly_largest or (stands_out and largest.depth < _OPENING_ROWS)) and labelled in (
+        None,
+        largest,
+    )
     top = max(
         near,
         key=lambda c: (c is labelled, c is largest and styled, c.span == spelled, -c.depth),

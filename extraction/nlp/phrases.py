@@ -10,10 +10,10 @@ from extraction.nlp.clues import Phrase, mark_places, phrase_at
 from extraction.nlp.patterns import EMAIL
 from extraction.nlp.resume import Block, Resume, has_cjk, look_of, words_pattern
 from extraction.nlp.terms import Tag
-from extraction.vocabulary import CJK
+from extraction.vocabulary import CJK, is_term
 
 _SEPARATOR = re.compile(
-    rf"\s?[|•·▪◦]\s?|\s(?:[-–—~@/]|//|--)\s|(?<=\w)—(?=\w)|[,;、]\s?|:\s|(?<=[{CJK}]):|(?<=[{CJK})])[ ・/](?=[{CJK}])"
+    rf"\s?[|•·▪◦]\s?|\s(?:[-–—~@/]|//|--)\s|(?<=\w)—(?=\w)|[,;、]\s?|:\s|(?<=[{CJK}]):|】|(?<=[^\W\d]{{5}})\.(?:\s(?=\w)|$)|^\.\s|(?<=[{CJK})])[ ・/](?=[{CJK}])"
 )
 _BRACKETS = re.compile(r"\(([^()]+)\)?")
 _ORGS = Tag.LEGAL_FORM, Tag.ORGANISATION, Tag.SCHOOL
@@ -47,7 +47,8 @@ def _around(span: Span, cuts: list[Span]) -> Iterator[Span]:
 
 def _at_style_changes(resume: Resume, span: Span) -> Iterator[Span]:
     for before, after in pairwise(resume.words(span)):
-        if before.end < after.start and look_of(before.style)[1:] != look_of(after.style)[1:]:
+        linked = any(is_term(resume.text[w.start : w.end], "words", "of", "and") for w in (before, after))
+        if before.end < after.start and not linked and look_of(before.style)[1:] != look_of(after.style)[1:]:
             yield Span(before.end, after.start)
 
 
@@ -67,12 +68,13 @@ def _at_brackets(resume: Resume, span: Span, role: Tag) -> Iterator[Span]:
     for match in _BRACKETS.finditer(resume.text, *span):
         inside = Span(*match.span(1))
         pieces = resume.split(inside, _SEPARATOR) or [inside]
-        remark = resume.terms(pieces[0], Tag.GRADE) or resume.is_only(pieces[0], Tag.ARRANGEMENT)
         before = Span(span.start, match.start())
+        arrangement = resume.is_only(pieces[0], Tag.ARRANGEMENT) and not resume.terms(before, role)
+        remark = arrangement or resume.terms(pieces[0], Tag.GRADE)
         other_field = (
             resume.terms(inside, *_ORGS) and resume.terms(before, role) and not resume.terms(before, *_ORGS)
         )
-        if remark or other_field or resume.is_only(pieces[-1], Tag.PLACE):
+        if remark or (other_field and not match[1].islower()) or resume.is_only(pieces[-1], Tag.PLACE):
             yield Span(match.start(), inside.start)
             yield Span(inside.end, match.end())
 

@@ -66,7 +66,9 @@ def _entries(resume: Resume, chapters: list[Chapter]) -> dict[Cue, list[Found]]:
         unheaded = chapter.topic in (Topic.CONTACT, Topic.SUMMARY)
         for cue in chapter.cues:
             entries = read_entries(resume, tiers, cue, type)
-            found[cue] += [entry for entry in entries if not unheaded or entry.start or entry.end]
+            found[cue] += [
+                entry for entry in entries if not unheaded or (entry.org and (entry.start or entry.end))
+            ]
     return {cue: without_repeats(resume, entries) for cue, entries in found.items()}
 
 

@@ -169,7 +169,9 @@ class Resume:
         start, end = span
         while start < end:
             text = self.text[start:end]
-            if text[0] in _EDGE_MARKS + ")]】" or (text[0] in "([【" and not re.search(r"[)\]】]", text)):
+            if text.startswith(". "):
+                start += 2
+            elif text[0] in _EDGE_MARKS + ")]】" or (text[0] in "([【" and not re.search(r"[)\]】]", text)):
                 start += 1
             elif text[-1] in _EDGE_MARKS + "([【" or (
                 text[-1] in ")]" and text.count("(") + text.count("[") == 0
@@ -211,13 +213,8 @@ def unwrapped(resume: Resume, rows: list[Row]) -> list[Row]:
             dangling = re.search(
                 rf"(?:[&-]|\s{words_pattern('words', 'and', 'of')})$", resume.quote(before.span)
             )
-            if (
-                tighter
-                or bridged
-                or dangling
-                or not text[0].isupper()
-                or resume.is_only(line.span, Tag.CERTIFICATE)
-            ):
+            ends_a_name = not text[0].isupper() or resume.is_only(line.span, Tag.CERTIFICATE)
+            if tighter or long or bridged or dangling or ends_a_name:
                 groups[-1].append(line)
             else:
                 groups.append([line])

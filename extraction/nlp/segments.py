@@ -14,13 +14,19 @@ from extraction.nlp.cues import Cue
 from extraction.nlp.resume import Resume
 from extraction.nlp.tiers import Tier
 
-HEAD_ROWS = 5
+_HEAD_ROWS = 5
 _LONGEST_ENTRY = 80  # rows
 CutScore = Callable[[int], float]
 
 
 def head_of(tiers: list[Tier]) -> list[Tier]:
-    return list(takewhile(lambda tier: tier.is_head, tiers[:HEAD_ROWS]))
+    """The rows above the description, and any below that label themselves: "Position: Porter"."""
+    top = list(takewhile(lambda tier: tier.is_head, tiers[:_HEAD_ROWS]))
+    return top + [tier for tier in tiers[len(top) :] if tier.is_labelled]
+
+
+def _values(tier: Tier) -> list[str]:
+    return [date.value for period in tier.periods for date in (period.first, period.last) if date]
 
 
 def _plausibility(tiers: list[Tier], studies: bool) -> float:
@@ -32,6 +38,17 @@ def _plausibility(tiers: list[Tier], studies: bool) -> float:
     score = -2.6 + 1.3 * bool(roles) + 1.0 * bool(orgs) + (0.4 * min(fields, 2) if fields else -3)
     score -= (1.5 if studies else 0.4) * (max(roles - 1, 0) + max(orgs - 1, 0))
     if dated := [tier for tier in tiers if tier.periods]:
+        # A 職務経歴書 repeats the employer's period in the table under it.
+        dated = [
+            t
+            for t in dated
+            if t is dated[0]
+            or not t.has_range
+            or _values(t) != _values(dated[0])
+            or studies
+            or t.fields
+            and roles > 1
+        ]
         ranges = sum(tier.has_range for tier in dated)
         score += 0.5 if dated[0] not in head else 2.0 if ranges or studies else 1.2
         score -= 4 * max(ranges - 1, 0) + 1.5 * (len(dated) - max(ranges, 1))

@@ -9,7 +9,7 @@ from extraction.nlp.resume import Resume, has_cjk, words_pattern
 from extraction.nlp.terms import Tag
 from extraction.vocabulary import CJK, is_term
 
-SEPARATOR = re.compile(r"[,;、|•·▪◦●■◆★♦⋅∙]|\s/\s|\s[*+]\s|\.\s(?=[A-ZА-ЯÀ-Ý])")
+SEPARATOR = re.compile(r"[,;、|•·▪◦●■◆★♦⋅∙]|\s/\s|\s\*\s|\.\s(?=[A-ZА-ЯÀ-Ý])")
 _BARS = re.compile(r"[|•·]")
 _DASHES = re.compile(r"\s[-–]\s")
 _CJK_SPACE = re.compile(rf"(?<=[{CJK}]) | (?=[{CJK}])")
@@ -57,7 +57,7 @@ def _bare(resume: Resume, piece: Span, *, in_list: bool) -> Span:
         start = lead.span.end
     if rated := rating().search(resume.text[start:end]):
         end = start + rated.start()
-    if caption := re.compile(r"[^:()]{1,30}:\s(?=\S)").match(resume.text, start, end):
+    if caption := re.compile(r"[^:()]{4,30}:\s(?=\S)").match(resume.text, start, end):
         start = caption.end()
     if resume.text[start:end].endswith(".") and not re.search(r"\.\w\.$", resume.text[start:end]):
         end -= 1

@@ -15,9 +15,10 @@ from extraction.nlp.resume import Block, Resume, Row, is_prose, unwrapped, word_
 from extraction.nlp.skill_items import SEPARATOR, items_of, rating
 from extraction.nlp.spoken import NAMED_AS_AN_ITEM, language_of
 from extraction.nlp.terms import Tag
+from extraction.vocabulary import is_term
 
 _LONGEST_ITEM = 7  # words
-_NOT_SKILLS = (Topic.OTHER, Topic.CERTIFICATIONS, Topic.AWARDS, Topic.REFERENCES)
+_NOT_SKILLS = (Topic.OTHER, Topic.CERTIFICATIONS, Topic.AWARDS, Topic.REFERENCES, Topic.VOLUNTEERING)
 
 
 class _Run(NamedTuple):
@@ -72,12 +73,26 @@ def _is_caption(resume: Resume, rows: list[Row], index: int) -> bool:
     return not known and not block.line.bullet and heads_a_list and bool(hinted_topics(block.text))
 
 
+def _topic_of(caption: str) -> Topic | None:
+    """ "Other" and "Leadership" head skills here, whatever they would mean as headings."""
+    topics = named_topics(caption) or tuple(
+        t for t in hinted_topics(caption) if t in (Topic.LANGUAGES, Topic.OTHER)
+    )
+    return (
+        None
+        if not topics
+        or Topic.SKILLS in hinted_topics(caption)[:1]
+        or is_term(caption.split()[0], "words", "catch_all")
+        else topics[0]
+    )
+
+
 def _runs(resume: Resume, rows: list[Row]) -> Iterator[_Run]:
     caption: Topic | None = None
     for index, row in enumerate(rows):
         cells = row
         if _is_caption(resume, rows, index):
-            caption, cells = next(iter(hinted_topics(row[0].text)), None), row[1:]
+            caption, cells = _topic_of(row[0].text), row[1:]
             if resume.is_only(row[0].span, Tag.LANGUAGE):
                 caption = Topic.LANGUAGES
                 yield _Run(row[0], row[0].span, caption)
@@ -87,11 +102,17 @@ def _runs(resume: Resume, rows: list[Row]) -> Iterator[_Run]:
                 yield _Run(block, block.span, caption)
                 continue
             label, rest = resume.trimmed(Span(block.span.start, end)), Span(end, block.span.end)
-            topic = next(iter(named_topics(resume.quote(label))), None)
+            topic = _topic_of(resume.quote(label))
             if resume.is_only(label, Tag.LANGUAGE):
                 yield _Run(block, label, Topic.LANGUAGES)
             elif resume.is_only(label, Tag.SKILL) and is_prose(resume.quote(rest)):
                 yield _Run(block, label, None)
+            elif (
+                resume.is_only(label, Tag.SKILL)
+                and len(resume.quote(label)) < 4
+                and not _is_list(resume, block)
+            ):
+                yield _Run(block, block.span, caption)  # a product's own name, "1С: ЗУП"
             else:
                 caption = topic if end == block.span.end else None
                 yield _Run(block, rest, topic)
@@ -106,7 +127,8 @@ def _is_skill(resume: Resume, run: _Run, item: Span) -> bool:
     among_languages = run.topic is Topic.LANGUAGES and resume.terms(run.span, Tag.LANGUAGE, Tag.LEVEL)
     denied = " " in text and any(term.span.start == item.start for term in resume.terms(item, Tag.NEGATION))
     dated = any(period.last and period.span.overlaps(item) for period in run.block.periods)
-    return not (among_languages or denied or dated or resume.is_only(item, Tag.LEVEL))
+    signed = re.search(r", \d\d?\W+\w+\W+\d{4}$", run.block.text)  # "Town, date", above a signature
+    return not (among_languages or denied or dated or signed or resume.is_only(item, Tag.LEVEL))
 
 
 def read_skills(resume: Resume, chapter: Chapter) -> Iterator[Sighting]:

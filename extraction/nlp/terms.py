@@ -37,6 +37,7 @@ class Tag(StrEnum):
     NEGATION = "negation"
     NEGATION_AFTER = "negation_after"
     PLACE = "place"
+    REGION = "region"
     LANGUAGE = "language"
     DIALECT = "dialect"
     LANGUAGE_WORD = "language_word"
@@ -50,11 +51,14 @@ class Term(NamedTuple):
     tag: Tag
 
 
-def _places() -> Iterator[str]:
-    for line in (DATA / "places.txt").read_text(encoding="utf-8").splitlines():
-        yield from [] if line.startswith("#") else split_terms(line)
-    for locale in locales():
-        yield from (name for code, name in locale.territories.items() if code.isalpha())
+def _listed(name: str) -> list[str]:
+    lines = (DATA / name).read_text(encoding="utf-8").splitlines()
+    return [term for line in lines if not line.startswith("#") for term in split_terms(line)]
+
+
+def _regions() -> list[str]:
+    countries = (name for locale in locales() for code, name in locale.territories.items() if code.isalpha())
+    return [*_listed("regions.txt"), *countries]
 
 
 def _language_names() -> Iterator[str]:
@@ -73,7 +77,9 @@ def _entries(tag: Tag) -> list[str]:
     if tag is Tag.SKILL:
         entries += ["!" * alias.exact + alias.text for alias in aliases()]
     elif tag is Tag.PLACE:
-        entries += _places()
+        entries += [*_regions(), *_listed("cities.txt")]
+    elif tag is Tag.REGION:
+        entries += _regions()
     elif tag is Tag.LANGUAGE:
         entries += [*_language_names(), *terms("words", Tag.DIALECT)]
     return list(dict.fromkeys(entries))
@@ -117,7 +123,11 @@ def _stands_alone(doc: Doc, skill: TokenSpan) -> bool:
     before = doc[skill.start - 1] if skill.start else None
     after = doc[skill.end] if skill.end < len(doc) else None
     glue = "&-'’@_" if len(skill.text) <= 2 else "@_"
-    glued_before = before is not None and not before.whitespace_ and before.text in glue + "."
+    glued_before = (
+        before is not None
+        and not before.whitespace_
+        and (before.text in glue + "." or skill.text[0] == "." and before.is_alpha and before.is_ascii)
+    )
     glued_after = after is not None and not skill[-1].whitespace_ and after.text in glue
     return not glued_before and not glued_after
 

@@ -25,6 +25,10 @@ class Tier:
         return [phrase for phrase in self.phrases if phrase.could_be_a_field]
 
     @property
+    def is_labelled(self) -> bool:
+        return any(phrase.labelled for phrase in self.phrases)
+
+    @property
     def has_range(self) -> bool:
         return any(period.last or period.open_ended for period in self.periods)
 
@@ -49,6 +53,10 @@ class _Section:
         self.phrases = {block: phrases_of(resume, block, studies=studies) for row in rows for block in row}
         # Where a section opens with a bullet, bullets mark the entries themselves.
         self.bulleted = any(block.line.bullet for block in rows[0])
+        self.margin = rows[0][0].line.indent
+        self.has_deeper_bullets = any(
+            b.line.bullet and b.line.indent > self.margin + 4 for b in self.phrases if not b.line.beside
+        )
         settings = defaultdict(list)
         for block in self.phrases:
             if not block.line.bullet and not block.periods:
@@ -72,11 +80,9 @@ class _Section:
             return True
         undated = " | ".join(phrase.text for phrase in phrases) if block.periods else block.text
         if is_prose(undated) or word_count(undated) > 24:
-            return (
-                self._is_dated([block])
-                and self._known(block) >= STRONG
-                and block.line.bullet <= self.bulleted
-            )
+            opens_with_dates = bool(block.periods) and block.periods[0].span.start == block.span.start
+            named = opens_with_dates or self._known(block) >= STRONG
+            return self._is_dated([block]) and named and block.line.bullet <= self.bulleted
         if block.line.bullet:
             return self._is_bulleted_head(block, row)
         if block.text.endswith(":"):
@@ -86,22 +92,23 @@ class _Section:
     def _is_bulleted_head(self, block: Block, row: Row) -> bool:
         """Icons before a date or a place, and the dots of a timeline, also read as bullets."""
         phrases = self.phrases[block]
+        is_place = any(phrase.place for phrase in phrases) and all(p.place or p.aside for p in phrases)
+        beside_date = any(other.periods and not self.phrases[other] for other in row)
+        short = word_count(block.text) < 7
         if (
-            block.look.bold > self.resume.body_look.bold
-            or all(p.place or p.aside for p in phrases)
-            and phrases
-            and any(p.place for p in phrases)
+            is_place
+            or block.look.bold > self.resume.body_look.bold
+            or (beside_date and block is row[0] and short)
         ):
             return True
-        beside_date = any(other.periods and not self.phrases[other] for other in row)
-        if beside_date and block is row[0] and word_count(block.text) < 7:
-            return True
-        return self.bulleted and (
-            self._known(block) >= FAIR
-            if self.studies
-            else bool(
-                block.periods or beside_date or (self._known(block) >= STRONG and word_count(block.text) < 6)
-            )
+        if not self.bulleted:
+            return False
+        if self.studies:
+            return self._known(block) >= FAIR
+        return (
+            bool(block.periods)
+            or beside_date
+            or (block.line.indent < self.margin + 4 and self.has_deeper_bullets)
         )
 
     def tier(self, row: Row) -> Tier:

@@ -10,6 +10,7 @@ from extraction.document import Page, Rect
 from extraction.reading.draft import DraftLine, DraftWord
 from extraction.reading.layout_cells import Cell, find_cells
 from extraction.reading.layout_columns import Region, Split, cells_in, continue_columns, find_regions
+from extraction.reading.layout_grid import mark_boxes
 from extraction.reading.layout_rows import lines_of
 from extraction.vocabulary import is_term, squeeze
 
@@ -92,13 +93,15 @@ def _lines(
                 yield from _lines(side, next(columns) if region.has_sections else column, start, end, columns)
         else:
             above = last.rect.bottom if last and last.page == region[0].page else None
-            yield from lines_of(region, column, left, right, above)
+            yield from lines_of(region, column, (left, right), above)
         last = max(cells_in([region]), key=lambda cell: (cell.page, cell.rect.bottom))
 
 
 def arrange(sheets: Sequence[Sheet]) -> list[DraftLine]:
     """Furniture comes last, so that it never interrupts an entry that continues over a page."""
     pages = [find_cells(sheet.words, sheet.rules, sheet.page.number) for sheet in sheets]
+    for sheet, cells in zip(sheets, pages, strict=True):
+        mark_boxes(cells, sheet.rules)
     furniture = _furniture(sheets, pages)
     regions: list[Region] = []
     for cells in pages:

@@ -21,6 +21,7 @@ class Cell:
     page: int
     bullet: bool = False
     rule: Rect | None = None
+    box: Rect | None = None  # of the ruled table that it stands in
     rect: Rect = field(init=False)
     size: float = field(init=False)
     baseline: float = field(init=False)
@@ -114,13 +115,23 @@ def _runs(words: list[DraftWord], shapes: list[Rect]) -> list[list[DraftWord]]:
     return runs
 
 
+def _opens_an_item(words: list[DraftWord]) -> bool:
+    """Not the second half of a range that wrapped before its dash: "- May 2014)"."""
+    text = "".join(word.text for word in words)
+    return (
+        bool(words)
+        and not words[0].joined
+        and not (len(words) <= 3 and text.endswith(")") and "(" not in text)
+    )
+
+
 def _cells_of(run: list[DraftWord], page: int) -> Iterator[Cell]:
     """A leading mark makes a list item, and an icon within the run begins a new cell."""
     words: list[DraftWord] = []
     bullet = False
     for index, word in enumerate(run):
         is_icon = not normalise(word.text).strip("\ufffd") and not (word.joined and "\ufffd" in word.text)
-        typed = index == 0 and len(run) > 1 and not run[1].joined and _TYPED_MARK.fullmatch(word.text)
+        typed = index == 0 and _TYPED_MARK.fullmatch(word.text) and _opens_an_item(run[1:])
         if is_icon and words:
             yield Cell(words, page, bullet)
             words, bullet = [], False

@@ -72,7 +72,8 @@ def _bands(cells: list[Cell], x: float) -> Iterator[tuple[list[Cell], bool]]:
     floor = float("-inf")
     for cell in cells:
         ruled_across = cell.rule is not None and cell.rule.x0 < x - 60 and cell.rule.x1 > x + 30
-        if ruled_across or (cell.rect.x0 < x and cell.rect.x1 > x - _MIN_GUTTER):
+        in_table = cell.box is not None and abs(cell.box.x1 - x) < 40
+        if ruled_across or in_table or (cell.rect.x0 < x and cell.rect.x1 > x - _MIN_GUTTER):
             yield [other for other in band if not other.level_with(cell)], True
             band, floor = [], max(floor, cell.baseline)
         elif cell.baseline > floor + 0.3 * cell.size:

@@ -3,12 +3,15 @@
 import re
 from collections.abc import Iterator
 from functools import cache
+from itertools import groupby
 
 from extraction.dates import find_periods
 from extraction.headings import named_topics
 from extraction.reading.draft import DraftLine
 from extraction.reading.layout_cells import Cell, rect_of
 from extraction.vocabulary import CJK, any_of, terms
+
+Extent = tuple[float, float]  # how far a column reaches to the left and right, at the least
 
 
 def _rows(cells: list[Cell]) -> list[list[Cell]]:
@@ -34,7 +37,9 @@ def _reads_on(first: str, second: str) -> bool:
 
 
 def _one_period(first: str, second: str) -> bool:
-    return any(p.span.start < len(first) < p.span.end for p in find_periods(f"{first} {second}"))
+    spanning = (p for p in find_periods(f"{first} {second}") if p.span.start < len(first) < p.span.end)
+    # "2021–" above "2015–2021" is two periods, and so is any pair that would run backwards.
+    return any(p.last is None or p.first.value <= p.last.value for p in spanning)
 
 
 def _first_word_width(cell: Cell) -> float:
@@ -114,7 +119,7 @@ class _Column:
         if cell.rule and cell.rule.bottom < under.baseline and cell.rule.x1 > cell.rect.x1 + 2 * cell.size:
             return True
         row, next_row = self.row_of[cell], self.row_of[under]
-        return len(next_row) >= len(row) > 1 and not any(other.is_date for other in row)
+        return min(len(next_row), len(row)) > 1 and not any(other.is_date for other in row)
 
     def _spare(self, cell: Cell, under: Cell, row: list[Cell]) -> float | None:
         """The room left on the cell's line, or None if the two are not aligned as one paragraph."""
@@ -132,11 +137,8 @@ class _Column:
         return min(neighbours, default=self.right) - a.x1 if hanging else None
 
 
-def lines_of(
-    cells: list[Cell], column: int, left: float, right: float, above: float | None
-) -> Iterator[DraftLine]:
-    """`left` and `right` are the least extent of the column; `above` is where the text before it ended."""
-    layout = _Column(cells, left, right)
+def _free_lines(cells: list[Cell], column: int, extent: Extent, above: float | None) -> Iterator[DraftLine]:
+    layout = _Column(cells, *extent)
     done: set[Cell] = set()
     for row in layout.rows:
         gap = min(cell.rect.top for cell in row) - above if above is not None else 0.0
@@ -154,9 +156,26 @@ def lines_of(
                     beside=cell is first and position > 0,
                     wrapped=cell is not first,
                     bullet=cell.bullet,
-                    ruled=cell.rule is not None,
+                    ruled=cell.rule is not None and cell.box is None,
                     indent=cell.rect.x0 - layout.left,
                     gap=max(space, 0.0),
                 )
                 bottom, cell = cell.rect.bottom, layout.overflow(cell)
                 space = cell.rect.top - bottom if cell else 0.0
+
+
+def lines_of(cells: list[Cell], column: int, extent: Extent, above: float | None) -> Iterator[DraftLine]:
+    """`above` is where the text before these cells ended."""
+    margin = min(cell.rect.x0 for cell in cells)
+    in_order = sorted(cells, key=lambda cell: (cell.box.top, cell.box.x0) if cell.box else (cell.rect.top, 0))
+    last_box = None
+    for box, group in groupby(in_order, key=lambda cell: cell.box):
+        members = list(group)
+        left = min(cell.rect.x0 for cell in members)
+        inside = (left, box.x1 - min(left - box.x0, 8)) if box else extent
+        lines = list(_free_lines(members, column, inside, above))
+        lines[0].beside = bool(box and last_box and abs(box.top - last_box.top) < 3)
+        for line in lines:
+            line.indent += left - margin
+        yield from lines
+        above, last_box = max(cell.rect.bottom for cell in members), box
