@@ -1,12 +1,14 @@
 """The stages from a file to its facts. Importing this loads neither spaCy, PDFium nor openai."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
+from extraction.agreement.disputes import disputed_entries
 from extraction.agreement.gaps import unread_entries
 from extraction.agreement.panel import Panel
 from extraction.agreement.tally import tally
-from extraction.claims import Reader, Reading
+from extraction.claims import Entry, Reader, Reading
 from extraction.document import Document
 from extraction.facts import CrossCheck
 from extraction.grounding.evidence import ground
@@ -21,31 +23,57 @@ class Extraction:
     runs: tuple[ModelRun, ...] = ()
 
 
-def cross_check(document: Document, readings: Iterable[Reading], *, runs: int = 0) -> CrossCheck:
+def cross_check(
+    document: Document,
+    readings: Iterable[Reading],
+    *,
+    runs: int = 0,
+    scopes: Mapping[str, Sequence[Entry]] | None = None,
+) -> CrossCheck:
     """Check the readings against the document and each other.
 
     `runs` is the number of model runs planned, so that pending and failed ones never lower the quorum.
+    `scopes` names the further runs, each with the entries that it was shown.
     """
+    scopes = scopes or {}
     ordered = sorted(readings, key=lambda reading: (reading.reader is Reader.MODEL, reading.name))
     answered = [reading for reading in ordered if reading.failure is None]
-    panel = Panel(ordered, max(runs, sum(reading.reader is Reader.MODEL for reading in ordered)))
+    made = sum(reading.reader is Reader.MODEL and reading.name not in scopes for reading in ordered)
     sections = Sections(answered)
-    checked = tally(document, panel, *ground(document, answered, sections))
+    evidence, discards = ground(document, answered, sections, scopes)
+    checked = tally(document, Panel(ordered, max(runs, made), scopes), evidence, discards)
     return replace(checked, notices=tuple(unread_entries(document, sections, checked.facts)))
+
+
+def check_with_runs(
+    document: Document, spacy_readings: Sequence[Reading], runs: Sequence[ModelRun], *, planned: int
+) -> CrossCheck:
+    scopes = {run.reading.name: run.scope for run in runs if run.scope}
+    readings = (*spacy_readings, *(run.reading for run in runs))
+    return cross_check(document, readings, runs=planned, scopes=scopes)
 
 
 def extract(data: bytes, endpoint: Endpoint | None = None) -> Extraction:
     """Every stage on one file. Raises `Refusal` when the file cannot be read."""
-    from extraction.nlp.reader import read_with_spacy
     from extraction.reading.formats import read_document
 
-    document = read_document(data)
+    return extract_document(read_document(data), endpoint)
+
+
+def extract_document(document: Document, endpoint: Endpoint | None = None) -> Extraction:
+    from extraction.nlp.reader import read_with_spacy
+
     readings = read_with_spacy(document)
     if endpoint is None:
         return Extraction(document, cross_check(document, readings))
 
-    from extraction.llm.runs import make_runs
+    from extraction.llm.reader import read_with_model
+    from extraction.llm.runs import make_runs, with_retries
 
     runs = make_runs(document, readings, endpoint)
-    checked = cross_check(document, (*readings, *(run.reading for run in runs)), runs=endpoint.runs)
+    checked = check_with_runs(document, readings, runs, planned=endpoint.runs)
+    while len(runs) < endpoint.runs + endpoint.further_runs and (scope := disputed_entries(checked)):
+        further = partial(read_with_model, document, readings, endpoint, len(runs) + 1, scope=scope)
+        runs = (*runs, with_retries(further))
+        checked = check_with_runs(document, readings, runs, planned=endpoint.runs)
     return Extraction(document, checked, runs)

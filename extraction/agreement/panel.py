@@ -6,11 +6,12 @@ steady model weighs a little more than a spaCy reading, since all of those share
 """
 
 from collections import Counter
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
-from extraction.claims import Reader, Reading
+from extraction.claims import Entry, Reader, Reading
+from extraction.document import Span
 
 QUORUM = 2  # voices that verify a fact
 CLEAR_MAJORITY = 3  # times the weight of its opponents that a value needs to outvote them
@@ -23,7 +24,18 @@ _ERRATIC_RUN, _ALL_ERRATIC_RUNS = Fraction(1, 9), Fraction(1, 3)
 class Panel:
     readings: Sequence[Reading]
     planned_runs: int
+    scopes: Mapping[str, Sequence[Entry]] = field(default_factory=dict)  # what each further run was shown
     erratic: frozenset[str] = frozenset()  # runs with many mistakes that code could prove
+
+    def about(self, entry: Span | None) -> "Panel":
+        """Without the further runs that were not shown this entry."""
+        shown = {
+            name: scope
+            for name, scope in self.scopes.items()
+            if entry and any(entry.overlaps(other.span) for other in scope)
+        }
+        readings = [r for r in self.readings if r.name in shown or r.name not in self.scopes]
+        return replace(self, readings=readings, scopes=shown)
 
     def weight(self, names: Collection[str]) -> Fraction:
         runs = Counter(run.model for run in self._steady_runs(names))
@@ -32,7 +44,12 @@ class Panel:
         return self.spacy_readings(names) + steady + erratic
 
     def has_quorum(self, names: Collection[str]) -> bool:
-        model_agrees = 2 * len(self._steady_runs(names)) > self.planned_runs
+        agreeing = self._steady_runs(names)
+        planned = [run for run in agreeing if run.name not in self.scopes]
+        # Further runs can make a majority, but their silence cannot undo one.
+        model_agrees = 2 * len(planned) > self.planned_runs or (
+            2 * len(agreeing) > self.planned_runs + len(self.scopes)
+        )
         return self.spacy_readings(names) + model_agrees >= QUORUM
 
     def is_worth_showing(self, names: Collection[str]) -> bool:

@@ -36,7 +36,9 @@ def tally(
     for contest in contests:
         index = contest.support[0].entry
         if _is_shown(contest, panel):
-            facts.append(settle(document, contest, panel, None if index is None else entries[index].key))
+            entry = None if index is None else entries[index]
+            asked = panel.about(entry.span if entry and contest.support[0].kind.entry_type else None)
+            facts.append(settle(document, contest, asked, entry.key if entry else None))
         else:
             for item in contest.support + contest.rivals:
                 dropped.append(Discard(item.reading, item.claim, "unsupported", _UNSUPPORTED))

@@ -1,10 +1,10 @@
 """Gives each claim of a reading its span and value, or the reason why it has none."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from extraction.claims import Claim, EntryType, Kind, Reader, Reading
+from extraction.claims import Claim, Entry, EntryType, Kind, Reader, Reading
 from extraction.document import Document, Span
 from extraction.facts import Discard, Flag
 from extraction.grounding.quotes import QuoteFinder
@@ -37,7 +37,7 @@ class Evidence:
 
 
 def ground(
-    document: Document, readings: Sequence[Reading], sections: Sections
+    document: Document, readings: Sequence[Reading], sections: Sections, scopes: Mapping[str, Sequence[Entry]]
 ) -> tuple[list[Evidence], list[Discard]]:
     finder = QuoteFinder(document.text)
     known = {c.span.start for reading in readings for c in reading.claims if c.span and c.kind.entry_type}
@@ -45,8 +45,10 @@ def ground(
     discards: list[Discard] = []
     for reading in readings:
         entries: dict[tuple[EntryType, str | None], list[Evidence]] = defaultdict(list)
-        for claim in dict.fromkeys(reading.claims):
-            found = _locate(document, finder, sections, reading, claim)
+        scope = scopes.get(reading.name, ())
+        # A further run was asked about entries, and has no say on anything else.
+        for claim in dict.fromkeys(c for c in reading.claims if c.kind.entry_type or not scope):
+            found = _locate(document, finder, sections, reading, claim, scope)
             if isinstance(found, str):
                 discards.append(Discard(reading.name, claim, found, _REASONS[found]))
             elif claim.kind.entry_type and reading.reader is Reader.MODEL:
@@ -69,7 +71,12 @@ def lines_between(document: Document, one: Span, other: Span) -> int:
 
 
 def _locate(
-    document: Document, finder: QuoteFinder, sections: Sections, reading: Reading, claim: Claim
+    document: Document,
+    finder: QuoteFinder,
+    sections: Sections,
+    reading: Reading,
+    claim: Claim,
+    scope: Sequence[Entry],
 ) -> Evidence | str:
     """The evidence, or the code of the reason to discard the claim."""
     if claim.kind.entry_type and claim.entry is None:
@@ -79,7 +86,7 @@ def _locate(
             return "not-found"
         places = [claim.span]
     else:
-        found = finder.find(claim.quote)
+        found = [span for span in finder.find(claim.quote) if not scope or any(e.holds(span) for e in scope)]
         if not found:
             return "not-found"
         found = sorted(found, key=lambda span: _off_hint(document, claim, span))[:_MOST_PLACES]

@@ -21,6 +21,8 @@ from extraction.llm.prompt import Prompt
 _LARGEST_ANSWER = 2_000_000  # bytes
 _THINKING = 4  # reasoning models count their thinking against the cap on the reply
 _OPTIONAL = ("temperature", "seed", "store", "max_completion_tokens")
+# A gateway that answers from its cache would keep resumes, and hide the model's noise from the audit.
+_UNCACHED = {"Cache-Control": "no-cache, no-store"}
 _OVERFLOW = re.compile(r"context_length_exceeded|exceed_context_size|maximum context length|context window")
 _ABOUT_FORMAT = re.compile(r"response_format|json_schema|json_object|grammar|structured output")
 
@@ -61,6 +63,8 @@ class Chat:
             "max_tokens": reply_tokens,
             "store": False,
         }
+        if not prompt.schema:
+            del self.parameters["response_format"]
 
     def ask(self, prompt: Prompt) -> Completion:
         with _client(self._endpoint) as client:
@@ -80,12 +84,13 @@ class Chat:
         if format := parameters.get("response_format"):
             schema = {"json_schema": {"name": "resume", "strict": True, "schema": prompt.schema}}
             parameters["response_format"] = {"type": format, **(schema if format == "json_schema" else {})}
+        system = f"{self._endpoint.wrapper}\n\n{prompt.system}".lstrip()
         deadline = time.monotonic() + self._endpoint.timeout
         body = bytearray()
         # The client's time-out starts again with every byte, so a server that drips could hold a worker.
         with client.chat.completions.with_streaming_response.create(
             model=self._model,
-            messages=[{"role": "system", "content": prompt.system}, {"role": "user", "content": prompt.user}],
+            messages=[{"role": "system", "content": system}, {"role": "user", "content": prompt.user}],
             **parameters,
         ) as response:
             try:
@@ -142,7 +147,7 @@ def _client(endpoint: Endpoint) -> openai.OpenAI:
         base_url=endpoint.base_url,
         api_key=key,
         admin_api_key="",
-        default_headers={"Authorization": f"Bearer {key}", **unsent},
+        default_headers={"Authorization": f"Bearer {key}", **unsent, **_UNCACHED},
         timeout=endpoint.timeout,
         max_retries=0,
         # A redirect would take the resume to a server that nobody configured.

@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass, field
 from typing import Any
+from urllib.parse import urlsplit
 
-from extraction.claims import Reading
+from extraction.claims import Entry, Reading
 
 
 @dataclass(frozen=True, slots=True)
@@ -14,6 +15,14 @@ class Endpoint:
     runs: int = 3
     timeout: float = 300.0  # seconds for one call
     context: int = 8192  # tokens that the server takes, prompt and reply together
+    further_runs: int = 0  # at most, over the entries that the runs dispute
+    wrapper: str = ""  # the audit's stand-in for a system prompt that a gateway puts in front
+
+    @property
+    def server(self) -> str:
+        """The address without what may be secret in it, fit to store and to show."""
+        parts = urlsplit(self.base_url)
+        return parts.netloc.rpartition("@")[2] + parts.path
 
     def model_for(self, run: int) -> str:
         """Runs count from 1 and rotate over the models."""
@@ -35,6 +44,9 @@ class ModelRun:
     fingerprint: str = ""
     parameters: dict[str, Any] = field(default_factory=dict)
     replies: tuple[str, ...] = ()
+    request: str = ""  # a digest of all that was asked, and of whom
+    scope: tuple[Entry, ...] = ()  # the disputed entries, when the run was shown only those
+    reused: bool = False  # the replies are those to an earlier, equal request
 
 
 def run_name(run: int) -> str:

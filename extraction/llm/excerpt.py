@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from extraction.claims import Reading, Topic
+from extraction.claims import Entry, Reading, Topic
 from extraction.dates import find_periods
-from extraction.document import Document, Line
+from extraction.document import Document, Line, Span
 from extraction.llm.identity import find_identity
 from extraction.sections import Sections
 from extraction.vocabulary import squeeze, terms
@@ -31,18 +31,24 @@ class Part:
 @dataclass(frozen=True, slots=True)
 class _Row:
     text: str
-    line: int
+    span: Span
     opens: bool = False  # an entry or a section starts here
     heading: bool = False
 
 
-def excerpt(document: Document, readings: Sequence[Reading], tokens: int) -> list[Part]:
-    """Parts of at most `tokens` each. None at all when nothing but identity is left."""
+def excerpt(
+    document: Document, readings: Sequence[Reading], tokens: int, scope: Sequence[Entry] = ()
+) -> list[Part]:
+    """Parts of at most `tokens` each. None at all when nothing but identity is left.
+
+    With a `scope`, they hold only those entries and the headings above them.
+    """
+    everything = _rows(document, readings, longest=tokens // 8)
     parts: list[list[_Row]] = []
     rows: list[_Row] = []
     heading: list[_Row] = []
     size = 0
-    for row in _rows(document, readings, longest=tokens // 8):
+    for row in _within(everything, scope) if scope else everything:
         size += estimate_tokens(row.text)
         if size > tokens and rows:
             cut = max((i for i, old in enumerate([*rows, row]) if old.opens and 2 * i > len(rows)), default=0)
@@ -54,7 +60,10 @@ def excerpt(document: Document, readings: Sequence[Reading], tokens: int) -> lis
             size = sum(estimate_tokens(kept.text) for kept in (*rows, row))
         rows.append(row)
     parts += [rows] if rows else []
-    return [Part("\n".join(row.text for row in part), part[len(part) // 2].line) for part in parts]
+    return [
+        Part("\n".join(row.text for row in part), document.line_index(part[len(part) // 2].span.start))
+        for part in parts
+    ]
 
 
 def estimate_tokens(text: str) -> int:
@@ -87,9 +96,20 @@ def _rows(document: Document, readings: Sequence[Reading], longest: int) -> Iter
             text = text.encode()[:_PROSE_KEPT].decode(errors="ignore").rsplit(" ", 1)[0] + "…"
         text = "- " * lines[0].bullet + text
         first, *rest = re.findall(rf".{{1,{longest}}}(?:\s|$)|.{{1,{longest}}}", text)
-        index = document.line_index(start)
-        yield _Row(first.strip(), index, start in openings, start in headings)
-        yield from (_Row(piece.strip(), index) for piece in rest)
+        span = Span(start, lines[-1].end)
+        yield _Row(first.strip(), span, start in openings, start in headings)
+        yield from (_Row(piece.strip(), span) for piece in rest)
+
+
+def _within(rows: Iterator[_Row], scope: Sequence[Entry]) -> Iterator[_Row]:
+    spans = [span for entry in scope for span in (entry.span, *entry.shared)]
+    heading: list[_Row] = []
+    for row in rows:
+        if row.heading:
+            heading = [row]
+        elif any(span.overlaps(row.span) for span in spans):
+            yield from (*heading, row)
+            heading = []
 
 
 def _lines_to_send(document: Document, sections: Sections) -> Iterator[Line]:

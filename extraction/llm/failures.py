@@ -30,6 +30,9 @@ CUT_OFF = Failure("cut-off", "The reply broke off before its end.")
 NOT_JSON = Failure("not-json", "The model replied with something other than JSON.")
 WRONG_SHAPE = Failure("wrong-shape", "The model's JSON does not have the fields that were asked for.")
 
+# These say something about the model. The rest say only that it could not be asked.
+OF_THE_MODEL = (DECLINED, CUT_OFF, NOT_JSON, WRONG_SHAPE)
+
 
 class RunFailed(Exception):
     def __init__(self, failure: Failure) -> None:

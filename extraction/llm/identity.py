@@ -18,11 +18,13 @@ from extraction.skills import canonical_skill
 from extraction.vocabulary import CJK, any_of, split_terms, squeeze, terms
 
 _CONTACT = (Kind.EMAIL, Kind.PHONE, Kind.LOCATION)
+_VOCABULARY = (Kind.SKILL, Kind.LANGUAGE, Kind.CERTIFICATION)
 _CELL_START = r"(?:^|(?<=[\t|•·;,(/、])) ?"
 _CELL_END = r"(?= ?(?:$|[\t|•·;,()/、]))"
 _DIGITS = re.compile(r"(?<![\w.])[+(]{0,2}\d[\d ().\-‐‑–/]{5,30}\d")
 _SHORTEST_PHONE = 7
 _LONGEST_NAME = 5  # words
+_LONGEST_ABBREVIATION = 2  # letters: AL is a state, and no word of Al-Sayed
 _DISPLAY_TYPE = 1.5  # times the usual size
 
 
@@ -98,14 +100,17 @@ def _names(document: Document, readings: Sequence[Reading]) -> Iterator[Span]:
     places += [line.span for place in places for line in _rest_of_name(document, place)]
     yield from places
     # Morgan's job at Morgan Stanley says nothing about her name, and the model needs to see it.
-    others = [
-        c.span for c in claims if c.span and c.kind.entry_type and not any(map(c.span.overlaps, places))
-    ]
+    stated = [(c.kind, c.span) for c in claims if c.span and not any(map(c.span.overlaps, places))]
+    others = [span for kind, span in stated if kind in _VOCABULARY]
+    # The line of a job's title or dates also has its town, and April may well have started in April.
+    others += [line.span for kind, span in stated if kind.entry_type for line in document.lines_of(span)]
+    others += [date.span for date in find_dates(document.text)]
     for place in places:
         parts = re.findall(r"[^\W\d_]+", document.quote(place))
         for match in _name_pattern(parts).finditer(document.text):
             span, whole = Span(*match.span()), len(squeeze(match[0])) >= len("".join(parts))
-            excused = canonical_skill(match[0]) or any(other.covers(span) for other in others)
+            abbreviation = match[0].isupper() and len(match[0]) <= _LONGEST_ABBREVIATION and not whole
+            excused = abbreviation or canonical_skill(match[0]) or any(other.covers(span) for other in others)
             if not match[0].islower() and (not excused or (whole and place == places[0] and len(parts) > 1)):
                 yield span
 

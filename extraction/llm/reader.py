@@ -1,14 +1,17 @@
 """One run of a model over a document."""
 
+import hashlib
+import json
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
-from extraction.claims import Claim, Reader, Reading
+from extraction.claims import Claim, Entry, Reader, Reading
 from extraction.document import Document
 from extraction.llm import failures
 from extraction.llm.chat import Chat, Completion
 from extraction.llm.endpoint import Endpoint, ModelRun, run_name
-from extraction.llm.excerpt import estimate_tokens, excerpt
+from extraction.llm.excerpt import Part, estimate_tokens, excerpt
 from extraction.llm.failures import RunFailed
 from extraction.llm.prompt import VERSION, Prompt, prompt_for
 from extraction.llm.reply import claims_in, join_parts, storable
@@ -21,17 +24,43 @@ _MOST_CHARACTERS_A_TOKEN = 7
 
 
 def read_with_model(
-    document: Document, spacy_readings: Sequence[Reading], endpoint: Endpoint, run: int
+    document: Document,
+    spacy_readings: Sequence[Reading],
+    endpoint: Endpoint,
+    run: int,
+    *,
+    scope: Sequence[Entry] = (),
+    earlier: Iterable[ModelRun] = (),
 ) -> ModelRun:
-    """One attempt at run number `run`, counted from 1. A server's fault is reported, never raised."""
-    started = time.monotonic()
-    model = endpoint.model_for(run)
+    """One attempt at run number `run`, counted from 1. A server's fault is reported, never raised.
+
+    No call is made when one of the `earlier` runs answers the very same request.
+    """
+    parts = parts_of(document, spacy_readings, endpoint, scope)
+    request = _digest(parts, endpoint, run)
+    if same := next((old for old in earlier if old.request == request and not old.reading.failure), None):
+        free = replace(same, seconds=0.0, calls=0, prompt_characters=0, prompt_tokens=None, reply_tokens=None)
+        return replace(free, scope=tuple(scope), reused=True)
+    return replace(read_parts(parts, endpoint, run), scope=tuple(scope))
+
+
+def parts_of(
+    document: Document, spacy_readings: Sequence[Reading], endpoint: Endpoint, scope: Sequence[Entry] = ()
+) -> list[Part]:
+    return excerpt(document, spacy_readings, reply_tokens(endpoint) * 9 // 10, scope)
+
+
+def reply_tokens(endpoint: Endpoint) -> int:
+    """The cap on a reply, which also bounds a part of the resume."""
     # Measured on run 1, so that every run splits the resume in the same places.
     frame = prompt_for("", 1)
-    room = endpoint.context - estimate_tokens(frame.system + frame.user)
-    reply_tokens = min(room // 2, _LONGEST_REPLY)
-    parts = excerpt(document, spacy_readings, tokens=reply_tokens * 9 // 10)
-    chat = Chat(endpoint, model, prompt_for("", run), reply_tokens)
+    return min((endpoint.context - estimate_tokens(frame.system + frame.user)) // 2, _LONGEST_REPLY)
+
+
+def read_parts(parts: Sequence[Part], endpoint: Endpoint, run: int) -> ModelRun:
+    started = time.monotonic()
+    model = endpoint.model_for(run)
+    chat = Chat(endpoint, model, prompt_for("", run), reply_tokens(endpoint))
 
     claims: list[Claim] = []
     completions: list[Completion] = []
@@ -61,7 +90,20 @@ def read_with_model(
         fingerprint=_label(completions[-1].system_fingerprint) if completions else "",
         parameters=chat.parameters,
         replies=tuple(storable(completion.choices[0].message.content or "") for completion in completions),
+        request=_digest(parts, endpoint, run),
     )
+
+
+def _digest(parts: Sequence[Part], endpoint: Endpoint, run: int) -> str:
+    asked = [
+        endpoint.base_url,
+        endpoint.model_for(run),
+        endpoint.wrapper,
+        reply_tokens(endpoint),
+        VERSION,
+        run,
+    ]
+    return hashlib.sha256(json.dumps([*asked, *(part.text for part in parts)]).encode()).hexdigest()
 
 
 def _whole_reply(completion: Completion, prompt: Prompt) -> str:

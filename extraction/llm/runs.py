@@ -1,8 +1,9 @@
-"""All the runs of one document at once, for callers that have no task queue to retry for them."""
+"""Runs with retries, for callers that have no task queue to retry for them."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 from extraction.claims import Reading
 from extraction.document import Document
@@ -17,19 +18,23 @@ _LONGEST_PAUSE = 30.0
 def make_runs(
     document: Document, spacy_readings: Sequence[Reading], endpoint: Endpoint
 ) -> tuple[ModelRun, ...]:
-    def with_retries(run: int) -> ModelRun:
-        result = read_with_model(document, spacy_readings, endpoint, run)
-        for usual in _PAUSES:
-            failure = result.reading.failure
-            # Someone is waiting, and a model that was too slow once will be too slow again.
-            if failure is None or not failure.passing or failure == failures.TIMEOUT:
-                break
-            pause = usual if failure.retry_after is None else failure.retry_after
-            if pause > _LONGEST_PAUSE:
-                break
-            time.sleep(pause)
-            result = read_with_model(document, spacy_readings, endpoint, run)
-        return result
-
+    """All the planned runs at once."""
+    numbers = range(1, endpoint.runs + 1)
+    attempts = [partial(read_with_model, document, spacy_readings, endpoint, run) for run in numbers]
     with ThreadPoolExecutor(max(endpoint.runs, 1)) as pool:
-        return tuple(pool.map(with_retries, range(1, endpoint.runs + 1)))
+        return tuple(pool.map(with_retries, attempts))
+
+
+def with_retries(attempt: Callable[[], ModelRun]) -> ModelRun:
+    result = attempt()
+    for usual in _PAUSES:
+        failure = result.reading.failure
+        # Someone is waiting, and a model that was too slow once will be too slow again.
+        if failure is None or not failure.passing or failure == failures.TIMEOUT:
+            break
+        pause = usual if failure.retry_after is None else failure.retry_after
+        if pause > _LONGEST_PAUSE:
+            break
+        time.sleep(pause)
+        result = attempt()
+    return result
