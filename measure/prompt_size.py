@@ -1,0 +1,35 @@
+"""How many prompt characters three runs send for a resume, and how many of them a server could cache.
+
+Usage: python -m measure.prompt_size FILE...
+"""
+
+import sys
+from os.path import commonprefix
+from pathlib import Path
+from statistics import fmean
+
+from extraction.llm.endpoint import Endpoint
+from extraction.llm.prompt import prompt_for
+from extraction.llm.reader import parts_of
+from extraction.nlp.reader import read_with_spacy
+from extraction.reading.formats import read_document
+
+
+def main(paths: list[str]) -> None:
+    sizes, shared = {}, 0
+    for path in paths:
+        document = read_document(Path(path).read_bytes())
+        sizes[path] = 0
+        for part in parts_of(document, read_with_spacy(document), Endpoint("", ())):
+            prompts = [prompt_for(part.text, run) for run in (1, 2, 3)]
+            sizes[path] += sum(prompt.characters for prompt in prompts)
+            shared += len(prompts) * len(commonprefix([prompt.system + prompt.user for prompt in prompts]))
+    largest = max(sizes, key=sizes.__getitem__)
+    print(
+        f"{len(sizes)} resumes: mean {fmean(sizes.values()):,.0f}, most {sizes[largest]:,} ({Path(largest).name})"
+    )
+    print(f"{shared / sum(sizes.values()):.0%} of them are a prefix that the runs share")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
