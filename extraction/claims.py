@@ -76,6 +76,7 @@ class Claim:
     entry: str | None = None  # means something only within its reading
     span: Span | None = None
     line: int | None = None  # the index in `Document.lines` that a model pointed at: a hint, not proof
+    canonical: str | None = None  # a skill's usual name, in the vocabulary that the reader was given
 
 
 @dataclass(frozen=True, slots=True)

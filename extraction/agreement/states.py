@@ -28,7 +28,7 @@ def settle(document: Document, contest: Contest, panel: Panel, entry: str | None
         flags=reasons,
         votes=tuple(_votes(contest, panel)),
         alternatives=tuple(_alternative(document, same, best) for same in rivals),
-        canonical=canonical_of(best.kind, best.value),
+        canonical=best.claim.canonical or canonical_of(best.kind, best.value),
     )
 
 

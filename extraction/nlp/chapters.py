@@ -103,6 +103,10 @@ def _heads_a_table(resume: Resume, row: Row) -> bool:
     return len(row) > 1 and bold and row[0].line.gap > 1.5 * row[0].look.size
 
 
+def _opens_in_a_description(block: Block) -> bool:
+    return block.line.bullet or block.text[0].islower() or is_prose(block.text)
+
+
 def _starts_higher(block: Block, other: Block) -> bool:
     ours, theirs = block.line.words[0].rect, other.line.words[0].rect
     return not (ours and theirs) or (block.line.page or 0, ours.top) < (other.line.page or 0, theirs.top)
@@ -153,6 +157,15 @@ def find_chapters(resume: Resume, name: Span | None) -> list[Chapter]:
             column = block.line.column
             # Text across the page, below two columns, goes on with the section that the second ended in.
             earlier = by_column.get(column) if column else None
+            trunk = by_column.get(0)
+            if (
+                column
+                and not earlier
+                and trunk
+                and trunk.topic in WITH_ENTRIES
+                and _opens_in_a_description(block)
+            ):
+                earlier = trunk
             current = earlier.resumed() if earlier else _opening_of_column(resume, current, block)
         if name and any(cell.span.overlaps(name) for cell in row):
             current = Chapter((Topic.CONTACT,), rows=[row])

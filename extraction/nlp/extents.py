@@ -52,7 +52,8 @@ def title_span(resume: Resume, head: Head, title: Phrase) -> Span:
         if phrase.block is not title.block or mark not in _SOFT_MARKS or phrase.place or phrase.org >= FAIR:
             break
         last = phrase if phrase.could_be_a_field else last
-    return _span(resume, title, last)
+    before = _preceding(resume, head, title)
+    return _span(resume, before[0] if before and before[1] == "/" and head.org else title, last)
 
 
 def degree_span(resume: Resume, head: Head, degree: Phrase) -> Span:

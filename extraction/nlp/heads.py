@@ -4,7 +4,6 @@ Vocabulary judges each phrase by its own words. Geometry and style pool the evid
 phrases that stand in the same place, or are set in the same type, throughout the section.
 """
 
-import re
 from collections import defaultdict
 from collections.abc import Hashable
 from itertools import product
@@ -58,11 +57,9 @@ class Head:
         ]:
             score -= 0.1 + 0.15 * sum(other not in pair and not other.place for other in earlier)
             score -= 0.7 * phrase.text[0].islower()
-            # "Acme, Leeds | Porter": the stronger mark divides the fields, and the comma a field from its town.
+            # What follows an organisation and a comma is most often its town.
             after_comma = phrase.block.text[earlier[-1].span.end - phrase.block.span.start] == ","
-            score -= 0.25 * (
-                after_comma and bool(re.search(r"\||\s[-–—]\s", phrase.block.text)) and earlier[-1] is pair[1]
-            )
+            score -= 0.25 * (after_comma and earlier[-1] is pair[1])
         return score - 0.7 * (phrase.is_wordy and phrase.role + phrase.org < STRONG)
 
     def has_rival(self, phrase: Phrase) -> bool:
@@ -114,11 +111,9 @@ def assign(heads: list[Head], cue: Cue, *, studies: bool) -> None:
         }
         head.role, head.org = pair = _best_pair(head, evidence, studies)
         chosen = {phrase: evidence[phrase][side] for side, phrase in enumerate(pair) if phrase}
-        unknown = [phrase for phrase, score in chosen.items() if score <= _SOME_EVIDENCE]
-        if len(unknown) == len(chosen) and head.date_row is None:
+        blind = all(score <= _SOME_EVIDENCE for score in chosen.values())
+        if blind and head.date_row is None:
             head.role = head.org = None
         # Position is geometry's own cue. The others may name a field by elimination, if nothing else is left.
         elif cue is not Cue.GEOMETRY:
-            head.guesses = [
-                phrase for phrase in unknown if len(unknown) == len(chosen) or head.has_rival(phrase)
-            ]
+            head.guesses = [p for p in chosen if blind or (not p.role + p.org and head.has_rival(p))]

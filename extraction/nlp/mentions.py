@@ -2,24 +2,15 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
 
 from extraction.document import Span
 from extraction.nlp.patterns import EMAIL, LINK
 from extraction.nlp.resume import Block, Resume, words_pattern
 from extraction.nlp.terms import Tag
-from extraction.skills import aliases
 
 _CLAUSE_END = re.compile(r"[.;:!?]\s|[。;]|\s(?:but|however|aber|mais|pero|ma|mas|но)\s")
 _LIST_JOINT = re.compile(r"\s?[,/、&|]\s?(?:\w{1,3}\s)?|\s\w{1,3}\s")
 _NEGATION_REACH = 60  # characters
-
-
-@cache
-def _ambiguous() -> frozenset[str]:
-    """Skills that are also ordinary words or letters. Acronyms are plain enough."""
-    exact = (alias.text for alias in aliases() if alias.exact)
-    return frozenset(text for text in exact if not (text.isupper() and len(text) > 2))
 
 
 def _is_denied(resume: Resume, block: Block, skill: Span) -> bool:
@@ -38,14 +29,15 @@ def _is_denied(resume: Resume, block: Block, skill: Span) -> bool:
 
 def _is_meant(resume: Resume, block: Block, skill: Span, others: list[Span]) -> bool:
     """A skill that is also a word needs company: "in Go", "C, Python", but not "Grade C" or "Go live"."""
-    if resume.quote(skill) not in _ambiguous():
+    text = resume.quote(skill)
+    if text not in resume.skills.exact or (text.isupper() and len(text) > 2):
         return True
     neighbours = [pair for other in others for pair in ((other, skill), (skill, other))]
     if any(_LIST_JOINT.fullmatch(resume.text, a.end, b.start) for a, b in neighbours if a.end < b.start):
         return True
     before, after = resume.text[block.span.start : skill.start], resume.text[skill.end : block.span.end]
     in_a_name = re.search(r"\s[A-Z]\w+ $", before) or re.match(r" [A-Z]", after)
-    if len(resume.quote(skill)) <= 2:
+    if len(text) <= 2:
         return not in_a_name and bool(re.search(rf"\b{words_pattern('words', 'using')}\s$", before))
     return bool(before) and not before.endswith(". ") and not in_a_name
 

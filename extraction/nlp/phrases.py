@@ -13,7 +13,7 @@ from extraction.nlp.terms import Tag
 from extraction.vocabulary import CJK, is_term
 
 _SEPARATOR = re.compile(
-    rf"\s?[|•·▪◦]\s?|\s(?:[-–—~@/]|//|--)\s|(?<=\w)—(?=\w)|[,;、]\s?|:\s|(?<=[{CJK}]):|】|(?<=[^\W\d]{{5}})\.(?:\s(?=\w)|$)|^\.\s|(?<=[{CJK})])[ ・/](?=[{CJK}])"
+    rf"\s?[|•·▪◦]\s?|\s(?:[-–—~@/]|//|--)\s|(?<=\w)—(?=\w)|[,;、]\s?|:\s|(?<=[{CJK}]):|】|(?<=[^\W\d]{{7}})\.\s|(?<=[^\W\d]{{5}})\.$|^\.\s|(?<=[{CJK})])[ ・/](?=[{CJK}])"
 )
 _BRACKETS = re.compile(r"\(([^()]+)\)?")
 _ORGS = Tag.LEGAL_FORM, Tag.ORGANISATION, Tag.SCHOOL
@@ -56,6 +56,8 @@ def _at_prepositions(resume: Resume, span: Span, role: Tag) -> Iterator[Span]:
     """ "Nurse at St Mary's", but not "University of Texas at Austin"."""
     for match in _at().finditer(resume.text, *span):
         left, right = Span(span.start, match.start()), Span(match.end(), span.end)
+        if match[0].strip() in ("in", "with", "for") and not resume.terms(right, Tag.LEGAL_FORM):
+            continue
         plain = match[0].strip() in _PLAINLY_AT and not resume.terms(left, Tag.SCHOOL)
         named = resume.terms(right, *_ORGS) and not resume.text[match.end()].islower()
         if (plain or named) and (resume.terms(left, role) or not resume.terms(left, *_ORGS)):
@@ -125,10 +127,10 @@ def _cuts(resume: Resume, span: Span, *, studies: bool) -> list[Span]:
         *_at_brackets(resume, span, role),
     ]
     cuts += _at_false_wrap(resume, span, role)
+    cuts += [term.span for term in resume.terms(span, Tag.LEAD_IN) if term.span.start == span.start]
     if studies:
         cuts += _between_school_and_degree(resume, span)
         cuts += [Span(term.span.start, term.span.start) for term in resume.terms(span, Tag.GRADE)]
-        cuts += [term.span for term in resume.terms(span, Tag.LEAD_IN) if term.span.start == span.start]
     return cuts
 
 

@@ -18,6 +18,7 @@ from extraction.nlp.skill_lists import read_skills
 from extraction.nlp.spoken import read_languages
 from extraction.nlp.terms import Tag
 from extraction.nlp.tiers import tiers_of
+from extraction.skills import Skills, built_in
 
 _LISTINGS = {
     Topic.CERTIFICATIONS: Kind.CERTIFICATION,
@@ -81,17 +82,25 @@ def _mentions(resume: Resume, chapters: list[Chapter], listed: list[Sighting]) -
                 yield span
 
 
-def _entry_claims(document: Document, found: dict[str, Found], mentions: list[Span]) -> Iterator[Claim]:
+def _claim(resume: Resume, kind: Kind, span: Span, entry: str | None = None) -> Claim:
+    canonical = (
+        resume.skills.canonical(resume.quote(span)) if kind in (Kind.SKILL, Kind.SKILL_MENTION) else None
+    )
+    return Claim(kind, resume.document.quote(span), entry, span, canonical=canonical)
+
+
+def _entry_claims(resume: Resume, found: dict[str, Found], mentions: list[Span]) -> Iterator[Claim]:
     for key, entry in found.items():
-        yield from (Claim(kind, document.quote(span), key, span) for kind, span in entry.fields())
+        yield from (_claim(resume, kind, span, key) for kind, span in entry.fields())
     for span in mentions:
         if not any(entry.org and entry.org.overlaps(span) for entry in found.values()):
             holder = next((key for key, entry in found.items() if entry.span.covers(span)), None)
-            yield Claim(Kind.SKILL_MENTION, document.quote(span), holder, span)
+            yield _claim(resume, Kind.SKILL_MENTION, span, holder)
 
 
-def read_with_spacy(document: Document) -> tuple[Reading, ...]:
-    resume = Resume(document)
+def read_with_spacy(document: Document, skills: Skills | None = None) -> tuple[Reading, ...]:
+    """`skills` replaces the built-in skill vocabulary."""
+    resume = Resume(document, skills or built_in())
     names = read_names(resume)
     name = Counter(names.values()).most_common(1)[0][0] if names else None
     chapters = find_chapters(resume, name)
@@ -107,11 +116,9 @@ def read_with_spacy(document: Document) -> tuple[Reading, ...]:
     readings = []
     for cue, entries in _entries(resume, chapters).items():
         found = {f"{entry.type}-{number}": entry for number, entry in enumerate(entries, 1)}
-        claims = [
-            Claim(kind, document.quote(span), span=span) for kind, span, cues in sightings if cue in cues
-        ]
+        claims = [_claim(resume, kind, span) for kind, span, cues in sightings if cue in cues]
         # Only the vocabulary can find a mention. Geometry says, on its own, which entry it stands in.
-        claims += _entry_claims(document, found, [] if cue is Cue.STYLE else mentions)
+        claims += _entry_claims(resume, found, [] if cue is Cue.STYLE else mentions)
         places = tuple(
             Entry(key, entry.type, entry.span, tuple(entry.shared)) for key, entry in found.items()
         )

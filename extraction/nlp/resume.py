@@ -12,6 +12,7 @@ from typing import NamedTuple
 from extraction.dates import Period, find_periods
 from extraction.document import Document, Line, Span, Style, Word
 from extraction.nlp.terms import Tag, Term, find_terms
+from extraction.skills import Skills
 from extraction.vocabulary import CJK, any_of, terms
 
 _EDGE_MARKS = " \t\n,;:|•·・、。/–—-~*>→@◎○●■□◆◇▪★☆"
@@ -89,7 +90,8 @@ def _shifted(period: Period, by: int) -> Period:
 
 
 class Resume:
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, skills: Skills) -> None:
+        self.skills = skills
         self.document = document
         characters = list(document.text.translate(_DASHES))
         groups: list[list[Line]] = []
@@ -100,7 +102,7 @@ class Resume:
             else:
                 groups.append([line])
         self.text = "".join(characters)  # the same offsets, with no break inside a block
-        self._terms = find_terms(self.text)
+        self._terms = find_terms(self.text, skills)
         self.blocks = [self.block(lines) for lines in groups]
         self.rows: list[Row] = []
         for block in self.blocks:

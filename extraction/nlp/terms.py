@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 from enum import StrEnum
-from functools import cache
-from typing import NamedTuple
+from functools import lru_cache
+from typing import NamedTuple, cast
 
 import spacy
 from spacy.attrs import NORM
@@ -16,7 +16,7 @@ from spacy.tokens import Span as TokenSpan
 from spacy.util import filter_spans
 
 from extraction.document import Span
-from extraction.skills import aliases
+from extraction.skills import EXACT, Skills
 from extraction.vocabulary import CJK, DATA, fold, locales, split_terms, terms
 
 
@@ -72,10 +72,10 @@ def _language_names() -> Iterator[str]:
         )
 
 
-def _entries(tag: Tag) -> list[str]:
+def _entries(tag: Tag, skills: Skills) -> list[str]:
     entries = list(terms("words", tag))
     if tag is Tag.SKILL:
-        entries += ["!" * alias.exact + alias.text for alias in aliases()]
+        entries += [EXACT * alias.exact + alias.text for alias in skills.aliases]
     elif tag is Tag.PLACE:
         entries += [*_regions(), *_listed("cities.txt")]
     elif tag is Tag.REGION:
@@ -89,16 +89,26 @@ class TermMatcher:
     """Fills `doc.spans` with the longest matches of each tag."""
 
     def __init__(self, nlp: Language) -> None:
+        self._nlp = nlp
         self._folded = PhraseMatcher(nlp.vocab, attr="NORM")
         self._exact = PhraseMatcher(nlp.vocab)
         self._affixes: dict[Tag, re.Pattern[str]] = {}
+
+    def learn(self, skills: Skills) -> None:
+        nlp = self._nlp
         for tag in Tag:
-            entries = _entries(tag)
-            self._exact.add(tag.value, [nlp.make_doc(entry[1:]) for entry in entries if entry[0] == "!"])
-            self._folded.add(tag.value, [nlp.make_doc(e) for e in entries if e[0] != "!" and "*" not in e])
+            entries = _entries(tag, skills)
+            # An asterisk in a skill's name is part of the name.
+            stems = [] if tag is Tag.SKILL else [entry for entry in entries if "*" in entry]
+            self._exact.add(tag.value, [nlp.make_doc(entry[1:]) for entry in entries if entry[0] == EXACT])
+            self._folded.add(
+                tag.value, [nlp.make_doc(e) for e in entries if e[0] != EXACT and e not in stems]
+            )
             # German and Russian build words from stems: "*ingenieur", "университет*".
-            if stems := [re.escape(fold(entry)).replace(r"\*", r"\w*") for entry in entries if "*" in entry]:
-                self._affixes[tag] = re.compile("|".join(stems))
+            if stems:
+                self._affixes[tag] = re.compile(
+                    "|".join(re.escape(fold(s)).replace(r"\*", r"\w*") for s in stems)
+                )
 
     def __call__(self, doc: Doc) -> Doc:
         matches = [*self._folded(doc, as_spans=True), *self._exact(doc, as_spans=True)]
@@ -138,21 +148,21 @@ def _whole_skills(doc: Doc) -> Doc:
     return doc
 
 
-@cache
-def pipeline() -> Language:
+@lru_cache(maxsize=1)
+def pipeline(skills: Skills) -> Language:
     nlp = spacy.blank("xx")
     nlp.vocab.lex_attr_getters = {NORM: fold}
     # Every mark is a token, so that "•Java" and "C#" need no special cases. So is every Chinese or
     # Japanese character, which lets phrases match inside text that has no spaces.
     alone = re.compile(rf"[\W_{CJK}]")
     nlp.tokenizer = Tokenizer(nlp.vocab, prefix_search=alone.match, infix_finditer=alone.finditer)
-    nlp.add_pipe("term_matcher")
+    cast(TermMatcher, nlp.add_pipe("term_matcher")).learn(skills)
     nlp.add_pipe("whole_skills")
     return nlp
 
 
-def find_terms(text: str) -> list[Term]:
-    nlp = pipeline()
+def find_terms(text: str, skills: Skills) -> list[Term]:
+    nlp = pipeline(skills)
     # Without the zone, a worker's vocabulary would keep every word of every resume.
     with nlp.memory_zone():
         doc = nlp(text)

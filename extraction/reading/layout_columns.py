@@ -106,8 +106,15 @@ def _candidates(cells: list[Cell]) -> list[tuple[list[Cell], list[Cell]]]:
             left, right = [c for c in band if c.rect.x0 < x], [c for c in band if c.rect.x0 >= x]
             if min(len(left), len(right)) >= _MIN_CELLS and _side_by_side(left, right):
                 found[frozenset(left), frozenset(right)] = left, right
-    return sorted(
-        found.values(), key=lambda sides: (len(sides[0]) + len(sides[1]), min(map(len, sides))), reverse=True
+    return sorted(found.values(), key=lambda sides: _merit(*sides), reverse=True)
+
+
+def _merit(left: list[Cell], right: list[Cell]) -> tuple[int, int]:
+    """The longest gutter wins, and of those the one that the right column's lines start at."""
+    edge = min(cell.rect.x0 for cell in right)
+    flush = [cell for cell in right if cell.rect.x0 < edge + 8]
+    return len(left) + len(right) + len(flush) + 3 * sum(cell.is_heading for cell in flush), min(
+        len(left), len(right)
     )
 
 

@@ -30,8 +30,13 @@ def _box_around(cell: Cell, upright: list[Rect], level: list[Rect]) -> Rect | No
     if left is None or right is None:
         return None
     # An underline is no floor: a floor reaches from wall to wall.
-    floors = [edge.top for edge in level if edge.x0 <= x <= edge.x1 and edge.x1 - edge.x0 > right.x0 - left.x0 - 4]
-    top, bottom = max((f for f in floors if f < y), default=None), min((f for f in floors if f > y), default=None)
+    floors = [
+        edge.top for edge in level if edge.x0 <= x <= edge.x1 and edge.x1 - edge.x0 > right.x0 - left.x0 - 4
+    ]
+    top, bottom = (
+        max((f for f in floors if f < y), default=None),
+        min((f for f in floors if f > y), default=None),
+    )
     if top is None or bottom is None or bottom - top > _TALLEST_BOX:
         return None
     return Rect(*(round(edge) for edge in (left.x0, top, right.x0, bottom)))
@@ -50,7 +55,9 @@ def mark_boxes(cells: list[Cell], shapes: list[Rect]) -> None:
     unruled = {box.top for box, members in boxes.items() if _holds_several_rows(members, cells)}
     for box, members in boxes.items():
         is_column = len(members) > 3 and any(cell.is_heading for cell in members)
-        if not is_column and box.top not in unruled and any(_adjoin(box, other) for other in boxes):
+        # Two coloured panels side by side are a page's header, so a table needs more boxes than that.
+        in_table = len(boxes) > 3 and any(_adjoin(box, other) for other in boxes)
+        if in_table and not is_column and box.top not in unruled:
             for cell in members:
                 cell.box = box._replace(top=next(top for top in tops if box.top - top <= _THIN))
 
@@ -59,7 +66,9 @@ def _holds_several_rows(members: list[Cell], cells: list[Cell]) -> bool:
     """Where a rule is missing, a box has lines far apart that each line up with the box beside it."""
     if len(members) < 2:
         return False
-    lined_up = [c for c in members if any(abs(o.baseline - c.baseline) < 1 and o not in members for o in cells)]
+    lined_up = [
+        c for c in members if any(abs(o.baseline - c.baseline) < 1 and o not in members for o in cells)
+    ]
     baselines = sorted(cell.baseline for cell in lined_up)
     return len(lined_up) == len(members) and all(b - a > 2 * members[0].size for a, b in pairwise(baselines))
 

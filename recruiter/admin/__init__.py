@@ -8,7 +8,8 @@ from recruiter.admin.extractions import ExtractionAdmin
 from recruiter.admin.openings import OpeningAdmin
 from recruiter.admin.resumes import ResumeAdmin
 from recruiter.admin.review_queue import ReviewQueueAdmin
-from recruiter.models import Batch, Decision, Extraction, Fact, Opening, Resume
+from recruiter.admin.skills import SkillAdmin
+from recruiter.models import Batch, Decision, Extraction, Fact, Opening, Resume, Skill
 
 site = AdminSite()
 site.site_header = site.site_title = "Verbatim admin"
@@ -20,4 +21,5 @@ site.register(Extraction, ExtractionAdmin)
 site.register(Fact, ReviewQueueAdmin)
 site.register(Opening, OpeningAdmin)
 site.register(Resume, ResumeAdmin)
+site.register(Skill, SkillAdmin)
 site.register(User, UserAdmin)

@@ -3,6 +3,7 @@ from recruiter.models.facts import Decision, Fact
 from recruiter.models.jobs import Job, Queue, Wakeup
 from recruiter.models.openings import Application, Batch, Opening, Outcome, Upload
 from recruiter.models.resumes import Person, Resume
+from recruiter.models.skills import Skill
 
 __all__ = [
     "Application",
@@ -18,6 +19,7 @@ __all__ = [
     "Queue",
     "Resume",
     "Run",
+    "Skill",
     "Upload",
     "Wakeup",
 ]

@@ -14,6 +14,7 @@ from extraction.reading.formats import read_document
 from extraction.reading.pictures import render_pages
 from extraction.refusal import Refusal
 from extraction.serialise import to_json
+from recruiter import vocabulary
 from recruiter.models import Extraction, Job, Parse, Queue, Resume
 from recruiter.processing import facts, jobs
 
@@ -44,7 +45,7 @@ def _extract(job: Job) -> None:
     runs = settings.ENDPOINT.runs if settings.ENDPOINT else 0
     data = job.resume.original()
     document = read_document(data)
-    readings = read_with_spacy(document)
+    readings = read_with_spacy(document, vocabulary.current())
     checked = cross_check(document, readings, runs=runs)
     pictures = list(render_pages(data)) if document.pages else []
 

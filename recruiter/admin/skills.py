@@ -1,0 +1,86 @@
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import URLPattern, path
+
+from extraction import skills
+from extraction.refusal import Refusal
+from extraction.skill_files import read_skill_file
+from recruiter import permissions, vocabulary
+from recruiter.admin.base import RecordAdmin
+from recruiter.models import Skill
+
+LARGEST_FILE = 30  # megabytes; ESCO's list of skills is about 10
+
+
+class SkillForm(forms.ModelForm):  # type: ignore[type-arg]
+    def clean_name(self) -> str:
+        name: str = self.cleaned_data["name"]
+        key = skills.skill_key(name)
+        if not any(map(str.isalnum, key)) or name.startswith(skills.EXACT):
+            raise forms.ValidationError(
+                f"A name needs a letter or a digit, and cannot start with {skills.EXACT}."
+            )
+        if other := Skill.objects.filter(key=key).exclude(pk=self.instance.pk).first():
+            raise forms.ValidationError(f"{other} is in the vocabulary already. Edit that one.")
+        return name
+
+
+class ImportForm(forms.Form):
+    file = forms.FileField()
+
+    def clean_file(self) -> list[skills.Skill]:
+        file = self.cleaned_data["file"]
+        if file.size > LARGEST_FILE * 2**20:
+            raise forms.ValidationError(f"The file is larger than {LARGEST_FILE} MB.")
+        try:
+            return read_skill_file(file.read())
+        except Refusal as refusal:
+            raise forms.ValidationError(refusal.reason) from refusal
+
+
+class SkillAdmin(RecordAdmin):
+    form = SkillForm
+    fields = ["name", "exact", "aliases", "in_use"]
+    list_display = ["name", "also_written", "origin", "in_use"]
+    list_filter = ["origin", "in_use"]
+    search_fields = ["name", "aliases"]
+    change_list_template = "admin/skills/list.html"
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return permissions.is_admin(request.user)
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return permissions.is_admin(request.user)
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        # A built-in skill would only come back. It can be taken out of use instead.
+        return permissions.is_admin(request.user) and not (obj and obj.origin == Skill.Origin.BUILT_IN)
+
+    @admin.display
+    def also_written(self, skill: Skill) -> str:
+        return ", ".join(spelling.removeprefix(skills.EXACT) for spelling in skill.spellings[1:])
+
+    def save_model(self, request: HttpRequest, obj: Skill, form: Any, change: bool) -> None:
+        obj.origin, obj.key = Skill.Origin.ADMIN, skills.skill_key(obj.name)
+        obj.save()
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        vocabulary.list_built_in()
+        return super().changelist_view(request, extra_context)
+
+    def get_urls(self) -> list[URLPattern]:
+        view = self.admin_site.admin_view(self.import_view)
+        return [path("import/", view, name="recruiter_skill_import"), *super().get_urls()]
+
+    def import_view(self, request: HttpRequest) -> HttpResponse:
+        form = ImportForm(request.POST, request.FILES) if request.method == "POST" else ImportForm()
+        if not form.is_valid():
+            return self.page(request, "admin/skills/import.html", {"title": "Import skills", "form": form})
+        found = form.cleaned_data["file"]
+        added = vocabulary.add_imported(found)
+        self.message_user(request, f"Skills added: {added:,}. Known already: {len(found) - added:,}.")
+        return redirect("admin:recruiter_skill_changelist")
