@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable
-from itertools import chain
+from itertools import chain, count
 
 from django.contrib.auth.models import User
 from django.core.files.base import ContentFile
@@ -11,7 +11,7 @@ from django.core.files.uploadedfile import UploadedFile
 from django.db import IntegrityError, transaction
 
 from extraction.reading.sniff import sniff
-from recruiter import tasks
+from recruiter import permissions, tasks, teams
 from recruiter.models import Application, Batch, Opening, Person, Resume, Upload
 from recruiter.processing import jobs
 from recruiter.unpacking import Incoming, unpack
@@ -47,7 +47,11 @@ def receive_uploaded(opening: Opening, files: "Iterable[UploadedFile[bytes]]", *
 def receive_samples(user: User) -> Batch:
     from extraction.samples.dozen import sample_resumes  # loads a PDF writer, which nothing else here needs
 
-    opening, _ = Opening.objects.get_or_create(name=SAMPLE_OPENING, defaults={"created_by": user})
+    # Someone else's sample opening may hold real resumes by now, so nobody joins it this way.
+    names = chain([SAMPLE_OPENING], (f"{SAMPLE_OPENING} {number}" for number in count(2)))
+    taken = Opening.objects.exclude(pk__in=permissions.recruiting(user))
+    name = next(name for name in names if not taken.filter(name=name).exists())
+    opening = Opening.objects.filter(name=name).first() or teams.create_opening(user, name)
     return receive(opening, (Incoming(name, data) for name, data in sample_resumes()), sent_by=user)
 
 

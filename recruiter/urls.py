@@ -2,7 +2,19 @@ from django.contrib.auth.views import LogoutView
 from django.urls import path
 
 from recruiter.admin import site
-from recruiter.views import accounts, errors, facts, files, health, openings, resumes, uploads
+from recruiter.views import (
+    accounts,
+    errors,
+    facts,
+    files,
+    health,
+    openings,
+    resumes,
+    shares,
+    stages,
+    teams,
+    uploads,
+)
 
 urlpatterns = [
     path("", openings.home, name="home"),
@@ -10,6 +22,12 @@ urlpatterns = [
     path("openings/<int:opening_id>/", openings.opening, name="opening"),
     path("openings/<int:opening_id>/upload/", uploads.upload, name="upload"),
     path("openings/<int:opening_id>/resumes/<int:resume_id>/", resumes.resume, name="resume"),
+    path("openings/<int:opening_id>/team/", teams.team, name="team"),
+    path("openings/<int:opening_id>/team/<int:user_id>/remove/", teams.remove, name="remove-member"),
+    path("stage/", stages.set_stage, name="stage"),
+    path("stage/<uuid:move>/undo/", stages.undo, name="undo-stage"),
+    path("share/", shares.share, name="share"),
+    path("unshare/", shares.unshare, name="unshare"),
     path("batches/<int:batch_id>/", uploads.batch, name="batch"),
     path("uploads/<int:upload_id>/retry/", uploads.retry, name="retry"),
     path("uploads/<int:upload_id>/original", files.original, name="original"),

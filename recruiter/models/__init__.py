@@ -1,9 +1,11 @@
 from recruiter.models.extractions import Extraction, Parse, Run
 from recruiter.models.facts import Decision, Fact
 from recruiter.models.jobs import Job, Queue, Wakeup
-from recruiter.models.openings import Application, Batch, Opening, Outcome, Upload
+from recruiter.models.openings import Application, Batch, Opening, Outcome, Stage, Upload
 from recruiter.models.resumes import Person, Resume
 from recruiter.models.skills import Skill
+from recruiter.models.teams import Membership, Role, Share
+from recruiter.models.triage import Note, Seen, StageChange
 
 __all__ = [
     "Application",
@@ -12,14 +14,21 @@ __all__ = [
     "Extraction",
     "Fact",
     "Job",
+    "Membership",
+    "Note",
     "Opening",
     "Outcome",
     "Parse",
     "Person",
     "Queue",
     "Resume",
+    "Role",
     "Run",
+    "Seen",
+    "Share",
     "Skill",
+    "Stage",
+    "StageChange",
     "Upload",
     "Wakeup",
 ]

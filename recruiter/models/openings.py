@@ -27,10 +27,21 @@ class Opening(models.Model):
         return reverse("opening", args=[self.pk])
 
 
+class Stage(models.TextChoices):
+    NEW = "new", "New"
+    SHORTLISTED = "shortlisted", "Shortlisted"
+    ON_HOLD = "on_hold", "On hold"
+    DECLINED = "declined", "Declined"
+    INTERVIEW = "interview", "Interview"
+    OFFER = "offer", "Offer"
+    HIRED = "hired", "Hired"
+
+
 class Application(models.Model):
     opening = models.ForeignKey(Opening, models.CASCADE, related_name="applications")
     person = models.ForeignKey(Person, models.CASCADE, related_name="applications")
     received_at = models.DateTimeField(default=timezone.now)
+    stage = models.CharField(max_length=12, choices=Stage, default=Stage.NEW)  # set through `triage`
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["opening", "person"], name="one_application_a_person")]

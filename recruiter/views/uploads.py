@@ -12,7 +12,7 @@ from recruiter.models import Resume
 @require_POST
 def upload(request: HttpRequest, opening_id: int) -> HttpResponse:
     user = permissions.user_of(request)
-    opening = get_object_or_404(permissions.openings(user), pk=opening_id)
+    opening = get_object_or_404(permissions.recruiting(user), pk=opening_id)
     form = UploadForm(request.POST, request.FILES)
     if not form.is_valid():
         messages.error(request, str(form.errors["resumes"][0]))
@@ -30,7 +30,8 @@ def batch(request: HttpRequest, batch_id: int) -> HttpResponse:
 
 @require_POST
 def retry(request: HttpRequest, upload_id: int) -> HttpResponse:
-    upload = get_object_or_404(permissions.uploads(permissions.user_of(request)), pk=upload_id)
+    user = permissions.user_of(request)
+    upload = get_object_or_404(permissions.uploads(user), pk=upload_id, batch__in=permissions.batches(user))
     if upload.resume and upload.resume.status == Resume.Status.REFUSED:
         intake.extract_again([upload.resume.pk])
     if "HX-Request" in request.headers:

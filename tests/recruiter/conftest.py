@@ -1,7 +1,8 @@
 import pytest
 from django.contrib.auth.models import User
 
-from recruiter.models import Opening, Resume
+from recruiter import teams
+from recruiter.models import Opening, Resume, Role
 from tests.model_server import ModelServer, error
 from tests.recruiter.files import resume_pdf
 from tests.recruiter.steps import DISPUTES_THE_TITLE, send, work_off
@@ -18,8 +19,20 @@ def opening(db):
 
 
 @pytest.fixture
-def recruiter(db):
-    return User.objects.create(username="rosa")
+def recruiter(opening):
+    return opening.memberships.create(user=User.objects.create(username="rosa"), role=Role.RECRUITER).user
+
+
+@pytest.fixture
+def manager(opening):
+    """A hiring manager of the opening, with whom nobody is shared yet."""
+    return opening.memberships.create(user=User.objects.create(username="milo"), role=Role.MANAGER).user
+
+
+@pytest.fixture
+def outsider(db):
+    """Recruits for another opening."""
+    return teams.create_opening(User.objects.create(username="otto"), "Night porter").created_by
 
 
 @pytest.fixture

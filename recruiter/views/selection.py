@@ -1,0 +1,73 @@
+"""Actions on the applications that a form names, and the short message that answers them."""
+
+from collections.abc import Callable, Sequence
+from functools import wraps
+from typing import Any, Concatenate, ParamSpec
+
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied
+from django.db.models import QuerySet
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.http import url_has_allowed_host_and_scheme
+
+from recruiter import permissions
+from recruiter.models import Application
+
+Arguments = ParamSpec("Arguments")
+
+
+class Refused(Exception):
+    """The action was not done, for a reason that the person can put right."""
+
+
+def saying_why_not(
+    view: Callable[Concatenate[HttpRequest, Arguments], HttpResponse],
+) -> Callable[Concatenate[HttpRequest, Arguments], HttpResponse]:
+    @wraps(view)
+    def respond(request: HttpRequest, /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> HttpResponse:
+        try:
+            return view(request, *args, **kwargs)
+        except Refused as refused:
+            return answer(request, str(refused), refused=True)
+
+    return respond
+
+
+def posted_ids(request: HttpRequest, name: str) -> set[int]:
+    values = request.POST.getlist(name)
+    if not all(value.isdecimal() and len(value) < 19 for value in values):
+        raise Http404
+    return set(map(int, values))
+
+
+def selected(request: HttpRequest) -> QuerySet[Application]:
+    """All of the named applications, if the user recruits for each; never some of them."""
+    user, ids = permissions.user_of(request), posted_ids(request, "application")
+    if not ids:
+        raise Refused("Select at least one applicant first.")
+    applications = permissions.applications(user).filter(pk__in=ids)
+    if applications.count() < len(ids):
+        raise Http404
+    if applications.exclude(opening__in=permissions.recruiting(user)).exists():
+        raise PermissionDenied
+    return applications
+
+
+def named(applications: Sequence[Application]) -> str:
+    if len(applications) == 1:
+        return applications[0].person.name or "1 applicant"
+    return f"{len(applications)} applicants"
+
+
+def answer(request: HttpRequest, message: str, *, refused: bool = False, **context: Any) -> HttpResponse:
+    """A toast for htmx. A plain form goes back to its page, which shows the message."""
+    if "HX-Request" in request.headers:
+        response = render(request, "triage/_toast.html", {"message": message, "refused": refused, **context})
+        response["HX-Reswap"] = "none"
+        if not refused:
+            response["HX-Trigger"] = "applications-changed"
+        return response
+    messages.add_message(request, messages.ERROR if refused else messages.SUCCESS, message)
+    page = request.headers.get("Referer", "")
+    return redirect(page if url_has_allowed_host_and_scheme(page, {request.get_host()}) else "home")

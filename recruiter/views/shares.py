@@ -1,0 +1,41 @@
+from django.http import HttpRequest, HttpResponse
+from django.views.decorators.http import require_POST
+
+from recruiter import permissions, teams
+from recruiter.models import Application, Membership
+from recruiter.views.selection import Refused, answer, named, posted_ids, saying_why_not, selected
+
+
+@require_POST
+@saying_why_not
+def share(request: HttpRequest) -> HttpResponse:
+    applications, managers = _chosen(request)
+    teams.share(permissions.user_of(request), applications, managers)
+    return answer(request, f"Shared {named(applications)} with {_listed(managers)}.")
+
+
+@require_POST
+@saying_why_not
+def unshare(request: HttpRequest) -> HttpResponse:
+    applications, managers = _chosen(request)
+    teams.unshare(applications, managers)
+    return answer(request, f"Stopped sharing {named(applications)} with {_listed(managers)}.")
+
+
+def _chosen(request: HttpRequest) -> tuple[list[Application], list[Membership]]:
+    applications = list(selected(request).select_related("person", "opening"))
+    if len({each.opening_id for each in applications}) > 1:
+        raise Refused("Share the applicants of one opening at a time.")
+    managers, ids = list(teams.managers(applications[0].opening)), posted_ids(request, "manager")
+    if not managers:
+        raise Refused("This opening has no hiring manager yet. Add one on its Team page.")
+    if not ids and len(managers) == 1:
+        return applications, managers
+    chosen = [each for each in managers if each.user_id in ids]
+    if not chosen or len(chosen) < len(ids):
+        raise Refused(f"Choose among this opening's hiring managers: {_listed(managers)}.")
+    return applications, chosen
+
+
+def _listed(managers: list[Membership]) -> str:
+    return ", ".join(each.user.get_full_name() or each.user.username for each in managers)

@@ -1,0 +1,49 @@
+from django.contrib import messages
+from django.contrib.auth.models import User
+from django.core.exceptions import PermissionDenied
+from django.db.models import Count
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from recruiter import permissions, teams
+from recruiter.forms import MemberForm
+from recruiter.models import Opening, Role
+
+
+def team(request: HttpRequest, opening_id: int) -> HttpResponse:
+    opening = _opening(request, opening_id)
+    form = MemberForm(request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        try:
+            teams.set_role(opening, form.cleaned_data["user"], Role(form.cleaned_data["role"]))
+        except teams.TeamError as refused:
+            messages.error(request, str(refused))
+        return _back(request, opening)
+    members = opening.memberships.select_related("user").annotate(shared=Count("shares")).order_by("id")
+    others = User.objects.filter(is_active=True).exclude(memberships__opening=opening).order_by("username")
+    context = {"opening": opening, "form": form, "members": members, "others": others, "roles": list(Role)}
+    return render(request, "accounts/team.html", context)
+
+
+@require_POST
+def remove(request: HttpRequest, opening_id: int, user_id: int) -> HttpResponse:
+    opening = _opening(request, opening_id)
+    try:
+        teams.remove(opening, get_object_or_404(opening.memberships, user=user_id).user)
+    except teams.TeamError as refused:
+        messages.error(request, str(refused))
+    return _back(request, opening)
+
+
+def _opening(request: HttpRequest, opening_id: int) -> Opening:
+    user = permissions.user_of(request)
+    opening = get_object_or_404(permissions.openings(user), pk=opening_id)
+    if not permissions.can_recruit(user, opening):
+        raise PermissionDenied
+    return opening
+
+
+def _back(request: HttpRequest, opening: Opening) -> HttpResponse:
+    still_recruits = permissions.can_recruit(permissions.user_of(request), opening)
+    return redirect("team", opening.pk) if still_recruits else redirect("home")
