@@ -76,6 +76,7 @@ def _store(batch: Batch, incoming: Incoming, position: int) -> None:
         name=incoming.name,
         resume=resume,
         application=application,
+        email=incoming.email,
         duplicate_of=application.uploads.filter(resume=resume, duplicate_of=None).first(),
     )
 

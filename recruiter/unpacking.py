@@ -1,4 +1,4 @@
-"""What was sent, as single files: ZIPs are opened, and what cannot be taken out gets a reason."""
+"""What was sent, as single files: ZIPs and emails are opened, and what cannot be taken out gets a reason."""
 
 import io
 import re
@@ -6,22 +6,23 @@ import unicodedata
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import IO
 
 from extraction.reading.sniff import sniff
+from recruiter.emails import DamagedEmail, is_email, read_email
+from recruiter.zip_names import member_names
 
 MB = 1024 * 1024
 MAX_FILE_SIZE = 50 * MB
 MAX_ZIP_ENTRIES = 10_000
 MAX_EXPANDED_SIZE = 4096 * MB
-MAX_ZIP_DEPTH = 3
+MAX_DEPTH = 4  # of ZIPs and emails inside each other
 LONGEST_NAME = 500
 
 _SYSTEM_FILE = re.compile(r"(^|/)(__MACOSX/|\._[^/]*$|(\.DS_Store|Thumbs\.db|desktop\.ini)$)", re.IGNORECASE)
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, NotImplementedError)
-_ENCRYPTED, _UTF8_NAME = 0x1, 0x800
+_ENCRYPTED = 0x1
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +32,7 @@ class Incoming:
     name: str
     data: bytes = b""
     reason: str = ""
+    email: str = ""  # the text of the email that it was attached to
 
 
 @dataclass
@@ -63,13 +65,38 @@ def _unpack(name: str, file: IO[bytes], allowance: _Allowance, depth: int) -> It
         yield from _unzip(name, file if too_large else io.BytesIO(data), allowance, depth + 1)
     elif too_large:
         yield Incoming(name, reason=f"The file is larger than {MAX_FILE_SIZE // MB} MB. Send a smaller copy.")
+    elif is_email(name, data):
+        yield from _detach(name, data, allowance, depth + 1)
     else:
         yield Incoming(name, data)
 
 
+def _detach(name: str, data: bytes, allowance: _Allowance, depth: int) -> Iterator[Incoming]:
+    if depth > MAX_DEPTH:
+        yield Incoming(name, reason=f"Emails are opened {MAX_DEPTH} levels deep. Send this one's files.")
+        return
+    try:
+        email = read_email(data)
+    except DamagedEmail:
+        yield Incoming(name, reason="The email is damaged. Open it, save the resume in it, and send that.")
+        return
+    if len(email.attachments) > allowance.entries:
+        yield Incoming(name, reason=f"The email has more than {MAX_ZIP_ENTRIES:,} files. Send them in parts.")
+    elif email.attachments:
+        allowance.entries -= len(email.attachments)
+        for file_name, content in email.attachments:
+            path = label(f"{name}/{file_name}")
+            for each in _unpack(path, io.BytesIO(content), allowance, depth):
+                yield replace(each, email=each.email or email.transcript)
+    elif email.body:
+        yield Incoming(label(f"{name}/{email.body_name}"), email.body, email=email.transcript)
+    else:
+        yield Incoming(name, reason="The email has no attachment and no text.")
+
+
 def _unzip(name: str, file: IO[bytes], allowance: _Allowance, depth: int) -> Iterator[Incoming]:
-    if depth > MAX_ZIP_DEPTH:
-        yield Incoming(name, reason=f"ZIPs are opened {MAX_ZIP_DEPTH} levels deep. Unpack this one first.")
+    if depth > MAX_DEPTH:
+        yield Incoming(name, reason=f"ZIPs are opened {MAX_DEPTH} levels deep. Unpack this one first.")
         return
     try:
         archive = zipfile.ZipFile(file)
@@ -77,7 +104,7 @@ def _unzip(name: str, file: IO[bytes], allowance: _Allowance, depth: int) -> Ite
         yield Incoming(name, reason="The ZIP is damaged or cut off. Make it again and send the new one.")
         return
     with archive:
-        named = [(_member_name(member), member) for member in archive.infolist()]
+        named = zip(member_names(archive.infolist()), archive.infolist(), strict=True)
         members = [(path, each) for path, each in named if not (path.endswith("/") or is_system_file(path))]
         if not members:
             yield Incoming(name, reason="The ZIP has no files in it.")
@@ -109,12 +136,3 @@ def _take_out(
         else:
             allowance.size -= len(data)
             yield from _unpack(name, io.BytesIO(data), allowance, depth)
-
-
-def _member_name(member: zipfile.ZipInfo) -> str:
-    name = member.filename
-    if not member.flag_bits & _UTF8_NAME:
-        # macOS writes UTF-8 without saying so, and Python then assumes CP437.
-        with suppress(UnicodeError):
-            name = name.encode("cp437").decode()
-    return name.replace("\\", "/")

@@ -2,7 +2,7 @@ from recruiter.models.extractions import Extraction, Parse, Run
 from recruiter.models.facts import Decision, Fact
 from recruiter.models.jobs import Job, Queue, Wakeup
 from recruiter.models.openings import Application, Batch, Opening, Outcome, Stage, Upload
-from recruiter.models.resumes import Person, Resume
+from recruiter.models.resumes import Distinction, Person, Resume
 from recruiter.models.skills import Skill
 from recruiter.models.teams import Membership, Role, Share
 from recruiter.models.triage import Note, Seen, StageChange
@@ -11,6 +11,7 @@ __all__ = [
     "Application",
     "Batch",
     "Decision",
+    "Distinction",
     "Extraction",
     "Fact",
     "Job",

@@ -49,6 +49,9 @@ class Application(models.Model):
     def __str__(self) -> str:
         return f"Application {self.pk}"
 
+    def get_absolute_url(self) -> str:
+        return reverse("application", args=[self.pk])
+
 
 class Batch(models.Model):
     """The files that were sent together."""
@@ -82,6 +85,7 @@ class Upload(models.Model):
     application = models.ForeignKey(Application, models.CASCADE, null=True, related_name="uploads")
     duplicate_of = models.ForeignKey("self", models.CASCADE, null=True, related_name="+")
     reason = models.TextField(blank=True)
+    email = models.TextField(blank=True)  # the text of the email that it was attached to
 
     class Meta:
         ordering = ["id"]

@@ -1,5 +1,6 @@
 """People and their files. Every row about a person hangs from `Person`, every file from `Resume.folder`."""
 
+from django.conf import settings
 from django.core.files.storage import default_storage
 from django.db import models
 from django.utils import timezone
@@ -17,6 +18,20 @@ class Person(models.Model):
 
     def __str__(self) -> str:
         return self.name or f"Person {self.pk}"
+
+
+class Distinction(models.Model):
+    """Someone said that these are two people, so merging them is not suggested again."""
+
+    first = models.ForeignKey(Person, models.CASCADE, related_name="+", db_index=False)  # the lower id
+    second = models.ForeignKey(Person, models.CASCADE, related_name="+")
+    decided_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["first", "second"], name="told_apart_once")]
+
+    def __str__(self) -> str:
+        return f"Distinction {self.pk}"
 
 
 class Resume(models.Model):

@@ -101,8 +101,8 @@ def test_a_damaged_or_encrypted_member_is_refused_alone(opening):
         ("MAX_FILE_SIZE", 1000, zip_of({"a": b"x" * 10**6}), "larger than"),
         ("MAX_ZIP_ENTRIES", 2, zip_of({"a": b"1", "b": b"2", "c": b"3"}), "Send it in parts"),
         ("MAX_EXPANDED_SIZE", 5, zip_of({"a": b"123456", "b": b"2"}), "Send the rest"),
-        ("MAX_ZIP_DEPTH", 1, zip_of({"b.zip": zip_of({"a": b"1"})}), "levels deep"),
-        ("MAX_ZIP_DEPTH", 1, zip_of({}), "no files"),
+        ("MAX_DEPTH", 1, zip_of({"b.zip": zip_of({"a": b"1"})}), "levels deep"),
+        ("MAX_DEPTH", 1, zip_of({}), "no files"),
     ],
     ids=["file", "member", "entries", "expanded", "depth", "empty"],
 )
