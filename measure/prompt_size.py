@@ -4,9 +4,10 @@ Usage: python -m measure.prompt_size FILE...
 """
 
 import sys
-from os.path import commonprefix
 from pathlib import Path
 from statistics import fmean
+
+from rapidfuzz.distance import Prefix
 
 from extraction.llm.endpoint import Endpoint
 from extraction.llm.prompt import prompt_for
@@ -23,11 +24,11 @@ def main(paths: list[str]) -> None:
         for part in parts_of(document, read_with_spacy(document), Endpoint("", ())):
             prompts = [prompt_for(part.text, run) for run in (1, 2, 3)]
             sizes[path] += sum(prompt.characters for prompt in prompts)
-            shared += len(prompts) * len(commonprefix([prompt.system + prompt.user for prompt in prompts]))
+            first, *others = (prompt.system + prompt.user for prompt in prompts)
+            shared += len(prompts) * min(Prefix.similarity(first, other) for other in others)
     largest = max(sizes, key=sizes.__getitem__)
-    print(
-        f"{len(sizes)} resumes: mean {fmean(sizes.values()):,.0f}, most {sizes[largest]:,} ({Path(largest).name})"
-    )
+    print(f"{len(sizes)} resumes, mean {fmean(sizes.values()):,.0f}")
+    print(f"most {sizes[largest]:,}, for {Path(largest).name}")
     print(f"{shared / sum(sizes.values()):.0%} of them are a prefix that the runs share")
 
 

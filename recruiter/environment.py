@@ -59,6 +59,7 @@ def endpoint() -> Endpoint | None:
         runs=whole_number("VERBATIM_RUNS", 3, most=25),
         timeout=seconds("VERBATIM_MODEL_TIMEOUT", 300),
         context=whole_number("VERBATIM_MODEL_CONTEXT", 8192, least=1024, most=10_000_000),
+        further_runs=whole_number("VERBATIM_FURTHER_RUNS", 0, least=0, most=10),
     )
     return configured if configured.base_url and configured.models else None
 

@@ -17,6 +17,8 @@ DATA_FOLDER = DataFolder(
 
 ENDPOINT: Endpoint | None = environment.endpoint()
 MODEL_CONCURRENCY = environment.whole_number("VERBATIM_MODEL_CONCURRENCY", 4, most=64)
+CANARY_HOURS = environment.whole_number("VERBATIM_CANARY_HOURS", 24, least=0, most=24 * 366)
+SPOT_CHECK_EVERY = environment.whole_number("VERBATIM_SPOT_CHECK_EVERY", 20, least=0, most=100_000)
 WORKERS = environment.whole_number("VERBATIM_WORKERS", min(os.cpu_count() or 1, 8), most=64)
 
 SECRET_KEY = environment.text("VERBATIM_SECRET_KEY") or SimpleLazyObject(DATA_FOLDER.secret_key)
@@ -52,6 +54,7 @@ BROKER_URL = environment.outside_broker()
 
 INSTALLED_APPS = [
     "recruiter",
+    "recruiter.stability",
     # The admin's modules load with the URLs, so that commands with no pages start without Celery.
     "django.contrib.admin.apps.SimpleAdminConfig",
     "django.contrib.auth",
@@ -70,6 +73,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "recruiter.middleware.LoginRequired",
     "django.contrib.messages.middleware.MessageMiddleware",
+    "recruiter.stability.middleware.warn_of_drift",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
 ]
 ROOT_URLCONF = "recruiter.urls"

@@ -40,9 +40,9 @@ class Setup:
         """Fewer where an edit does not apply, and more where a resume is split or an entry disputed."""
         return trials * self.runs
 
-    def remaining(self, resumes: int, done: Collection[tuple[int, str]]) -> list[tuple[int, Edit]]:
+    def remaining(self, resumes: Iterable[int], done: Collection[tuple[int, str]]) -> list[tuple[int, Edit]]:
         """Resume by resume, so that an audit that is stopped early still compares like with like."""
-        planned = ((number, edit) for number in range(resumes) for edit in self.edits)
+        planned = ((number, edit) for number in resumes for edit in self.edits)
         return [(number, edit) for number, edit in planned if (number, edit.key) not in done]
 
 

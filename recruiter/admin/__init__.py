@@ -10,6 +10,7 @@ from recruiter.admin.resumes import ResumeAdmin
 from recruiter.admin.review_queue import ReviewQueueAdmin
 from recruiter.admin.skills import SkillAdmin
 from recruiter.models import Batch, Decision, Extraction, Fact, Opening, Resume, Skill
+from recruiter.stability import admin as stability
 
 site = AdminSite()
 site.site_header = site.site_title = "Verbatim admin"
@@ -23,3 +24,4 @@ site.register(Opening, OpeningAdmin)
 site.register(Resume, ResumeAdmin)
 site.register(Skill, SkillAdmin)
 site.register(User, UserAdmin)
+stability.register(site)

@@ -31,7 +31,8 @@ class ExtractionAdmin(RecordAdmin):
         if not extraction.runs_planned:
             return "no model"
         failed = extraction.ended - extraction.done
-        return f"{extraction.done} of {extraction.runs_planned}" + (f", {failed} failed" if failed else "")
+        made = max(extraction.runs_planned, extraction.ended)  # disputed entries may have had further runs
+        return f"{extraction.done} of {made}" + (f", {failed} failed" if failed else "")
 
     def change_view(
         self, request: HttpRequest, object_id: str, form_url: str = "", extra_context: Any = None

@@ -15,7 +15,21 @@ class Queue(models.TextChoices):
     MODEL = "model"
 
 
-class Job(models.Model):
+class Leased(models.Model):
+    """Work that one worker at a time may hold."""
+
+    attempts = models.PositiveSmallIntegerField(default=0)
+    # A worker holds its lease by keeping this in the future. If the worker dies, the work falls due again.
+    due_at = models.DateTimeField(db_default=Now())
+    leased = models.BooleanField(default=False)
+    sent_at = models.DateTimeField(null=True)  # when a worker was last woken for it
+    problem = models.TextField(blank=True)  # why the last attempt failed
+
+    class Meta:
+        abstract = True
+
+
+class Job(Leased):
     """Reading a file, or one model run. The transaction that saves the result deletes the row."""
 
     queue = models.CharField(max_length=10, choices=Queue)
@@ -24,12 +38,6 @@ class Job(models.Model):
     run = models.PositiveSmallIntegerField(null=True)
     # The file's place in its batch. Lower goes first, so a single upload passes a running batch.
     position = models.PositiveIntegerField(default=0)
-    attempts = models.PositiveSmallIntegerField(default=0)
-    # A worker holds its lease by keeping this in the future. If the worker dies, the job falls due again.
-    due_at = models.DateTimeField(db_default=Now())
-    leased = models.BooleanField(default=False)
-    sent_at = models.DateTimeField(null=True)  # when a worker was last woken for it
-    problem = models.TextField(blank=True)  # why the last attempt failed
 
     class Meta:
         ordering = ["position", "id"]
@@ -41,7 +49,7 @@ class Job(models.Model):
         ]
 
     def __str__(self) -> str:
-        return f"Job {self.pk}"
+        return f"Job {self.pk} on resume {self.resume_id}"
 
 
 class Wakeup(models.Model):

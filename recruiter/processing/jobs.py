@@ -5,14 +5,18 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta
+from typing import TypeVar
 
 from django.db import DatabaseError, connection, transaction
 from django.db.models import QuerySet
 from django.db.models.functions import Now
 
 from recruiter.models import Job, Queue, Resume
+from recruiter.models.jobs import Leased
 
 logger = logging.getLogger(__name__)
+
+Work = TypeVar("Work", bound=Leased)
 
 LEASE = timedelta(seconds=45)
 PICTURE_FORMATS = ("png", "jpeg", "webp")
@@ -31,20 +35,22 @@ def due(queue: str) -> QuerySet[Job]:
     return Job.objects.filter(queue=queue, due_at__lte=Now())
 
 
-@transaction.atomic
 def claim(queue: str) -> Job | None:
+    return claim_first(due(queue))
+
+
+@transaction.atomic
+def claim_first(waiting: QuerySet[Work]) -> Work | None:
     """The attempt is counted before the work starts, so a file that kills its worker runs out of them."""
-    job = due(queue).select_for_update(skip_locked=True).first()
+    job = waiting.select_for_update(skip_locked=True).first()
     if job:
+        _this_attempt(job).update(attempts=job.attempts + 1, leased=True, due_at=Now() + LEASE, sent_at=None)
         job.attempts += 1
-        Job.objects.filter(pk=job.pk).update(
-            attempts=job.attempts, leased=True, due_at=Now() + LEASE, sent_at=None
-        )
     return job
 
 
 @contextmanager
-def keeping_lease(job: Job) -> Iterator[None]:
+def keeping_lease(job: Leased) -> Iterator[None]:
     """Renewing lets the lease be short, so that recovery is quick even though a model may take minutes."""
     finished = threading.Event()
 
@@ -53,7 +59,7 @@ def keeping_lease(job: Job) -> Iterator[None]:
             try:
                 _this_attempt(job).filter(leased=True).update(due_at=Now() + LEASE)
             except DatabaseError:
-                logger.warning("Could not renew the lease on job %s", job.pk)
+                logger.warning("Could not renew the lease on %s", job)
             finally:
                 connection.close()
 
@@ -69,13 +75,20 @@ def finishing(job: Job) -> Iterator[Resume]:
     """The transaction in which an attempt saves its result, with the resume locked."""
     with transaction.atomic():
         resume = Resume.objects.select_for_update().filter(pk=job.resume_id).first()
-        deleted, _ = _this_attempt(job).delete()
-        if resume is None or not deleted:
+        if resume is None:
             raise LeaseLost
+        close(job)
         yield resume
 
 
-def postpone(job: Job, problem: str, *, seconds: float) -> None:
+def close(job: Leased) -> None:
+    """For the transaction that saves the result, which this rolls back if the attempt is not the latest."""
+    deleted, _ = _this_attempt(job).delete()
+    if not deleted:
+        raise LeaseLost
+
+
+def postpone(job: Leased, problem: str, *, seconds: float) -> None:
     _this_attempt(job).update(leased=False, problem=problem, due_at=Now() + timedelta(seconds=seconds))
 
 
@@ -84,5 +97,5 @@ def release_all() -> None:
     Job.objects.filter(leased=True).update(leased=False, due_at=Now())
 
 
-def _this_attempt(job: Job) -> QuerySet[Job]:
-    return Job.objects.filter(pk=job.pk, attempts=job.attempts)
+def _this_attempt(job: Work) -> QuerySet[Work]:
+    return type(job)._default_manager.filter(pk=job.pk, attempts=job.attempts)

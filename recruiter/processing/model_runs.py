@@ -1,16 +1,21 @@
 """One model run, saved as it finishes and added to the cross-check."""
 
-from urllib.parse import urlsplit
+from collections.abc import Sequence
+from dataclasses import replace
 
 from django.conf import settings
 
+from extraction.agreement.disputes import disputed_entries
 from extraction.claims import Failure, Reader, Reading
+from extraction.facts import CrossCheck
 from extraction.llm.endpoint import ModelRun, run_name
 from extraction.llm.reader import read_with_model
-from extraction.pipeline import cross_check
+from extraction.pipeline import check_with_runs
 from extraction.serialise import to_json
-from recruiter.models import Job, Parse, Run
+from recruiter.models import Extraction, Job, Parse, Queue, Run
 from recruiter.processing import facts, jobs
+from recruiter.stability import model_checks
+from recruiter.stability.summaries import summarise
 
 RETRY_AFTER = (5, 15, 45, 135)  # seconds after each failed attempt, unless the server names a time
 MAX_ATTEMPTS = len(RETRY_AFTER) + 1
@@ -23,6 +28,8 @@ def attempt(job: Job) -> None:
     if parse is None:
         raise jobs.LeaseLost
     document, readings, endpoint = parse.document, parse.readings, settings.ENDPOINT
+    planned = parse.extraction.runs_planned
+    scope = disputed_entries(parse.cross_check) if job.run > planned else ()
 
     if endpoint is None:
         model_run = _failed(job.run, Failure("no-model", "The model was disconnected before this run."))
@@ -30,7 +37,9 @@ def attempt(job: Job) -> None:
         message = f"The run broke off {MAX_ATTEMPTS} times ({job.problem or 'its worker stopped'})."
         model_run = _failed(job.run, Failure("run-broke-off", message))
     else:
-        model_run = read_with_model(document, readings, endpoint, job.run)
+        model_run = read_with_model(
+            document, readings, endpoint, job.run, scope=scope, earlier=_reusable(job)
+        )
 
     failure = model_run.reading.failure
     if failure and failure.passing and job.attempts < MAX_ATTEMPTS:
@@ -43,15 +52,33 @@ def attempt(job: Job) -> None:
             extraction=parse.extraction,
             number=job.run,
             attempts=job.attempts,
-            server=urlsplit(endpoint.base_url).netloc.rpartition("@")[2] if endpoint else "",
+            server=endpoint.server if endpoint else "",
             failure=failure.message if failure else "",
-            record=to_json(model_run),
+            record=to_json(replace(model_run, scope=scope)),
         )
-        so_far = tuple(run.model_run.reading for run in parse.extraction.runs.all())
-        checked = cross_check(document, readings + so_far, runs=parse.extraction.runs_planned)
+        so_far = [run.model_run for run in parse.extraction.runs.all()]
+        checked = check_with_runs(document, readings, so_far, planned=planned)
         parse.cross_check_record = to_json(checked)
         parse.save(update_fields=["cross_check_record"])
         facts.rebuild(resume, document, checked)
+        if not parse.extraction.jobs.exists():
+            _after_last_run(job, parse.extraction, checked, so_far)
+
+
+def _reusable(job: Job) -> list[ModelRun]:
+    """The same run of this resume's earlier extractions, unless the model has drifted since."""
+    earlier = Run.objects.filter(extraction__resume=job.resume_id, number=job.run, failure="")
+    if shifted := model_checks.last_shift():
+        earlier = earlier.filter(finished_at__gt=shifted)
+    return [run.model_run for run in earlier]
+
+
+def _after_last_run(job: Job, extraction: Extraction, checked: CrossCheck, runs: Sequence[ModelRun]) -> None:
+    most = extraction.runs_planned + (settings.ENDPOINT.further_runs if settings.ENDPOINT else 0)
+    if len(runs) < most and disputed_entries(checked):
+        extraction.jobs.create(queue=Queue.MODEL, resume=job.resume, run=len(runs) + 1, position=job.position)
+    else:
+        summarise(extraction, checked, runs)
 
 
 def _failed(run: int, failure: Failure) -> ModelRun:

@@ -17,6 +17,7 @@ from extraction.serialise import to_json
 from recruiter import vocabulary
 from recruiter.models import Extraction, Job, Parse, Queue, Resume
 from recruiter.processing import facts, jobs
+from recruiter.stability.summaries import summarise
 
 MAX_ATTEMPTS = 3
 
@@ -75,6 +76,8 @@ def _extract(job: Job) -> None:
         resume.status, resume.refusal_code, resume.reason = Resume.Status.READ, "", ""
         resume.save()
         facts.rebuild(resume, document, checked)
+        if not runs:
+            summarise(extraction, checked)
 
 
 def _save_pictures(resume: Resume, pictures: Sequence[bytes]) -> None:

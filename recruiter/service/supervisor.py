@@ -23,6 +23,7 @@ from recruiter.models import Job, Queue
 from recruiter.processing import jobs
 from recruiter.service import cluster
 from recruiter.service.children import Child, Children, ServiceError
+from recruiter.stability import tasks as stability
 
 logger = logging.getLogger(__name__)
 
@@ -126,6 +127,7 @@ def _workers() -> list[Child]:
     workers = [
         _worker(Queue.READ, f"--concurrency={settings.WORKERS}", "--include=recruiter.processing.warm_up"),
         _worker(Queue.OCR, "--concurrency=1"),
+        _worker(stability.QUEUE, "--concurrency=1"),
     ]
     # With no endpoint, runs left from an earlier start still need a worker to close them.
     if settings.ENDPOINT or Job.objects.filter(queue=Queue.MODEL).exists():
@@ -133,7 +135,7 @@ def _workers() -> list[Child]:
     return workers
 
 
-def _worker(queue: Queue, *arguments: str) -> Child:
+def _worker(queue: str, *arguments: str) -> Child:
     command = [sys.executable, "-m", "celery", "--app=recruiter.worker", "--quiet", "worker", *arguments]
     command += [f"--queues={queue}", f"--hostname={queue}@%h"]
     command += ["--without-gossip", "--without-mingle", "--without-heartbeat"]
@@ -177,6 +179,7 @@ def _restart_the_dead(children: Children) -> None:
 def _sweep() -> None:
     try:
         tasks.sweep()
+        stability.sweep()
     except DatabaseError as error:
         logger.warning("The sweeper could not reach the database (%s).", type(error).__name__)
         connection.close()

@@ -49,7 +49,9 @@ class Command(BaseCommand):
         path = options["journal"] or Path(tempfile.gettempdir(), f"verbatim-audit-{uuid4().hex}.jsonl")
         journal = _open(path, setup, documents)
 
-        todo = setup.remaining(len(documents), {(trial.resume, trial.edit) for trial in journal.trials})
+        todo = setup.remaining(
+            range(len(documents)), {(trial.resume, trial.edit) for trial in journal.trials}
+        )
         calls = f"about {setup.calls(len(todo))} calls to {', '.join(setup.models)} at {setup.server}"
         cost = calls if setup.models else "no calls, as no model is configured"
         self.stderr.write(f"{len(todo)} trials on {len(documents)} resumes: {cost}.", style_func=str)
