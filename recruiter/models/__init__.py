@@ -1,5 +1,7 @@
+from recruiter.models.columns import Column
 from recruiter.models.extractions import Extraction, Parse, Run
 from recruiter.models.facts import Decision, Fact
+from recruiter.models.index import IndexedResume
 from recruiter.models.jobs import Job, Queue, Wakeup
 from recruiter.models.openings import Application, Batch, Opening, Outcome, Stage, Upload
 from recruiter.models.resumes import Distinction, Person, Resume
@@ -10,10 +12,12 @@ from recruiter.models.triage import Note, Seen, StageChange
 __all__ = [
     "Application",
     "Batch",
+    "Column",
     "Decision",
     "Distinction",
     "Extraction",
     "Fact",
+    "IndexedResume",
     "Job",
     "Membership",
     "Note",

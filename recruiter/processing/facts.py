@@ -1,9 +1,10 @@
-"""Keeps a resume's Fact rows equal to its cross-check plus the decisions that stand."""
+"""Keeps a resume's Fact rows, and with them its index row, equal to its cross-check plus the decisions that stand."""
 
 from extraction.claims import Kind
 from extraction.document import Document, Notice
 from extraction.facts import CrossCheck
 from extraction.serialise import to_json
+from recruiter.indexing.store import store
 from recruiter.models import Decision, Fact, Person, Resume
 from recruiter.processing.overlay import Overlay, Standing
 
@@ -15,7 +16,7 @@ def rebuild(resume: Resume, document: Document, checked: CrossCheck) -> None:
         overlay.apply(decision)
 
     resume.facts.exclude(key__in=[each.key for each in overlay.standing]).delete()
-    Fact.objects.bulk_create(
+    rows = Fact.objects.bulk_create(
         [_row(resume, each) for each in overlay.standing],
         update_conflicts=True,
         unique_fields=["resume", "key"],
@@ -27,6 +28,8 @@ def rebuild(resume: Resume, document: Document, checked: CrossCheck) -> None:
     resume.entry_records = [to_json(entry) for entry in sorted(overlay.entries, key=lambda entry: entry.span)]
     resume.revision += 1
     resume.save(update_fields=["notice_records", "entry_records", "revision"])
+
+    store(resume, document.text, rows)
 
     name = resume.facts.filter(kind=Kind.NAME).exclude(state=Fact.State.REJECTED).first()
     Person.objects.filter(pk=resume.person_id).update(name=name.value if name else "")

@@ -1,0 +1,57 @@
+"""A resume's facts in brief. A page of the grid needs those of fifty resumes, and the full records are large."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from extraction.claims import Entry
+from extraction.document import Span
+from recruiter.models import Fact
+
+
+class Brief(NamedTuple):
+    """A fact, or a value that competes with one."""
+
+    kind: str
+    entry: str
+    value: str
+    start: int
+    end: int
+    doubt: str  # "unstable", "reported", "another reading", or empty for a fact that stands
+
+    @property
+    def span(self) -> Span:
+        return Span(self.start, self.end)
+
+
+ANOTHER_READING = "another reading"
+
+
+@dataclass(frozen=True, slots=True)
+class Digest:
+    briefs: list[Brief]
+    entries: dict[str, Span]
+
+    @classmethod
+    def of(cls, facts: Iterable[Fact], entries: Sequence[Entry]) -> "Digest":
+        briefs = [brief for fact in facts for brief in briefs_of(fact)]
+        return cls(sorted(briefs, key=lambda brief: brief.start), {each.key: each.span for each in entries})
+
+    @classmethod
+    def load(cls, record: dict[str, Any]) -> "Digest":
+        entries = {key: Span(start, end) for key, start, end in record["entries"]}
+        return cls(list(map(Brief._make, record["briefs"])), entries)
+
+    def record(self) -> dict[str, Any]:
+        # A list, because jsonb does not keep the order of keys.
+        return {"briefs": self.briefs, "entries": [(key, *span) for key, span in self.entries.items()]}
+
+
+def briefs_of(fact: Fact) -> Iterator[Brief]:
+    if fact.state == Fact.State.REJECTED:
+        return
+    unstable = fact.state == Fact.State.UNSTABLE
+    doubt = "reported" if fact.reported else "unstable" if unstable else ""
+    yield Brief(fact.kind, fact.entry, fact.value, *fact.evidence.span, doubt)
+    for other in fact.evidence.alternatives if unstable else ():
+        yield Brief(fact.kind, fact.entry, other.value, *other.span, ANOTHER_READING)

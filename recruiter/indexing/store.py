@@ -1,0 +1,55 @@
+"""Writes a resume's row of the search index."""
+
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+
+from django.contrib.postgres.search import SearchVectorField
+from django.db.models import Func, Value
+
+from recruiter.indexing.digest import Digest
+from recruiter.indexing.fields import BREAK, FIELD_OF, SHORT_NAME, fact_words, marked
+from recruiter.indexing.words import short_names, words_of
+from recruiter.models import Fact, IndexedResume, Resume
+
+# A tsvector holds 1 MB. A text with more gets this lexeme alone, and every search reads its words.
+OVERLONG = "!overlong"
+MOST_LEXEME_BYTES = 900_000
+
+
+def store(resume: Resume, text: str, facts: Iterable[Fact]) -> None:
+    """The caller holds the lock on `resume`."""
+    digest = Digest.of(facts, resume.entries)
+    words = stored_words(text, digest)
+    lexemes = Func(
+        Value(_lexemes(words.split())), function="array_to_tsvector", output_field=SearchVectorField()
+    )
+    IndexedResume.objects.bulk_create(
+        [IndexedResume(resume=resume, words=words, lexemes=lexemes, digest_record=digest.record())],
+        update_conflicts=True,
+        unique_fields=["resume"],
+        update_fields=["words", "lexemes", "digest_record"],
+    )
+
+
+def stored_words(text: str, digest: Digest) -> str:
+    parts = [f" {' '.join(words_of(text))} "]
+    parts += [f" {word} " for word in marked(SHORT_NAME, (word for word, _ in short_names(text)))]
+    parts += [
+        fact_words(FIELD_OF[brief.kind], brief.value, bool(brief.doubt))
+        for brief in digest.briefs
+        if brief.kind in FIELD_OF
+    ]
+    return BREAK.join(dict.fromkeys(parts))
+
+
+def pairs(words: Sequence[str]) -> list[str]:
+    """Lexemes for neighbouring words. With them the index alone answers a phrase of two.
+
+    Postgres's own phrase search reads every candidate row, and stops counting positions at 16,383.
+    """
+    return [f"~{one} {other}" for one, other in pairwise(words) if BREAK not in (one, other)]
+
+
+def _lexemes(words: Sequence[str]) -> list[str]:
+    lexemes = {*words, *pairs(words)} - {BREAK}
+    return list(lexemes) if sum(len(each.encode()) for each in lexemes) <= MOST_LEXEME_BYTES else [OVERLONG]
