@@ -4,7 +4,7 @@ import re
 from functools import cache, lru_cache
 
 from extraction.claims import Topic
-from extraction.vocabulary import CJK, any_of, fold, squeeze, terms
+from extraction.vocabulary import CJK, any_of, fold, is_term, squeeze, terms
 
 _MAX_LENGTH = 60
 # Where a heading names several topics, as "Volunteer experience" does, the narrower one is meant.
@@ -35,15 +35,28 @@ def _trailer() -> re.Pattern[str]:
     return re.compile(rf"\s*\([^)]{{2,}}\)$|[\s—–-]*(?:\d+\s*{unit}\s*)+$", re.I)
 
 
+def _qualified(text: str) -> Topic | None:
+    """The topic of a known heading with words such as "Key" or "Professional" around it."""
+    words = text.split()
+    while words and not (topic := _topics().get(squeeze("".join(words)))):
+        if is_term(words[0], "words", "qualifier"):
+            words.pop(0)
+        elif is_term(words[-1], "words", "qualifier"):
+            words.pop()
+        else:
+            return None
+    return topic if words else None
+
+
 @lru_cache(maxsize=4096)
 def named_topics(text: str) -> tuple[Topic, ...]:
     """The topics of a heading that is made of known headings and nothing else."""
     bare = re.sub(r"^\d{1,2}[.)]?\s+", "", _trailer().sub("", text)) if len(text) < 2 * _MAX_LENGTH else text
     if len(bare) > _MAX_LENGTH:
         return ()
-    if topic := _topics().get(squeeze(text)) or _topics().get(squeeze(bare)):
+    if topic := _topics().get(squeeze(text)) or _qualified(bare):
         return (topic,)
-    topics = [_topics().get(squeeze(part)) for part in _conjunction().split(bare) if squeeze(part)]
+    topics = [_qualified(part) for part in _conjunction().split(bare) if squeeze(part)]
     # A Japanese form's box lists what may go in it, and ends with "and so on".
     known = all(topics) or (bool(topics[0]) and bare.endswith(("など", "等")))
     return tuple(dict.fromkeys(filter(None, topics))) if topics and known else ()

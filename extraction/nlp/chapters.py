@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from extraction.claims import Topic
 from extraction.document import Span
 from extraction.headings import named_topics
-from extraction.nlp.cues import Cue
+from extraction.nlp.cues import Cue, cues_where
 from extraction.nlp.heading_styles import LISTS, WITH_ENTRIES, HeadingStyles
 from extraction.nlp.patterns import EMAIL
 from extraction.nlp.resume import Block, Resume, Row, is_prose
@@ -21,7 +21,7 @@ class Chapter:
     """One unbroken run of a section's rows. `cues` are those that show its heading to be one."""
 
     topics: tuple[Topic, ...]
-    cues: frozenset[Cue] = frozenset(Cue)
+    cues: frozenset[Cue] = cues_where(geometry=True, style=True, vocabulary=True)
     rows: list[Row] = field(default_factory=list)
     heading: Block | None = None
 
@@ -67,11 +67,11 @@ def _inline_chapter(resume: Resume, row: Row, current: Topic) -> Chapter | None:
     block = row[0]
     label, colon, rest = block.text.partition(":")
     topics = named_topics(label) if colon and rest.strip() else ()
-    if not topics or topics[0] not in LISTS or current in (Topic.SKILLS, topics[0]):
+    if not topics or topics[0] not in LISTS | {Topic.EDUCATION} or current in (Topic.SKILLS, topics[0]):
         return None
     span = resume.trimmed(Span(block.span.start + len(label) + 1, block.span.end))
     certified = topics[0] is Topic.CERTIFICATIONS and not is_term(label, "words", "grade")
-    if current in WITH_ENTRIES and not certified:
+    if current in WITH_ENTRIES and not certified and topics[0] is not Topic.EDUCATION:
         spoken = topics[0] is Topic.LANGUAGES and resume.terms(span, Tag.LANGUAGE)
         # Under a job, a list of technologies is that job's. It is told by coming again under the next.
         once = resume.text.count(f"{label}:") == 1 and not block.line.bullet
@@ -84,9 +84,7 @@ def _inline_chapter(resume: Resume, row: Row, current: Topic) -> Chapter | None:
             return None
     if span.start == span.end:
         return None
-    return Chapter(
-        topics, rows=[[replace(block, span=span, text=resume.quote(span)), *row[1:]]], heading=block
-    )
+    return Chapter(topics, rows=[[resume.part_of(block, span), *row[1:]]], heading=block)
 
 
 def _without_column_labels(row: Row) -> Row:
@@ -178,7 +176,7 @@ def find_chapters(resume: Resume, name: Span | None) -> list[Chapter]:
             current.rows += [row[1:]] if row[1:] else []
         elif inline := _inline_chapter(resume, row, current.topic):
             chapters.append(inline)
-            current = current.resumed()
+            current = inline if inline.topic is Topic.EDUCATION else current.resumed()
         elif current.topic is Topic.OTHER and _heads_a_table(resume, row):
             current = Chapter((), heading=block)
         else:

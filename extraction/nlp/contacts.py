@@ -8,6 +8,7 @@ from extraction.claims import Kind, Topic
 from extraction.document import Line, Span
 from extraction.nlp.chapters import Chapter
 from extraction.nlp.cues import Sighting, cues_where
+from extraction.nlp.letter import letter_rows
 from extraction.nlp.patterns import EMAIL, JAPANESE_ADDRESS, LINK
 from extraction.nlp.phones import phones_in
 from extraction.nlp.resume import Block, Resume, word_count
@@ -95,6 +96,7 @@ def read_contacts(resume: Resume, chapters: list[Chapter], name: Span | None) ->
     topics = {block.span.end: chapter.topic for chapter in chapters for row in chapter.rows for block in row}
     emails = _emails(resume)
     location = None
+    letter = {block for row in resume.rows[: letter_rows(resume)] for block in row}
     for block in resume.blocks:
         topic = topics.get(block.span.end, Topic.CONTACT)
         if topic is Topic.REFERENCES or resume.terms(block.span, Tag.REFEREE) and topic is not Topic.CONTACT:
@@ -116,6 +118,7 @@ def read_contacts(resume: Resume, chapters: list[Chapter], name: Span | None) ->
         if (
             own
             and not location
+            and block not in letter
             and (place := _location(resume, block))
             and not (name and place.overlaps(name))
         ):

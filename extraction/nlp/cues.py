@@ -10,6 +10,7 @@ from extraction.document import Span
 class Cue(StrEnum):
     GEOMETRY = "page geometry"  # gaps, indents, rules, rows and separators
     STYLE = "type styles"  # size, weight, colour and capitals
+    FILE_ORDER = "file order"  # the sequence in which the file stores its text
     VOCABULARY = "vocabulary"  # known words and patterns
 
 
@@ -26,4 +27,4 @@ def cues_where(
 ) -> frozenset[Cue]:
     """The cues whose condition holds."""
     holds = {Cue.GEOMETRY: geometry, Cue.STYLE: style, Cue.VOCABULARY: vocabulary}
-    return frozenset(cue for cue in Cue if holds[cue])
+    return frozenset(cue for cue in holds if holds[cue])

@@ -74,9 +74,10 @@ def degree_span(resume: Resume, head: Head, degree: Phrase) -> Span:
 def org_span(resume: Resume, head: Head, org: Phrase, *, studies: bool) -> Span:
     """A name runs on over "Acme, Inc.", and over its campus where the place is given again."""
     first = last = org
+    before, bare_form = _preceding(resume, head, org), resume.is_only(org.span, Tag.LEGAL_FORM)
     placed_elsewhere = any(other.place >= STRONG and other.block is not org.block for other in head.phrases)
     for phrase, mark in _following(resume, head, org):
-        legal = resume.is_only(phrase.span, Tag.LEGAL_FORM) or resume.is_only(last.span, Tag.LEGAL_FORM)
+        legal = resume.is_only(phrase.span, Tag.LEGAL_FORM) or (last is org and bare_form and not before)
         unfinished = (mark == "," and not org.org) or (mark == "" and has_cjk(org.text))
         partners = unfinished and phrase.org >= FAIR and not phrase.role
         campus = (
@@ -90,7 +91,7 @@ def org_span(resume: Resume, head: Head, org: Phrase, *, studies: bool) -> Span:
         if phrase.block is not org.block or not (legal or partners or campus or katakana):
             break
         last = phrase
-    if before := _preceding(resume, head, org):
+    if before:
         partners = before[1] == "," and bool(re.search(r" (?:&|and|und) ", org.text))  # "Smith, Jones & Co"
-        first = before[0] if partners or resume.is_only(org.span, Tag.LEGAL_FORM) else first
+        first = before[0] if partners or bare_form else first
     return _span(resume, first, last)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from extraction.claims import Topic
 from extraction.headings import hinted_topics, named_topics
 from extraction.nlp.cues import Cue, cues_where
-from extraction.nlp.resume import Block, Resume, Row, is_prose, word_count
+from extraction.nlp.resume import Block, Resume, Row, word_count
 from extraction.nlp.terms import Tag
 from extraction.vocabulary import is_term
 
@@ -16,6 +16,7 @@ _MAIN = {Topic.JOBS, Topic.EDUCATION, Topic.SKILLS}
 # Inside these, "Achievements" or "Technologies" is a caption of one entry and opens no section.
 WITH_ENTRIES = {Topic.JOBS, Topic.EDUCATION, Topic.PROJECTS, Topic.VOLUNTEERING}
 LISTS = {Topic.SKILLS, Topic.LANGUAGES, Topic.CERTIFICATIONS, Topic.AWARDS, Topic.OTHER, Topic.REFERENCES}
+_AFTER_SKILLS = {Topic.LANGUAGES, Topic.CERTIFICATIONS, Topic.OTHER, Topic.EDUCATION}
 _FIELD_TAGS = Tag.TITLE, Tag.LEGAL_FORM, Tag.ORGANISATION, Tag.SCHOOL, Tag.DEGREE
 
 
@@ -50,6 +51,8 @@ class HeadingStyles:
                 self._named[_style_of(row[0])].append(row[0])
         self._styles = self._commonest_by_column()
         self._unstyled = not self._styles or self._plain in self._styles
+        main = [b for blocks in self._named.values() for b in blocks if named_topics(b.text)[0] in _MAIN]
+        self._colons = all(block.text.endswith(":") for block in main)
         self._exclusive = {style for style in self._styles if self._is_exclusive(style)}
 
     def _topics_in(self, style: _Style) -> set[Topic]:
@@ -65,6 +68,9 @@ class HeadingStyles:
             for block in blocks:
                 by_column[block.line.column].add(style)
         chosen = {max(sorted(styles), key=weight) for styles in by_column.values()}
+        # OCR can see one style as several, so any that stands out counts as well.
+        if any(page.ocr for page in self._resume.document.pages):
+            chosen |= {s for s in self._named if s.bold or s.size > self._plain.size + 1}
         return {s for s in chosen if s != self._plain or len(chosen) == 1 or len(self._topics_in(s)) > 2}
 
     def _is_marked_like(self, block: Block, style: _Style) -> bool:
@@ -102,78 +108,71 @@ class HeadingStyles:
     def _is_set_apart(self, block: Block) -> bool:
         return block.line.ruled or block.line.gap > self._usual_gap + 3
 
-    def _named_opens(self, row: Row, topic: Topic, current: Topic) -> bool:
-        block = row[0]
-        captioned = block.text.endswith(":")
-        if self._is_prominent(block):
-            style = _style_of(block)
-            shared = style not in self._exclusive
-            if topic is current and style in self._styles and not self._is_marked_like(block, style):
-                return False
-            own_section = topic in _MAIN or (
-                topic in (Topic.CERTIFICATIONS, Topic.LANGUAGES) and self._is_set_apart(block)
-            )
-            return own_section or not (captioned and shared and current in WITH_ENTRIES)
-        if (
-            block.line.bullet
-            or block.text[0].islower()
-            or is_term(block.text, "labels", "title", "employer", "degree", "institution")
-        ):
+    def _prominent_opens(self, block: Block, topic: Topic, current: Topic) -> bool:
+        style = _style_of(block)
+        if topic is current and style in self._styles and not self._is_marked_like(block, style):
             return False
-        alone = len(row) == 1 and not captioned
+        if topic in _MAIN or (topic in (Topic.CERTIFICATIONS, Topic.LANGUAGES) and self._is_set_apart(block)):
+            return True
+        return not (block.text.endswith(":") and style not in self._exclusive and current in WITH_ENTRIES)
+
+    def _plain_opens(self, row: Row, topic: Topic, current: Topic) -> bool:
+        """A heading's words, but not in the style of the other headings, if there is one."""
+        block = row[0]
+        alone = len(row) == 1 and (
+            not block.text.endswith(":") or (self._colons and topic in _MAIN | _AFTER_SKILLS)
+        )
+        apart = self._is_set_apart(block)
+        is_label = not alone and is_term(block.text, "labels", "title", "employer", "degree", "institution")
+        # Japanese headings open with a mark, such as ■, that reads as a bullet.
+        is_item = block.line.bullet and not (alone and block.line.gap > self._usual_gap + 6)
+        if is_label or is_item or block.text[0].islower():
+            return False
         if topic in (Topic.JOBS, Topic.EDUCATION) and current is not Topic.SKILLS:
             return alone or self._unstyled or current not in WITH_ENTRIES
         if current in WITH_ENTRIES:
-            return (self._unstyled and (alone or self._is_set_apart(block))) or (
-                alone and topic is Topic.LANGUAGES
-            )
-        if current is Topic.SKILLS:
-            # Others may be skills in their own right: "Leadership", "Training", "Social media".
-            if self._unstyled:
-                return topic in _MAIN or self._is_set_apart(block) or (alone and topic in LISTS)
-            return (
-                topic in (Topic.LANGUAGES, Topic.CERTIFICATIONS, Topic.OTHER, Topic.EDUCATION)
-                and _style_of(block) != self._plain
-            )
-        if topic is current:
-            return self._is_set_apart(block)
-        return len(row) == 1 or topic in LISTS or self._unstyled
+            return (self._unstyled and (alone or apart)) or (alone and topic is Topic.LANGUAGES)
+        if current is not Topic.SKILLS:
+            return apart if topic is current else len(row) == 1 or topic in LISTS or self._unstyled
+        # The others may be skills in their own right: "Leadership", "Training", "Social media".
+        if self._unstyled:
+            return topic in _MAIN or apart or (alone and topic in LISTS)
+        return topic in _AFTER_SKILLS and _style_of(block) != self._plain
+
+    def _could_be_a_heading(self, row: Row) -> bool:
+        """For a line in the headings' own style, whose words are unknown."""
+        block, style = row[0], _style_of(row[0])
+        in_a_rail = len(row) > 1 and style.size <= self._plain.size and not style.capitals
+        tags = _FIELD_TAGS if " " in block.text else (Tag.TITLE, Tag.LANGUAGE)
+        names_a_thing = self._resume.terms(block.span, *tags) or self._resume.is_only(block.span, Tag.SKILL)
+        return not (in_a_rail or names_a_thing or re.search(r"[\d@]", block.text))
 
     def _unnamed_opens(self, row: Row, current: Topic) -> bool:
         block, style = row[0], _style_of(row[0])
         hinted = hinted_topics(block.text)
         if style in self._exclusive and self._is_marked_like(block, style):
-            in_a_rail = len(row) > 1 and style.size <= self._plain.size and not style.capitals
-            tags = _FIELD_TAGS if " " in block.text else (Tag.TITLE, Tag.LANGUAGE)
-            named_thing = self._resume.terms(block.span, *tags) or re.search(r"[\d@]", block.text)
-            return bool(hinted) or not (
-                in_a_rail or named_thing or self._resume.is_only(block.span, Tag.SKILL)
-            )
+            return bool(hinted) or self._could_be_a_heading(row)
+        is_caption = block.line.bullet or word_count(block.text) > 4 or block.text[0].islower()
         if (
-            not hinted
+            is_caption
+            or not hinted
             or hinted[0] is current
-            or block.line.bullet
-            or word_count(block.text) > 4
-            or is_prose(block.text)
+            or self._resume.terms(block.span, *_FIELD_TAGS, Tag.SKILL)
         ):
             return False
-        if self._resume.terms(block.span, *_FIELD_TAGS, Tag.SKILL) or block.text[0].islower():
-            return False
-        alike = any(self._is_marked_like(block, other) for other in self._styles) or self._is_prominent(block)
+        alike = self._is_prominent(block) or any(self._is_marked_like(block, other) for other in self._styles)
         return alike and self._is_set_apart(block) and (len(row) == 1 or style != self._plain)
 
     def topics(self, row: Row, current: Topic) -> tuple[Topic, ...] | None:
         """The topics of the section that a row opens: () if its words do not say, None if it opens none."""
         block = row[0]
-        if named := named_topics(block.text) if _is_short(block) else ():
-            return named if self._named_opens(row, named[0], current) else None
-        if (
-            not _is_short(block)
-            or is_term(block.text, "dates", "present")
-            or not self._unnamed_opens(row, current)
-        ):
+        if not _is_short(block) or is_term(block.text, "dates", "present"):
             return None
-        return hinted_topics(block.text)
+        if not (named := named_topics(block.text)):
+            return hinted_topics(block.text) if self._unnamed_opens(row, current) else None
+        if self._is_prominent(block):
+            return named if self._prominent_opens(block, named[0], current) else None
+        return named if self._plain_opens(row, named[0], current) else None
 
     def cues(self, row: Row) -> frozenset[Cue]:
         """The cues that show a heading to be one."""

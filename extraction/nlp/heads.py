@@ -41,6 +41,8 @@ class Head:
                 ("from the date", row - (self.date_row or 0), place),
                 ("from the top", row, len(self._top), place),
             ]
+        if cue is Cue.FILE_ORDER:
+            return [(self.phrases.index(phrase), len(self.phrases))]
         if cue is Cue.STYLE:
             return [
                 (phrase.look, phrase.span.start == phrase.block.span.start and not phrase.block.line.beside)

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from extraction.document import Span
 from extraction.headings import hinted_topics, named_topics
 from extraction.nlp.cues import Cue
+from extraction.nlp.letter import letter_rows
 from extraction.nlp.patterns import EMAIL, LINK
 from extraction.nlp.resume import Block, Resume, Row, has_cjk, span_of, words_pattern
 from extraction.nlp.terms import Tag
@@ -42,22 +43,22 @@ def _is_label(text: str) -> bool:
     return is_term(text, "labels", *keys) or is_term(text, "words", "document_titles")
 
 
+def _has_name_shape(text: str) -> bool:
+    if not _SHAPE.fullmatch(text) or not 2 <= len(text) <= 50 or len(text.split()) > 6:
+        return False
+    too_long = has_cjk(text) and len(squeeze(text)) > 10
+    return not (too_long or named_topics(text) or _is_label(text) or LINK.fullmatch(text))
+
+
 def _is_name_like(resume: Resume, span: Span, *, prominent: bool) -> bool:
     text = resume.quote(span)
-    words = text.split()
-    if not _SHAPE.fullmatch(text) or not 2 <= len(text) <= 50 or len(words) > 6:
+    if not _has_name_shape(text):
         return False
-    if (
-        named_topics(text)
-        or _is_label(text)
-        or LINK.fullmatch(text)
-        or (has_cjk(text) and len(squeeze(text)) > 10)
-    ):
-        return False
-    trades = resume.terms(span, *_TRADES)
+    # An initial is no skill, though R and C are.
+    trades = {t.span for t in resume.terms(span, *_TRADES) if t.span.end - t.span.start > 1 or has_cjk(text)}
     if prominent:  # Baker and Cook are surnames too, but not after "Senior"
-        return len({term.span for term in trades}) < 2 and not resume.is_only(span, Tag.TITLE)
-    wordy = sum(word.islower() for word in words) > len(words) / 2
+        return len(trades) < 2 and not resume.is_only(span, Tag.TITLE, Tag.PLACE)
+    wordy = sum(word.islower() for word in text.split()) > len(text.split()) / 2
     return not (
         trades or wordy or hinted_topics(text) or resume.is_only(span, Tag.PLACE, Tag.LANGUAGE, Tag.LEVEL)
     )
@@ -80,42 +81,56 @@ def _follows_label(resume: Resume, rows: list[Row], index: int, block: Block) ->
     return is_term(before or above, "labels", "name")
 
 
+def _opening(resume: Resume, span: Span) -> tuple[Span | None, bool]:
+    """Where a name would stand in a line, and whether a label before it says that it is one."""
+    prefix = _prefix().match(resume.text, *span)
+    labelled = bool(prefix and is_term(prefix[0], "labels", "name"))
+    start = prefix.end() if prefix and (labelled or not has_cjk(prefix[0])) else span.start
+    pieces = resume.split(Span(start, span.end), _SEPARATOR)
+    return next(
+        (p for p in pieces if not is_term(resume.quote(p), "words", "document_titles")), None
+    ), labelled
+
+
+def _depths(rows: list[Row], letter: int) -> Iterator[int]:
+    """Rows from the top of the column. After a letter, the count starts again below its closing words."""
+    seen: Counter[int] = Counter()
+    for index, row in enumerate(rows):
+        if index < letter:
+            yield _OPENING_ROWS + index
+        else:
+            yield seen[row[0].line.column]
+            seen[row[0].line.column] += 1
+
+
 def _candidates(resume: Resume) -> Iterator[_Candidate]:
     rows = [row for row in resume.rows if (row[0].line.page or 1) <= 2]
     blocks = [block for row in rows for block in row]
     after = dict(pairwise(blocks))
     largest = max((block.look.size for block in blocks if (block.line.page or 1) == 1), default=0)
     heading_looks = {block.look for block in blocks if named_topics(block.text)}
-    depths: Counter[int] = Counter()
+    letter = letter_rows(resume)
+    closing = [squeeze(row[0].text) for row in rows[letter : letter + _OPENING_ROWS]]
     taken = 0
-    for index, row in enumerate(rows):
-        depth = depths[row[0].line.column]
-        depths[row[0].line.column] += 1
+    for index, (row, depth) in enumerate(zip(rows, _depths(rows, letter), strict=True)):
         for block in row if depth < _LAST_ROW else []:
-            whole = block.span
-            if whole.start < taken:
-                continue
-            if block in after and _continues(resume, block, after[block]):
-                whole = Span(whole.start, after[block].span.end)
-            prefix = _prefix().match(resume.text, *whole)
-            if prefix and has_cjk(prefix[0]) and is_term(prefix[0], "words", "document_titles"):
-                prefix = None
-            labelled = bool(prefix and is_term(prefix[0], "labels", "name")) or _follows_label(
-                resume, rows, index, block
+            continued = block in after and _continues(resume, block, after[block])
+            span, labelled = _opening(
+                resume, Span(block.span.start, after[block].span.end) if continued else block.span
             )
-            pieces = resume.split(Span(prefix.end() if prefix else whole.start, whole.end), _SEPARATOR)
-            piece = next(
-                (piece for piece in pieces if not is_term(resume.quote(piece), "words", "document_titles")),
-                None,
-            )
-            if piece is None:
+            if span is None or span.start < taken:
                 continue
-            size = resume.look(piece).size
-            prominent = labelled or index == 0 or resume.body_look.size < size >= largest
-            like_a_heading = depth > 2 and size > resume.body_look.size and block.look in heading_looks
-            if (labelled or not like_a_heading) and _is_name_like(resume, piece, prominent=prominent):
-                taken = piece.end
-                yield _Candidate(piece, size + 0.4 * block.look.bold, depth, labelled)
+            labelled = labelled or _follows_label(resume, rows, index, block)
+            size = resume.look(span).size
+            large = size > resume.body_look.size
+            # A letter is signed with the name that the resume then opens with.
+            signed = bool(letter) and depth < _OPENING_ROWS and closing.count(squeeze(resume.quote(span))) > 1
+            if depth > 2 and large and block.look in heading_looks and not labelled:
+                continue
+            prominent = labelled or signed or (index == 0 and not letter) or (large and size >= largest)
+            if _is_name_like(resume, span, prominent=prominent):
+                taken = span.end
+                yield _Candidate(span, size + 0.4 * block.look.bold, depth, labelled or signed)
 
 
 def _spelled_in_addresses(resume: Resume, candidates: list[Span]) -> Span | None:
@@ -131,6 +146,10 @@ def _spelled_in_addresses(resume: Resume, candidates: list[Span]) -> Span | None
 
     best = max(candidates, key=overlap, default=None)
     return best if best and overlap(best) >= max(4, 0.3 * len(resume.quote(best))) else None
+
+
+def _on_first_page(resume: Resume, span: Span) -> bool:
+    return resume.document.lines_of(span)[0].page in (None, 1)
 
 
 def read_names(resume: Resume) -> dict[Cue, Span]:
@@ -153,7 +172,12 @@ def read_names(resume: Resume) -> dict[Cue, Span]:
     )
     top = max(
         near,
-        key=lambda c: (c is labelled, c is largest and styled, c.span == spelled, -c.depth),
+        key=lambda c: (
+            c is labelled,
+            c is largest and styled and _on_first_page(resume, c.span),
+            c.span == spelled,
+            -c.depth,
+        ),
         default=None,
     )
     picks = {

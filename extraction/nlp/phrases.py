@@ -13,7 +13,7 @@ from extraction.nlp.terms import Tag
 from extraction.vocabulary import CJK, is_term
 
 _SEPARATOR = re.compile(
-    rf"\s?[|•·▪◦]\s?|\s(?:[-–—~@/]|//|--)\s|(?<=\w)—(?=\w)|[,;、]\s?|:\s|(?<=[{CJK}]):|】|(?<=[^\W\d]{{7}})\.\s|(?<=[^\W\d]{{5}})\.$|^\.\s|(?<=[{CJK})])[ ・/](?=[{CJK}])"
+    rf"\s?[|•·▪◦]\s?|\s(?:[-–—~@/]|//|--)\s|(?<=\w)(?:—(?=\w)|[-–—] (?=[A-ZА-Я]))|[,;、]\s?|:\s|(?<=[{CJK}]):|】|(?<=[^\W\d]{{7}})\.\s|(?<=[^\W\d]{{5}})\.$|^\.\s|(?<=[{CJK})])[ ・/](?=[{CJK}])"
 )
 _BRACKETS = re.compile(r"\(([^()]+)\)?")
 _ORGS = Tag.LEGAL_FORM, Tag.ORGANISATION, Tag.SCHOOL
@@ -59,7 +59,14 @@ def _at_prepositions(resume: Resume, span: Span, role: Tag) -> Iterator[Span]:
         if match[0].strip() in ("in", "with", "for") and not resume.terms(right, Tag.LEGAL_FORM):
             continue
         plain = match[0].strip() in _PLAINLY_AT and not resume.terms(left, Tag.SCHOOL)
-        named = resume.terms(right, *_ORGS) and not resume.text[match.end()].islower()
+        # "Jefe de cocina en Casa Lucio": a title in small letters, and then a name.
+        by_case = (
+            resume.terms(left, role)
+            and role is Tag.TITLE
+            and resume.quote(left).split()[-1].islower()
+            and resume.quote(right).istitle()
+        )
+        named = (resume.terms(right, *_ORGS) or by_case) and not resume.text[match.end()].islower()
         if (plain or named) and (resume.terms(left, role) or not resume.terms(left, *_ORGS)):
             yield Span(*match.span())
             return
@@ -128,6 +135,10 @@ def _cuts(resume: Resume, span: Span, *, studies: bool) -> list[Span]:
     ]
     cuts += _at_false_wrap(resume, span, role)
     cuts += [term.span for term in resume.terms(span, Tag.LEAD_IN) if term.span.start == span.start]
+    if town := re.compile(r"(?<=[a-z])-(?=[A-Z][\w .]+, [A-Z]{2}\b)").search(
+        resume.text, span.start, span.end + 4
+    ):
+        cuts.append(Span(*town.span()))  # Indeed prints "Acme-Austin, TX"
     if studies:
         cuts += _between_school_and_degree(resume, span)
         cuts += [Span(term.span.start, term.span.start) for term in resume.terms(span, Tag.GRADE)]

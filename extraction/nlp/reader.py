@@ -13,7 +13,7 @@ from extraction.nlp.events import is_form, read_events
 from extraction.nlp.listings import read_listing
 from extraction.nlp.mentions import mentions_in
 from extraction.nlp.names import read_names
-from extraction.nlp.resume import Resume, span_of
+from extraction.nlp.resume import Resume, Row, span_of
 from extraction.nlp.skill_lists import read_skills
 from extraction.nlp.spoken import read_languages
 from extraction.nlp.terms import Tag
@@ -54,6 +54,13 @@ def _entry_type(chapter: Chapter) -> EntryType | None:
     return EntryType.EDUCATION if Topic.EDUCATION in chapter.topics else None
 
 
+def _in_file_order(chapter: Chapter) -> list[Row]:
+    """Nothing where it is the page's order too, since that would be one reading counted twice."""
+    blocks = [block for row in chapter.rows for block in row]
+    stored = sorted(blocks, key=lambda block: block.line.order)
+    return [[block] for block in stored] if stored != blocks else []
+
+
 def _entries(resume: Resume, chapters: list[Chapter]) -> dict[Cue, list[Found]]:
     found: dict[Cue, list[Found]] = {cue: [] for cue in Cue}
     for chapter in chapters:
@@ -65,11 +72,17 @@ def _entries(resume: Resume, chapters: list[Chapter]) -> dict[Cue, list[Found]]:
             continue
         tiers = tiers_of(resume, chapter.rows, studies=type is EntryType.EDUCATION)
         unheaded = chapter.topic in (Topic.CONTACT, Topic.SUMMARY)
-        for cue in chapter.cues:
-            entries = read_entries(resume, tiers, cue, type)
+        ways = dict.fromkeys(chapter.cues, tiers)
+        if len(ways) > 1 and (stored := _in_file_order(chapter)):
+            ways[Cue.FILE_ORDER] = tiers_of(resume, stored, studies=type is EntryType.EDUCATION)
+        for cue, rows in ways.items():
+            entries = read_entries(resume, rows, cue, type)
             found[cue] += [
                 entry for entry in entries if not unheaded or (entry.org and (entry.start or entry.end))
             ]
+    # Files often store text in no useful order. So that order may pair dates with an entry, but not find one.
+    named = {(entry.org, entry.role) for cue in Cue if cue is not Cue.FILE_ORDER for entry in found[cue]}
+    found[Cue.FILE_ORDER] = [entry for entry in found[Cue.FILE_ORDER] if (entry.org, entry.role) in named]
     return {cue: without_repeats(resume, entries) for cue, entries in found.items()}
 
 
@@ -118,9 +131,10 @@ def read_with_spacy(document: Document, skills: Skills | None = None) -> tuple[R
         found = {f"{entry.type}-{number}": entry for number, entry in enumerate(entries, 1)}
         claims = [_claim(resume, kind, span) for kind, span, cues in sightings if cue in cues]
         # Only the vocabulary can find a mention. Geometry says, on its own, which entry it stands in.
-        claims += _entry_claims(resume, found, [] if cue is Cue.STYLE else mentions)
+        claims += _entry_claims(resume, found, mentions if cue in (Cue.VOCABULARY, Cue.GEOMETRY) else [])
         places = tuple(
             Entry(key, entry.type, entry.span, tuple(entry.shared)) for key, entry in found.items()
         )
-        readings.append(Reading(cue.value, Reader.SPACY, tuple(claims), places, sections))
+        if claims or cue is not Cue.FILE_ORDER:
+            readings.append(Reading(cue.value, Reader.SPACY, tuple(claims), places, sections))
     return tuple(readings)

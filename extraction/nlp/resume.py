@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property, lru_cache
 from itertools import pairwise
 from statistics import median
@@ -55,7 +55,7 @@ Row = list[Block]
 
 
 def span_of(rows: list[Row]) -> Span:
-    return Span(rows[0][0].span.start, rows[-1][-1].span.end)
+    return Span(min(row[0].span.start for row in rows), max(row[-1].span.end for row in rows))
 
 
 def has_cjk(text: str) -> bool:
@@ -118,6 +118,10 @@ class Resume:
         text = self.quote(span)
         periods = [_shifted(p, span.start) for p in find_periods(text)] if re.search(r"\d|元年", text) else []
         return Block(lines, span, text, self.look(span), periods)
+
+    def part_of(self, block: Block, span: Span) -> Block:
+        periods = [period for period in block.periods if span.overlaps(period.span)]
+        return replace(block, span=span, text=self.quote(span), periods=periods)
 
     def quote(self, span: Span) -> str:
         return self.text[span.start : span.end]

@@ -117,7 +117,23 @@ def _by_vocabulary(tiers: list[Tier], resume: Resume) -> CutScore:
     return score
 
 
-_CUES = {Cue.GEOMETRY: _by_geometry, Cue.STYLE: _by_style, Cue.VOCABULARY: _by_vocabulary}
+def _by_sequence(tiers: list[Tier], resume: Resume) -> CutScore:
+    """A template writes each entry's parts in the same order, so an entry opens as far before its date."""
+    lead = next((n for n, tier in enumerate(tiers) if tier.periods), len(tiers))
+
+    def score(index: int) -> float:
+        in_step = index + lead < len(tiers) and bool(tiers[index + lead].periods)
+        return 1.2 * in_step + 0.5 * (not tiers[index - 1].is_head) - 1.0
+
+    return score
+
+
+_CUES = {
+    Cue.GEOMETRY: _by_geometry,
+    Cue.STYLE: _by_style,
+    Cue.FILE_ORDER: _by_sequence,
+    Cue.VOCABULARY: _by_vocabulary,
+}
 
 
 def segment(resume: Resume, tiers: list[Tier], cue: Cue, *, studies: bool) -> list[list[Tier]]:

@@ -24,7 +24,7 @@ def rating() -> re.Pattern[str]:
     level = rf"(?:{words_pattern('words', 'level')}|{years}|\d+\s?%|\d\s?/\s?\d+)"
     marks = "[●○◐★☆■□]"
     return re.compile(
-        rf"(?:^|\s?[(:]\s?|\s[-–—]\s){level}(?:[, ]+{level})*\)?$|\s(?:{years}|\d+\s?%)$|\s*{marks}(?:{marks}|\s)*$",
+        rf"(?:^|\s?[(:]\s?|\s[-–—]\s){level}(?:[, ]+{level})*\)?$|\s(?:{years}|\d+\s?%)$|\s*{marks}(?:{marks}|\s)*$|\s[–—]\s(?-i:[a-zà-ÿа-я]+)$",
         re.I,
     )
 

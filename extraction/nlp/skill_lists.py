@@ -73,6 +73,19 @@ def _is_caption(resume: Resume, rows: list[Row], index: int) -> bool:
     return not known and not block.line.bullet and heads_a_list and bool(hinted_topics(block.text))
 
 
+def _is_row_of_captions(rows: list[Row], index: int) -> bool:
+    """The tops of several lists that stand side by side."""
+    row, below = rows[index], rows[index + 1 : index + 2]
+    if len(row) < 2 or not below or any(cell.look != row[0].look for cell in row) or _is_rating(below[0][0]):
+        return False
+    ours, theirs = row[0].look, below[0][0].look
+    return (
+        ours.size >= theirs.size
+        and ours.bold >= theirs.bold
+        and (ours.size > theirs.size + 1 or ours.bold > theirs.bold)
+    )
+
+
 def _topic_of(caption: str) -> Topic | None:
     """ "Other" and "Leadership" head skills here, whatever they would mean as headings."""
     topics = named_topics(caption) or tuple(
@@ -91,6 +104,9 @@ def _runs(resume: Resume, rows: list[Row]) -> Iterator[_Run]:
     caption: Topic | None = None
     for index, row in enumerate(rows):
         cells = row
+        if _is_row_of_captions(rows, index):
+            caption = None
+            continue
         if _is_caption(resume, rows, index):
             caption, cells = _topic_of(row[0].text), row[1:]
             if resume.is_only(row[0].span, Tag.LANGUAGE):

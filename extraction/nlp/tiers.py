@@ -4,11 +4,14 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 from extraction.dates import Period
+from extraction.document import Span
 from extraction.nlp.clues import FAIR, STRONG, Phrase, apply_labels
 from extraction.nlp.phrases import phrases_of
 from extraction.nlp.resume import Block, Look, Resume, Row, is_prose, word_count
+from extraction.vocabulary import is_term
 
 
 @dataclass(eq=False)
@@ -74,6 +77,11 @@ class _Section:
     def _known(self, block: Block) -> float:
         return max((p.role + p.org for p in self.phrases[block] if p.could_be_a_field), default=0)
 
+    def _is_a_name(self, block: Block) -> bool:
+        return self._known(block) >= FAIR and not any(
+            word.islower() and len(word) > 4 for word in block.text.split()
+        )
+
     def _is_head(self, block: Block, row: Row) -> bool:
         phrases = self.phrases[block]
         if block.periods and not phrases:
@@ -87,7 +95,7 @@ class _Section:
             return self._is_bulleted_head(block, row)
         if block.text.endswith(":"):
             return bool(block.periods) or self._known(block) >= STRONG or (len(row) > 1 and block is row[0])
-        return _setting(block) not in self.description or bool(block.periods)
+        return _setting(block) not in self.description or bool(block.periods) or self._is_a_name(block)
 
     def _is_bulleted_head(self, block: Block, row: Row) -> bool:
         """Icons before a date or a place, and the dots of a timeline, also read as bullets."""
@@ -118,6 +126,43 @@ class _Section:
         return Tier(row, apply_labels(self.resume, phrases, studies=self.studies), periods, bool(heads))
 
 
+def _unpacked(resume: Resume, row: Row) -> list[Row]:
+    """Early jobs are often run together: "Also: Cook, Elm (2021); Porter, Oak (2020)"."""
+    block = row[0]
+    label = re.match(r"[^:\d]{1,30}: ", block.text)
+    pieces = resume.split(
+        Span(block.span.start + (label.end() if label else 0), block.span.end), re.compile(";")
+    )
+    parts = [resume.part_of(block, piece) for piece in pieces]
+    packed = (
+        len(row) == 1 and len(parts) > 1 and all(part.periods and word_count(part.text) > 2 for part in parts)
+    )
+    return [[part] for part in parts] if packed and not any(is_prose(part.text) for part in parts) else [row]
+
+
+def _unfinished(text: str) -> bool:
+    return text.endswith(("-", "–", "—", "~", ",")) or is_term(text.split()[-1], "words", "and")
+
+
 def tiers_of(resume: Resume, rows: list[Row], *, studies: bool) -> list[Tier]:
+    rows = [single for row in rows for single in _unpacked(resume, row)]
     section = _Section(resume, rows, studies)
-    return [section.tier(row) for row in rows]
+    tiers = [section.tier(row) for row in rows]
+    for above, tier in pairwise(tiers):
+        # A narrow rail of dates breaks after the dash, or after the "and" between two spells.
+        first, cell = above.row[0], tier.row[0]
+        if (
+            above.periods
+            and tier.periods
+            and not section.phrases[cell]
+            and _unfinished(first.text)
+            and len(first.text) < 30
+        ):
+            if above.periods[-1].open_ended and not tier.has_range:
+                above.periods[-1], tier.periods = (
+                    above.periods[-1]._replace(last=tier.periods[0].first, open_ended=False),
+                    [],
+                )
+            elif not above.periods[-1].open_ended:
+                above.periods, tier.periods = above.periods + tier.periods, []
+    return tiers

@@ -49,6 +49,11 @@ def _are_columns(left: list[Cell], right: list[Cell]) -> bool:
     if dates + headings >= 0.6 or _share([cell.text.endswith(":") for cell in left]) > 0.5:
         return False
 
+    # A list set in columns reads as well row by row, and that keeps it beside a heading in a rail.
+    items = _share([cell.bullet and len(cell.text) < 40 for cell in right])
+    if items > 0.6 and level > 0.7 and not any(cell.is_heading for cell in right):
+        return False
+
     headed = [[cell for cell in side if cell.is_heading] for side in (left, right)]
     both_headed = all(headed)
     if dates >= 0.25 and level >= 0.8 and not both_headed:

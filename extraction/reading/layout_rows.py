@@ -81,7 +81,7 @@ class _Column:
     def _under(self, cell: Cell, row: int) -> Cell | None:
         for other in (other for later in self.rows[row + 1 : row + 4] for other in later):
             if other.rect.x0 < cell.rect.x1 and other.rect.x1 > cell.rect.x0:
-                return other if other.baseline - cell.baseline < 1.9 * cell.size else None
+                return other if other.baseline - cell.baseline < 2.1 * cell.size else None
         return None
 
     def overflow(self, cell: Cell) -> Cell | None:
