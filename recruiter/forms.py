@@ -47,6 +47,17 @@ class UploadForm(forms.Form):
     resumes = ManyFilesField()
 
 
+class NoteForm(forms.Form):
+    text = forms.CharField(
+        max_length=10_000,
+        error_messages={
+            "required": "The note is empty.",
+            "max_length": "The note has %(show_value)d characters. Shorten it to %(limit_value)d.",
+        },
+    )
+    for_managers = forms.BooleanField(required=False)
+
+
 class ReportForm(forms.Form):
     version = forms.CharField()
     note = forms.CharField(required=False, max_length=500)

@@ -17,7 +17,7 @@ MB = 1024 * 1024
 MAX_FILE_SIZE = 50 * MB
 MAX_ZIP_ENTRIES = 10_000
 MAX_EXPANDED_SIZE = 4096 * MB
-MAX_DEPTH = 4  # of ZIPs and emails inside each other
+MAX_DEPTH = 3  # of ZIPs and emails inside each other
 LONGEST_NAME = 500
 
 _SYSTEM_FILE = re.compile(r"(^|/)(__MACOSX/|\._[^/]*$|(\.DS_Store|Thumbs\.db|desktop\.ini)$)", re.IGNORECASE)

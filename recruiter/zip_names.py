@@ -1,4 +1,4 @@
-"""The names in a ZIP. Windows writes them in the sender's code page and macOS in UTF-8, and neither says so."""
+"""The names in a ZIP. Windows writes them in the sender's code page, macOS in UTF-8; neither says so."""
 
 import re
 import struct

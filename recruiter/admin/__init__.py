@@ -1,7 +1,7 @@
 from django.contrib.admin import AdminSite
-from django.contrib.auth.admin import UserAdmin
 from django.contrib.auth.models import User
 
+from recruiter.admin.accounts import AccountAdmin
 from recruiter.admin.batches import BatchAdmin
 from recruiter.admin.decisions import DecisionAdmin
 from recruiter.admin.extractions import ExtractionAdmin
@@ -23,5 +23,5 @@ site.register(Fact, ReviewQueueAdmin)
 site.register(Opening, OpeningAdmin)
 site.register(Resume, ResumeAdmin)
 site.register(Skill, SkillAdmin)
-site.register(User, UserAdmin)
+site.register(User, AccountAdmin)
 stability.register(site)

@@ -2,31 +2,34 @@
 
 from typing import Any
 
-from django.http import HttpRequest, HttpResponse
+from django.db.models import QuerySet
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
+from django.utils.timezone import localdate
 
-from recruiter import ledger, permissions
+from recruiter import people, permissions, triage
 from recruiter.display import highlights
+from recruiter.display.activity import activity_context
 from recruiter.display.sheet import sheet, standing
-from recruiter.models import Extraction, Resume
+from recruiter.display.timeline import timeline
+from recruiter.models import Application, Extraction, Fact, Resume, Upload
+from recruiter.views.stepping import steps
+
+
+def application(request: HttpRequest, application_id: int) -> HttpResponse:
+    application = get_object_or_404(_applications(request), pk=application_id)
+    files = _files(application)
+    if not files:
+        raise Http404
+    return _page(request, application, files, max(files, key=_most_like_a_resume))
 
 
 def resume(request: HttpRequest, opening_id: int, resume_id: int) -> HttpResponse:
-    opening = get_object_or_404(permissions.openings(permissions.user_of(request)), pk=opening_id)
-    uploads = ledger.resumes_of(opening).select_related("batch")
-    upload = get_object_or_404(uploads.select_related("resume__person"), resume=resume_id)
-    resume = upload.resume
-    assert resume
-    context = {
-        "opening": opening,
-        "upload": upload,
-        "resume": resume,
-        "previous": uploads.filter(pk__lt=upload.pk).last(),
-        "next": uploads.filter(pk__gt=upload.pk).first(),
-        "place": uploads.filter(pk__lte=upload.pk).count(),
-        "total": uploads.count(),
-    }
-    return render(request, "resumes/resume.html", context | _facts_context(resume))
+    application = get_object_or_404(
+        _applications(request), opening=opening_id, uploads__resume=resume_id, uploads__duplicate_of=None
+    )
+    files = _files(application)
+    return _page(request, application, files, next(each for each in files if each.resume_id == resume_id))
 
 
 def changes(request: HttpRequest, resume_id: int) -> HttpResponse:
@@ -37,6 +40,45 @@ def changes(request: HttpRequest, resume_id: int) -> HttpResponse:
     if resume.extraction_id is None or request.GET.get("extraction") != str(resume.extraction_id):
         return HttpResponse(status=204, headers={"HX-Refresh": "true"})
     return render(request, "resumes/_changes.html", _facts_context(resume))
+
+
+def _applications(request: HttpRequest) -> QuerySet[Application]:
+    return permissions.applications(permissions.user_of(request)).select_related("opening", "person")
+
+
+def _files(application: Application) -> list[Upload]:
+    return list(application.uploads.filter(duplicate_of=None).select_related("batch", "resume"))
+
+
+def _most_like_a_resume(upload: Upload) -> tuple[bool, bool, int]:
+    """The newest file with jobs or degrees in it, so that a covering letter is not what opens first."""
+    assert upload.resume
+    return bool(upload.resume.entry_records), upload.resume.status == Resume.Status.READ, upload.pk
+
+
+def _page(
+    request: HttpRequest, application: Application, files: list[Upload], upload: Upload
+) -> HttpResponse:
+    user, resume = permissions.user_of(request), upload.resume
+    assert resume
+    can_recruit = permissions.can_recruit(user, application.opening)
+    elsewhere = list(_applications(request).filter(person=application.person).exclude(pk=application.pk))
+    alone = Application.objects.filter(pk=application.pk)
+    context = {
+        "opening": application.opening,
+        "upload": upload,
+        "files": files,
+        "elsewhere": elsewhere,
+        "steps": steps(request, application),
+        "suggestions": can_recruit and people.suggestions(user, alone),
+        "can_separate": can_recruit
+        and permissions.resumes(user).filter(person=application.person).exclude(pk=resume.pk).exists(),
+        **activity_context(user, application, can_recruit=can_recruit),
+        **_facts_context(resume),
+    }
+    if resume.status != Resume.Status.WAITING:
+        triage.mark_seen(user, application)
+    return render(request, "resumes/resume.html", context)
 
 
 def _readers_context(resume: Resume) -> dict[str, Any]:
@@ -63,8 +105,11 @@ def _extraction_context(resume: Resume, extraction: Extraction) -> dict[str, Any
         document = extraction.parse.document
         marks += highlights.notice_marks(notices, document)
         rows = [] if pages else highlights.text_rows(document, marks)
+    facts = sheet(shown, resume.entries)
     return {
-        "sheet": sheet(shown, resume.entries),
+        "sheet": facts,
+        "timeline": timeline(facts, localdate(resume.received_at)),
+        "caveats": [each for each in shown if each.fact.state == Fact.State.UNSTABLE],
         "notices": notices,
         "views": highlights.page_views(pages, marks),
         "rows": rows,

@@ -60,8 +60,10 @@ def named(applications: Sequence[Application]) -> str:
     return f"{len(applications)} applicants"
 
 
-def answer(request: HttpRequest, message: str, *, refused: bool = False, **context: Any) -> HttpResponse:
-    """A toast for htmx. A plain form goes back to its page, which shows the message."""
+def answer(
+    request: HttpRequest, message: str, *, refused: bool = False, then: str = "", **context: Any
+) -> HttpResponse:
+    """A toast for htmx. A plain form leads to `then`, or back to its page, which shows the message."""
     if "HX-Request" in request.headers:
         response = render(request, "triage/_toast.html", {"message": message, "refused": refused, **context})
         response["HX-Reswap"] = "none"
@@ -69,5 +71,5 @@ def answer(request: HttpRequest, message: str, *, refused: bool = False, **conte
             response["HX-Trigger"] = "applications-changed"
         return response
     messages.add_message(request, messages.ERROR if refused else messages.SUCCESS, message)
-    page = request.headers.get("Referer", "")
+    page = then or request.headers.get("Referer", "")
     return redirect(page if url_has_allowed_host_and_scheme(page, {request.get_host()}) else "home")

@@ -6,7 +6,7 @@ from django.views.decorators.http import require_POST
 
 from recruiter import permissions, triage
 from recruiter.models import Stage
-from recruiter.views.selection import Refused, answer, named, saying_why_not, selected
+from recruiter.views.selection import Refused, answer, named, posted_ids, saying_why_not, selected
 
 
 @require_POST
@@ -31,6 +31,8 @@ def undo(request: HttpRequest, move: UUID) -> HttpResponse:
     own = permissions.applications(user).filter(opening__in=permissions.recruiting(user))
     if not own.filter(stage_changes__move=move).exists():
         raise PermissionDenied
+    if only := posted_ids(request, "application"):  # from one applicant's history
+        own = own.filter(pk__in=only)
     undone = triage.undo(user, own, move)
     said = [f"Moved {named(undone.restored)} back."] if undone.restored else []
     if undone.overtaken:

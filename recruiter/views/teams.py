@@ -1,6 +1,5 @@
 from django.contrib import messages
 from django.contrib.auth.models import User
-from django.core.exceptions import PermissionDenied
 from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -9,10 +8,11 @@ from django.views.decorators.http import require_POST
 from recruiter import permissions, teams
 from recruiter.forms import MemberForm
 from recruiter.models import Opening, Role
+from recruiter.views.access import recruiting_for
 
 
 def team(request: HttpRequest, opening_id: int) -> HttpResponse:
-    opening = _opening(request, opening_id)
+    opening = recruiting_for(request, opening_id)
     form = MemberForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
         try:
@@ -28,20 +28,12 @@ def team(request: HttpRequest, opening_id: int) -> HttpResponse:
 
 @require_POST
 def remove(request: HttpRequest, opening_id: int, user_id: int) -> HttpResponse:
-    opening = _opening(request, opening_id)
+    opening = recruiting_for(request, opening_id)
     try:
         teams.remove(opening, get_object_or_404(opening.memberships, user=user_id).user)
     except teams.TeamError as refused:
         messages.error(request, str(refused))
     return _back(request, opening)
-
-
-def _opening(request: HttpRequest, opening_id: int) -> Opening:
-    user = permissions.user_of(request)
-    opening = get_object_or_404(permissions.openings(user), pk=opening_id)
-    if not permissions.can_recruit(user, opening):
-        raise PermissionDenied
-    return opening
 
 
 def _back(request: HttpRequest, opening: Opening) -> HttpResponse:

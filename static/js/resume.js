@@ -1,5 +1,8 @@
 // Ties each fact in the list to its highlights: a highlight's data-for is the id of its button.
 
+import "./notes.js";
+import { currentTab, showTab } from "./tabs.js";
+
 const source = document.querySelector(".source");
 const details = document.getElementById("details");
 const behavior = matchMedia("(prefers-reduced-motion)").matches ? "instant" : "smooth";
@@ -10,7 +13,8 @@ const idAt = (element) => element.closest("[data-for]")?.dataset.for ?? element.
 
 function paint(name, id) {
   for (const each of document.querySelectorAll(`.${name}`)) each.classList.remove(name);
-  if (id) for (const each of [document.getElementById(id), ...highlightsOf(id)]) each?.classList.add(name);
+  if (!id) return;
+  for (const each of document.querySelectorAll(`#${id}, [data-for="${id}"]`)) each.classList.add(name);
 }
 
 function reveal(highlight) {
@@ -25,13 +29,16 @@ function reveal(highlight) {
   });
 }
 
-async function select(id) {
+// `control` keeps the focus: the fact's own button, or its bar in the timeline.
+async function select(id, control) {
   const button = id && document.getElementById(id);
   selected = button ? id : null;
+  if (button && !control) showTab("facts");
+  control ??= button;
   paint("selected", selected);
   const highlight = selected && highlightsOf(id).find((each) => !each.matches(".alternative"));
   if (highlight) reveal(highlight);
-  button?.focus({ preventScroll: true });
+  control?.focus({ preventScroll: true });
   htmx.trigger(details, "htmx:abort");
   if (button?.dataset.details) {
     await htmx.ajax("GET", button.dataset.details, { source: details, target: details }).catch(() => {});
@@ -39,7 +46,7 @@ async function select(id) {
     details.replaceChildren();
   }
   // After the details have taken their room, or they could cover the fact.
-  if (selected === id) button?.scrollIntoView({ block: "nearest" });
+  if (selected === id) control?.scrollIntoView({ block: "nearest" });
 }
 
 function step(selector, by) {
@@ -50,28 +57,35 @@ function step(selector, by) {
   if (next) select(next.id);
 }
 
-if (source) {
-  document.addEventListener("click", ({ target }) => {
-    if (target.closest("[data-close]")) select(null);
-    else if (target.closest("#next-unstable")) step(".unstable", 1);
-    else if (idAt(target)) select(idAt(target));
-  });
-  document.addEventListener("mouseover", ({ target }) => paint("hovered", idAt(target)));
-  document.addEventListener("keydown", (event) => {
-    const by = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-    if (!by || !event.target.matches("body, .fact")) return;
-    event.preventDefault();
-    step(".fact", by);
-  });
-  // A model run or a report replaces the list and the highlights.
-  document.addEventListener("htmx:oobAfterSwap", ({ detail }) => {
-    paint("selected", selected);
-    if (detail.target.id !== "sheet" || !selected) return;
-    const button = document.getElementById(selected);
-    if (!button) select(null);
-    // Unless a report is being written, the details follow the new readings.
-    else if (button.dataset.details && !details.querySelector(".details-foot [open], .problem")) {
-      htmx.ajax("GET", button.dataset.details, { source: details, target: details });
-    }
-  });
+function stepInTimeline(by) {
+  const periods = [...document.querySelectorAll(".period")];
+  if (by < 0) periods.reverse();
+  periods[(periods.indexOf(document.activeElement) + 1) % periods.length]?.click();
 }
+
+if (/^#fact-\d+$/.test(location.hash)) select(location.hash.slice(1));
+document.addEventListener("click", ({ target }) => {
+  if (target.closest("[data-print]")) print();
+  else if (target.closest("[data-close], [role=tab]")) select(null);
+  else if (target.closest("#next-unstable")) step(".unstable", 1);
+  else if (idAt(target)) select(idAt(target), target.closest(".period"));
+});
+document.addEventListener("mouseover", ({ target }) => paint("hovered", idAt(target)));
+document.addEventListener("keydown", (event) => {
+  const by = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+  if (!by || !event.target.matches("body, .fact, .period, [role=tab]") || currentTab() === "notes") return;
+  event.preventDefault();
+  if (currentTab() === "timeline") stepInTimeline(by);
+  else step(".fact", by);
+});
+// A model run or a report replaces the list and the highlights.
+document.addEventListener("htmx:oobAfterSwap", ({ detail }) => {
+  paint("selected", selected);
+  if (detail.target.id !== "sheet" || !selected) return;
+  const button = document.getElementById(selected);
+  if (!button) select(null);
+  // Unless a report is being written, the details follow the new readings.
+  else if (button.dataset.details && !details.querySelector(".details-foot [open], .problem")) {
+    htmx.ajax("GET", button.dataset.details, { source: details, target: details });
+  }
+});

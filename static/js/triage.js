@@ -5,6 +5,7 @@ const choices = [...menu.querySelectorAll("button")];
 const toast = document.getElementById("toast");
 let opener = null;
 let sent = Promise.resolve();
+let unanswered = 0;
 
 function place(popover, button) {
   const box = button.getBoundingClientRect();
@@ -21,9 +22,28 @@ function applicationsOf({ dataset }) {
 function setStage(button, choice) {
   const values = { stage: choice.value, application: applicationsOf(button) };
   menu.hidePopover();
-  // One at a time and in order, however quickly the keys come.
-  sent = sent.then(() => htmx.ajax("POST", menu.dataset.url, { source: menu, swap: "none", values })).catch(() => {});
+  inTurn(() => htmx.ajax("POST", menu.dataset.url, { source: menu, swap: "none", values }));
 }
+
+// One at a time and in order, however quickly the keys come.
+function inTurn(step) {
+  unanswered += 1;
+  sent = sent.then(step).catch(() => {}).finally(() => (unanswered -= 1));
+}
+
+function undo() {
+  const button = toast.querySelector("[data-undo]") ?? document.querySelector("[data-undo]");
+  if (!button) return null;
+  return htmx.ajax("POST", button.getAttribute("hx-post"), { source: button, swap: "none" });
+}
+
+// Leaving the page would cancel a stage that is still on its way.
+document.addEventListener("click", (event) => {
+  const link = unanswered && !event.defaultPrevented && event.target.closest("a[href]");
+  if (!link || event.ctrlKey || event.metaKey) return;
+  event.preventDefault();
+  sent.then(() => location.assign(link.href));
+});
 
 document.addEventListener("click", ({ target }) => {
   if (target.closest("[data-dismiss]")) return toast.replaceChildren();
@@ -57,9 +77,11 @@ menu.addEventListener("keydown", (event) => {
 });
 
 document.addEventListener("keydown", (event) => {
-  const choice = choices[Number(event.key) - 1];
-  if (!choice || event.ctrlKey || event.metaKey || event.altKey || event.repeat) return;
+  if (event.ctrlKey || event.metaKey || event.altKey || event.repeat) return;
   if (event.target.matches("input:not([type=checkbox]), select, textarea")) return;
+  if (event.key.toLowerCase() === "z") return inTurn(undo);
+  const choice = choices[Number(event.key) - 1];
+  if (!choice) return;
   const button = menu.contains(event.target)
     ? opener
     : (event.target.closest("tr, [data-applicant]") ?? document.querySelector("main[data-applicant]"))?.querySelector("[data-stage-of]");

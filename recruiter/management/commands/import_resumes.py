@@ -5,33 +5,49 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
+from django.contrib.auth.models import User
 from django.core.management import BaseCommand, CommandError
 from tqdm import tqdm
 
-from recruiter import intake, ledger
+from recruiter import intake, ledger, teams
 from recruiter.forms import OpeningForm
 from recruiter.management.installation import require_running
-from recruiter.models import Batch, Opening, Outcome
+from recruiter.models import Batch, Opening, Outcome, Role
 from recruiter.unpacking import Incoming, is_system_file, label, unpack
 
 
 class Command(BaseCommand):
-    help = "Send files, folders and ZIPs to an opening of a running installation."
+    help = "Send files, folders, ZIPs and emails to an opening of a running installation."
     requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--opening", required=True, metavar="NAME", help="created if there is none")
+        parser.add_argument(
+            "--recruiter",
+            action="append",
+            default=[],
+            metavar="USERNAME",
+            help="put this account on the opening's team; with no team, only admins see it",
+        )
         parser.add_argument("--wait", action="store_true", help="until files and model runs have all ended")
         parser.add_argument("paths", nargs="+", type=Path, metavar="PATH")
 
-    def handle(self, *, opening: str, wait: bool, paths: list[Path], **options: Any) -> None:
+    def handle(
+        self, *, opening: str, recruiter: list[str], wait: bool, paths: list[Path], **options: Any
+    ) -> None:
         if missing := [str(path) for path in paths if not path.exists()]:
             raise CommandError(f"No such file or folder: {', '.join(missing)}. Nothing was imported.")
         files = [each for path in paths for each in _files_in(path)]
         if not files:
             raise CommandError("There are no files in these folders.")
         require_running()
-        batch = intake.receive(_opening(opening), chain.from_iterable(_read(*each) for each in files))
+        accounts = User.objects.filter(username__in=recruiter, is_active=True)
+        if unknown := sorted(set(recruiter) - {each.username for each in accounts}):
+            raise CommandError(f"No active account is named {', '.join(unknown)}. Nothing was imported.")
+        target = _opening(opening)
+        for account in accounts:
+            teams.set_role(target, account, Role.RECRUITER)
+        batch = intake.receive(target, chain.from_iterable(_read(*each) for each in files))
         if wait:
             _wait_for(batch)
         for upload in ledger.lines(batch).filter(outcome=Outcome.REFUSED):
