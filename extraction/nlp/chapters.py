@@ -9,7 +9,7 @@ from extraction.headings import named_topics
 from extraction.nlp.cues import Cue, cues_where
 from extraction.nlp.heading_styles import LISTS, WITH_ENTRIES, HeadingStyles
 from extraction.nlp.patterns import EMAIL
-from extraction.nlp.resume import Block, Resume, Row, is_prose
+from extraction.nlp.resume import Block, Resume, Row, is_prose, span_of
 from extraction.nlp.terms import Tag
 from extraction.vocabulary import is_term
 
@@ -120,6 +120,12 @@ def _opening_of_column(resume: Resume, before: Chapter, first: Block) -> Chapter
     return before
 
 
+def _holds_no_studies(resume: Resume, chapter: Chapter) -> bool:
+    vague = chapter.heading is not None and "qualifi" in chapter.heading.text.lower()
+    dated = any(block.periods for row in chapter.rows for block in row)
+    return vague and not dated and not resume.terms(span_of(chapter.rows), Tag.DEGREE, Tag.SCHOOL)
+
+
 def _settle_topics(resume: Resume, chapters: list[Chapter]) -> None:
     has_jobs = any(Topic.JOBS in chapter.topics for chapter in chapters)
     for chapter in chapters:
@@ -127,6 +133,9 @@ def _settle_topics(resume: Resume, chapters: list[Chapter]) -> None:
             chapter.topics = (_topic_by_content(resume, chapter.rows),)
             if chapter.topic is Topic.JOBS and has_jobs:  # as likely to be unpaid work
                 chapter.cues = frozenset({Cue.VOCABULARY})
+        elif chapter.topic is Topic.EDUCATION and _holds_no_studies(resume, chapter):  # "Core qualifications"
+            content = _topic_by_content(resume, chapter.rows)
+            chapter.topics = (Topic.SKILLS if content is Topic.OTHER else content,)
         elif chapter.topics == (Topic.CERTIFICATIONS,) and not any(
             Topic.EDUCATION in c.topics for c in chapters
         ):

@@ -112,9 +112,13 @@ def mark_places(resume: Resume, phrases: list[Phrase]) -> None:
     for phrase in phrases:
         # MA, MS and MD are states after a town, and degrees elsewhere.
         after_town = phrase is not phrases[0] and phrase is phrases[-1]
-        if (resume.is_only(phrase.span, Tag.PLACE) or _AREA.fullmatch(phrase.text)) and (
-            after_town or not phrase.role
-        ):
+        coded = (
+            after_town
+            and re.search(r"[a-z] [A-Z]{2}$", phrase.text)
+            and resume.is_only(Span(phrase.span.end - 2, phrase.span.end), Tag.REGION)
+        )
+        known = coded or resume.is_only(phrase.span, Tag.PLACE) or _AREA.fullmatch(phrase.text)
+        if known and (after_town or not phrase.role):
             phrase.place, phrase.role, phrase.org = STRONG, 0.0, 0.0
     for phrase, following in pairwise(phrases):
         unknown = not (phrase.role or phrase.org or phrase.place) and word_count(phrase.text) <= 3
@@ -135,11 +139,18 @@ def apply_labels(resume: Resume, phrases: list[Phrase], *, studies: bool) -> lis
     kept: list[Phrase] = []
     label = None
     for index, phrase in enumerate(phrases):
-        known = next((key for key in (role, org, "dates") if is_term(phrase.text, "labels", key)), None)
+        names = (phrase.text, phrase.text.split()[0])  # "Post held"
+        known = next(
+            (key for key in (role, org, "dates") if any(is_term(n, "labels", key) for n in names)), None
+        )
         has_colon = resume.text[phrase.span.end : phrase.span.end + 2].lstrip().startswith((":", "】"))
         own_cell = index == 0 and phrase.span == phrase.block.span and phrase.block is not phrases[-1].block
-        if (known and (has_colon or own_cell)) or (has_colon and not (phrase.role or phrase.org or index)):
-            label = known or "other"
+        exact = known and is_term(phrase.text, "labels", known)
+        if (known and (has_colon or (own_cell and exact))) or (
+            has_colon and not (phrase.role or phrase.org or index)
+        ):
+            # What stands in the next cell of a rail is a field still: "Secondary:   Elm School".
+            label = known or (None if studies and phrase.block.text.endswith(":") else "other")
             continue
         if label in (role, org):
             phrase.role, phrase.org = (CERTAIN, 0.0) if label == role else (0.0, CERTAIN)

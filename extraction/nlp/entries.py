@@ -1,18 +1,19 @@
 """Jobs and degrees, as one reading finds them."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
-from itertools import zip_longest
+from dataclasses import dataclass, field, replace
+from itertools import compress, zip_longest
 
 from extraction.claims import EntryType, Kind
 from extraction.dates import Period, date_value
 from extraction.document import Span
-from extraction.nlp.clues import STRONG
+from extraction.nlp.clues import STRONG, Phrase
 from extraction.nlp.cues import Cue
 from extraction.nlp.extents import degree_span, org_span, title_span
 from extraction.nlp.heads import Head, assign
 from extraction.nlp.resume import Resume, look_of, span_of
 from extraction.nlp.segments import segment
+from extraction.nlp.terms import Tag
 from extraction.nlp.tiers import Tier
 from extraction.vocabulary import squeeze
 
@@ -82,7 +83,12 @@ def found_in(resume: Resume, head: Head, type: EntryType) -> Found:
     return found
 
 
-def _is_entry(found: Found, head: Head) -> bool:
+def _is_entry(resume: Resume, found: Found, head: Head) -> bool:
+    # Parental leave or illness is no job, and no business of a recruiter's filters.
+    if not (head.role and head.role.role and head.org) and any(
+        resume.terms(p.span, Tag.PAUSE) for p in head.phrases
+    ):
+        return False
     named = found.type is EntryType.EDUCATION and any(
         p and p.role + p.org >= STRONG for p in (head.role, head.org)
     )
@@ -91,13 +97,40 @@ def _is_entry(found: Found, head: Head) -> bool:
     )
 
 
+def _is_doubtful(
+    resume: Resume, head: Head, phrase: Phrase | None, span: Span | None, other: Span | None
+) -> bool:
+    if phrase is None or span is None:
+        return False
+    # With the other field missing, a long one may hold both.
+    holds_both = other is None and (
+        len(phrase.text.split()) > 4 or (phrase.role and resume.terms(span, Tag.ORGANISATION, Tag.SCHOOL))
+    )
+    # A bare "BSc" has its subject somewhere, if any phrase is left over.
+    subjectless = resume.is_only(span, Tag.DEGREE) and any(
+        p not in (head.role, head.org)
+        and not p.place
+        and head.row_of[p] == head.row_of[phrase]
+        and not span.covers(p.span)
+        for p in head.candidates
+    )
+    return bool(phrase in head.guesses or holds_both or subjectless)
+
+
+def _without_guesses(resume: Resume, found: Found, head: Head) -> Found:
+    """Only the reading by position offers a doubtful field, so that it comes out unstable."""
+    role = None if _is_doubtful(resume, head, head.role, found.role, found.org) else found.role
+    org = None if _is_doubtful(resume, head, head.org, found.org, found.role) else found.org
+    return replace(found, role=role, org=org)
+
+
 def read_entries(resume: Resume, tiers: list[Tier], cue: Cue, type: EntryType) -> list[Found]:
     studies = type is EntryType.EDUCATION
     if cue is Cue.STYLE and len({look_of(w.style) for t in tiers for b in t.row for w in b.line.words}) < 2:
         return []
     heads = [Head(piece) for piece in segment(resume, tiers, cue, studies=studies)]
     assign(heads, cue, studies=studies)
-    entries: list[Found] = []
+    entries: list[tuple[Found, Head]] = []
     group: tuple[Span, Span] | None = None  # an employer above its roles, and the line that it stands on
     for head, following in zip_longest(heads, heads[1:]):
         found = found_in(resume, head, type)
@@ -108,11 +141,15 @@ def read_entries(resume: Resume, tiers: list[Tier], cue: Cue, type: EntryType) -
                 continue  # the employer's own row, perhaps with the dates of all its roles
         elif group and found.role:
             found.org, found.shared = group[0], [group[1]]
-        if _is_entry(found, head):
-            found.role = None if head.role in head.guesses else found.role
-            found.org = None if head.org in head.guesses else found.org
-            entries.append(found)
-    return entries
+        if _is_entry(resume, found, head):
+            entries.append((found, head))
+    complete = [bool(found.role and found.org) for found, _ in entries]
+    if cue is not Cue.GEOMETRY and not studies and sum(complete) >= max(len(complete) / 2, 2):
+        # Where the other jobs have both fields, one that lacks either was more likely misread.
+        entries = list(compress(entries, complete))
+    return [
+        found if cue is Cue.GEOMETRY else _without_guesses(resume, found, head) for found, head in entries
+    ]
 
 
 def _is_repeat(resume: Resume, entry: Found, earlier: Found) -> bool:
@@ -127,8 +164,11 @@ def _is_repeat(resume: Resume, entry: Found, earlier: Found) -> bool:
     return entry.type is earlier.type and dates(entry) == dates(earlier) and org == earlier_org and same_role
 
 
-def without_repeats(resume: Resume, entries: list[Found]) -> list[Found]:
-    """A 履歴書 and a 職務経歴書 in one file tell each job twice. The first telling stands."""
-    return [
-        e for n, e in enumerate(entries) if not any(_is_repeat(resume, e, earlier) for earlier in entries[:n])
-    ]
+def without_repeats(resume: Resume, entries: list[Found], everyones: list[Found]) -> list[Found]:
+    """A 履歴書 and a 職務経歴書 in one file tell each job twice. The first telling stands, whoever read it."""
+
+    def is_retold(entry: Found) -> bool:
+        earlier = (other for other in everyones if other.span.end <= entry.span.start)
+        return any(_is_repeat(resume, entry, other) for other in earlier)
+
+    return [entry for entry in entries if not is_retold(entry)]

@@ -62,6 +62,10 @@ class Head:
             # What follows an organisation and a comma is most often its town.
             after_comma = phrase.block.text[earlier[-1].span.end - phrase.block.span.start] == ","
             score -= 0.25 * (after_comma and earlier[-1] is pair[1])
+        # A badge such as "MSc" beside "MSc in Physics" is not the degree.
+        score -= 0.5 * any(
+            other.text.startswith(f"{phrase.text} ") and other.role for other in self.candidates
+        )
         return score - 0.7 * (phrase.is_wordy and phrase.role + phrase.org < STRONG)
 
     def has_rival(self, phrase: Phrase) -> bool:

@@ -19,6 +19,7 @@ from extraction.vocabulary import is_term, squeeze
 _SEPARATOR = re.compile(r"\s?[|•·,(]\s?|\s[-–—/]\s|:\s?")
 _LETTER = r"[^\W\d_]|[\u0300-\u036f\u0900-\u0dff]"  # with the marks that Indic scripts write vowels in
 _SHAPE = re.compile(rf"(?:{_LETTER})(?:{_LETTER}|[ \t\n.'’‘\"“”・-])*")
+_SURNAME_FIRST = re.compile(r"[^\W\d]+, (?:[^\W\d]{5,}|[^\W\d]+ [^\W\d]+|[A-Z][a-z]+)")
 _TRADES = Tag.TITLE, Tag.RANK, Tag.LEGAL_FORM, Tag.ORGANISATION, Tag.SCHOOL, Tag.SKILL
 _OPENING_ROWS = 6
 _LAST_ROW = 40
@@ -55,9 +56,12 @@ def _is_name_like(resume: Resume, span: Span, *, prominent: bool) -> bool:
     if not _has_name_shape(text):
         return False
     # An initial is no skill, though R and C are.
-    trades = {t.span for t in resume.terms(span, *_TRADES) if t.span.end - t.span.start > 1 or has_cjk(text)}
-    if prominent:  # Baker and Cook are surnames too, but not after "Senior"
-        return len(trades) < 2 and not resume.is_only(span, Tag.TITLE, Tag.PLACE)
+    trades = [t for t in resume.terms(span, *_TRADES) if t.span.end - t.span.start > 1 or has_cjk(text)]
+    trades = [term for term in trades if term.span == span or not resume.is_only(term.span, Tag.SURNAME)]
+    if prominent:  # Ruby and Church are names too, where a name is expected
+        return not any(term.tag in (Tag.TITLE, Tag.SCHOOL) for term in trades) and not resume.is_only(
+            span, Tag.REGION
+        )
     wordy = sum(word.islower() for word in text.split()) > len(text.split()) / 2
     return not (
         trades or wordy or hinted_topics(text) or resume.is_only(span, Tag.PLACE, Tag.LANGUAGE, Tag.LEVEL)
@@ -87,6 +91,12 @@ def _opening(resume: Resume, span: Span) -> tuple[Span | None, bool]:
     labelled = bool(prefix and is_term(prefix[0], "labels", "name"))
     start = prefix.end() if prefix and (labelled or not has_cjk(prefix[0])) else span.start
     pieces = resume.split(Span(start, span.end), _SEPARATOR)
+    if (
+        len(pieces) == 2
+        and _SURNAME_FIRST.fullmatch(resume.text, pieces[0].start, pieces[1].end)
+        and not resume.terms(pieces[1], Tag.DEGREE, Tag.PLACE, Tag.TITLE)
+    ):
+        pieces = [Span(pieces[0].start, pieces[1].end)]
     return next(
         (p for p in pieces if not is_term(resume.quote(p), "words", "document_titles")), None
     ), labelled

@@ -83,7 +83,8 @@ def _entries(resume: Resume, chapters: list[Chapter]) -> dict[Cue, list[Found]]:
     # Files often store text in no useful order. So that order may pair dates with an entry, but not find one.
     named = {(entry.org, entry.role) for cue in Cue if cue is not Cue.FILE_ORDER for entry in found[cue]}
     found[Cue.FILE_ORDER] = [entry for entry in found[Cue.FILE_ORDER] if (entry.org, entry.role) in named]
-    return {cue: without_repeats(resume, entries) for cue, entries in found.items()}
+    everyones = [entry for entries in found.values() for entry in entries]
+    return {cue: without_repeats(resume, entries, everyones) for cue, entries in found.items()}
 
 
 def _mentions(resume: Resume, chapters: list[Chapter], listed: list[Sighting]) -> Iterator[Span]:

@@ -42,6 +42,8 @@ class Tag(StrEnum):
     DIALECT = "dialect"
     LANGUAGE_WORD = "language_word"
     KNOWING = "knowing"
+    PAUSE = "pause"
+    SURNAME = "surname"
     REFEREE = "referee"
     SKILL = "skill"
 

@@ -140,8 +140,16 @@ def _unpacked(resume: Resume, row: Row) -> list[Row]:
     return [[part] for part in parts] if packed and not any(is_prose(part.text) for part in parts) else [row]
 
 
-def _unfinished(text: str) -> bool:
-    return text.endswith(("-", "–", "—", "~", ",")) or is_term(text.split()[-1], "words", "and")
+def _join_stacked_dates(above: Tier, below: Tier) -> None:
+    """A narrow rail sets a period on two rows, with a dash, an "and" or nothing between them."""
+    upper, lower = above.periods[-1], below.periods[0]
+    text, line = above.row[0].text, below.row[0].line
+    tight = line.gap < above.row[0].line.gap - 2 and line.gap < 5
+    if not upper.last and not below.has_range and (upper.open_ended or tight):
+        if upper.first.value <= lower.first.value:
+            above.periods[-1], below.periods = upper._replace(last=lower.first, open_ended=False), []
+    elif upper.last and (text.endswith(",") or is_term(text.split()[-1], "words", "and")):
+        above.periods, below.periods = above.periods + below.periods, []
 
 
 def tiers_of(resume: Resume, rows: list[Row], *, studies: bool) -> list[Tier]:
@@ -149,20 +157,18 @@ def tiers_of(resume: Resume, rows: list[Row], *, studies: bool) -> list[Tier]:
     section = _Section(resume, rows, studies)
     tiers = [section.tier(row) for row in rows]
     for above, tier in pairwise(tiers):
-        # A narrow rail of dates breaks after the dash, or after the "and" between two spells.
-        first, cell = above.row[0], tier.row[0]
-        if (
-            above.periods
-            and tier.periods
-            and not section.phrases[cell]
-            and _unfinished(first.text)
-            and len(first.text) < 30
-        ):
-            if above.periods[-1].open_ended and not tier.has_range:
-                above.periods[-1], tier.periods = (
-                    above.periods[-1]._replace(last=tier.periods[0].first, open_ended=False),
-                    [],
-                )
-            elif not above.periods[-1].open_ended:
-                above.periods, tier.periods = above.periods + tier.periods, []
+        upper, lower = above.row[0], tier.row[0]
+        if above.periods and tier.periods and upper.periods and lower.periods:
+            if not any(
+                phrase.could_be_a_field for cell in (upper, lower) for phrase in section.phrases[cell]
+            ):
+                _join_stacked_dates(above, tier)
+        elif not above.is_head and not tier.periods and _hangs_from(above.row[-1], lower, section.margin):
+            tier.phrases, tier.is_head = [], False
     return tiers
+
+
+def _hangs_from(item: Block, block: Block, margin: float) -> bool:
+    """The last words of a bullet, which the layout could not be sure had wrapped."""
+    aligned = margin + 4 < block.line.indent and abs(block.line.indent - item.line.indent) < 1.5
+    return item.line.bullet and aligned and block.look == item.look and block.line.gap < 4
