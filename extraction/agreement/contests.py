@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
+from fractions import Fraction
 
 from extraction.agreement.panel import QUORUM, Panel
 from extraction.claims import Kind, Reader
@@ -32,7 +33,9 @@ def find_contests(evidence: Iterable[Evidence], panel: Panel) -> list[Contest]:
         overlapped = {id(c): c for offset in range(*item.span) for c in at_offset.get(offset, ())}
         return [contest for contest in overlapped.values() if _excludes(contest, item)]
 
-    for same in sorted(group_by_value(evidence), key=lambda same: _rank(same, panel)):
+    groups = group_by_value(evidence)
+    insisted = [same[0] for same in groups if panel.model_insists(names(sound(same)))]
+    for same in sorted(groups, key=lambda same: _rank(same, panel, insisted)):
         free: list[Evidence] = []
         for item in same:
             (losers if _field(item) in by_field or holding_words_of(item) else free).append(item)
@@ -97,11 +100,24 @@ def _field(item: Evidence) -> Hashable:
     return (item.kind, item.entry) if item.kind.entry_type or item.kind in _SINGLE else value_key(item)
 
 
-def _rank(same: Sequence[Evidence], panel: Panel) -> tuple[object, ...]:
+def _rank(same: Sequence[Evidence], panel: Panel, insisted: Sequence[Evidence]) -> tuple[object, ...]:
     """Best first. Between equals, more readings win, then the earlier and longer quote."""
     first = min(same, key=lambda item: item.span).span
-    weights = -panel.weight(names(sound(same))), -panel.weight(names(same))
-    return *weights, -len(names(same)), first.start, -first.end, same[0].kind
+    weight = panel.weight(names(sound(same)))
+    if _is_cut_too_wide(same, insisted):
+        # spaCy's readings find a field by different cues, but share the code that says where it ends.
+        weight = min(weight, Fraction(1))
+    return -weight, -panel.weight(names(same)), -len(names(same)), first.start, -first.end, same[0].kind
+
+
+def _is_cut_too_wide(same: Sequence[Evidence], insisted: Sequence[Evidence]) -> bool:
+    """Whether only spaCy gives the quote, while a model insists on a part of the field, or on two items."""
+    item = same[0]
+    if item.kind.is_date or any(other.reader is Reader.MODEL for other in same):
+        return False
+    inside = (other for other in insisted if item.span.covers(other.span))
+    parts = sum((other.kind, other.entry) == (item.kind, item.entry) for other in inside)
+    return parts >= (1 if item.kind.entry_type else 2)
 
 
 def _excludes(contest: Contest, item: Evidence) -> bool:

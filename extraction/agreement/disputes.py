@@ -1,6 +1,9 @@
 """Which entries a further model run could settle."""
 
+from collections import Counter
+
 from extraction.agreement import flags
+from extraction.agreement.panel import could_outvote
 from extraction.claims import Entry, Reader
 from extraction.facts import CrossCheck, Fact
 
@@ -8,11 +11,14 @@ _FOR_WANT_OF_VOTES = {flags.DISAGREEMENT, flags.ONE_READING}
 
 
 def disputed_entries(checked: CrossCheck) -> tuple[Entry, ...]:
-    keys = {fact.entry for fact in checked.facts if fact.kind.entry_type and _splits_the_runs(fact)}
+    keys = {fact.entry for fact in checked.facts if fact.kind.entry_type and _lacks_votes(fact)}
     return tuple(entry for entry in checked.entries if entry.key in keys)
 
 
-def _splits_the_runs(fact: Fact) -> bool:
+def _lacks_votes(fact: Fact) -> bool:
     """Where the runs are of one mind, or the flag is not about votes, asking again changes nothing."""
     sides = {vote.agrees for vote in fact.votes if vote.reader is Reader.MODEL}
-    return len(sides) == 2 and bool(fact.flags) and _FOR_WANT_OF_VOTES.issuperset(fact.flags)
+    if len(sides) < 2 or not fact.flags or not _FOR_WANT_OF_VOTES.issuperset(fact.flags):
+        return False
+    said = Counter((vote.reader, vote.agrees) for vote in fact.votes if vote.value is not None)
+    return could_outvote(said[Reader.SPACY, True], said[Reader.SPACY, False], said[Reader.MODEL, False])

@@ -20,6 +20,11 @@ _RUN, _MODEL = Fraction(1, 2), Fraction(3, 2)
 _ERRATIC_RUN, _ALL_ERRATIC_RUNS = Fraction(1, 9), Fraction(1, 3)
 
 
+def could_outvote(spacy_for: int, spacy_against: int, runs_against: int) -> bool:
+    """Whether a value would clearly outvote its rivals if every further run agreed with it."""
+    return spacy_for + _MODEL >= CLEAR_MAJORITY * (spacy_against + min(runs_against * _RUN, _MODEL))
+
+
 @dataclass(frozen=True, slots=True)
 class Panel:
     readings: Sequence[Reading]
@@ -51,6 +56,10 @@ class Panel:
             2 * len(agreeing) > self.planned_runs + len(self.scopes)
         )
         return self.spacy_readings(names) + model_agrees >= QUORUM
+
+    def model_insists(self, names: Collection[str]) -> bool:
+        """Whether steady runs give a value with all the weight that a model can have."""
+        return len(self._steady_runs(names)) * _RUN >= _MODEL
 
     def is_worth_showing(self, names: Collection[str]) -> bool:
         """False for what only erratic runs say, or one run among several."""

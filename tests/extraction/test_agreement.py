@@ -225,3 +225,22 @@ def test_jobs_squeezed_onto_one_line_are_pointed_out_and_prose_is_not():
     )
     reading = spacy_reading("a", (), sections=(Section(Topic.JOBS, Span(0, len(document.text))),))
     assert [notice.span for notice in cross_check(document, [reading]).notices] == [document.lines[1].span]
+
+
+@pytest.mark.parametrize(("runs", "shown"), [(3, "Harlow"), (2, "Harlow Freight")])
+def test_a_model_that_insists_on_a_narrower_cut_gives_the_value_and_the_fact_is_flagged(runs, shown):
+    narrower = model_runs((HARLOW | {"job.employer": "Harlow"}, PINEFIELD, LEEDS))[:runs]
+    fact = fact_of(cross_check(RESUME, [*spacy_readings(2), *narrower], runs=3), "job.employer", "job-1")
+    assert (fact.value, fact.state) == (shown, "unstable")
+    assert {fact.value, *(other.value for other in fact.alternatives)} == {"Harlow", "Harlow Freight"}
+
+
+@pytest.mark.parametrize(
+    ("items", "shown"), [(["Airflow", "dbt"], ["Airflow", "dbt"]), (["Airflow"], ["Airflow/dbt"])]
+)
+def test_a_model_can_split_a_list_item_but_not_shorten_it(items, shown):
+    readings = spacy_readings(3, claims=skills("Airflow/dbt"))
+    checked = cross_check(RESUME, [*readings, *model_runs(claims=[("skill", item) for item in items])])
+    assert [(fact.value, fact.state) for fact in facts_of(checked, "skill")] == [
+        (s, "unstable") for s in shown
+    ]

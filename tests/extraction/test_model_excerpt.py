@@ -127,3 +127,10 @@ def test_one_endless_line_is_split_too():
     parts = excerpt(document_of("Maren Okafor\nSkills\n" + "調理、" * 2000), (), tokens=500)
     assert len(parts) > 10
     assert max(len(part.text) for part in parts) < 500
+
+
+@pytest.mark.parametrize(
+    ("name", "line"), [("Fatima Al-Sayed", "Mobile, AL"), ("April Okafor", "Promoted in April 2020")]
+)
+def test_a_word_of_the_name_is_sent_where_it_is_a_state_or_a_month(name, line):
+    assert sent(document_of(f"{name}\n{JOB}\n{line}")) == f"{JOB}\n{line}"
