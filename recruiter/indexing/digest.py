@@ -1,4 +1,4 @@
-"""A resume's facts in brief. A page of the grid needs those of fifty resumes, and the full records are large."""
+"""A resume's facts in brief. A page of the grid needs fifty resumes', and the full records are large."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass

@@ -27,7 +27,7 @@ _WORD = re.compile(
     | (?:{_LETTER}[\u0300-\u036f]*)+
     | (?:(?<!{_LETTER})|(?<=asp)|(?<=ado)|(?<=vb))\.net(?!{_LETTER})                 # but not example.net
     | \.js(?!{_LETTER})
-    | [{_UNSPACED}][\u3099\u309a]? | [\uff66-\uff9d][\uff9e\uff9f]?  # with no spaces, each character is a word
+    | [{_UNSPACED}][\u3099\u309a]? | [\uff66-\uff9d][\uff9e\uff9f]?  # no spaces: a word a character
     """,
     re.VERBOSE | re.IGNORECASE,
 )

@@ -1,4 +1,4 @@
-"""Keeps a resume's Fact rows, and with them its index row, equal to its cross-check plus the decisions that stand."""
+"""Keeps a resume's Fact rows and its index row equal to its cross-check plus the decisions that stand."""
 
 from extraction.claims import Kind
 from extraction.document import Document, Notice
@@ -31,7 +31,9 @@ def rebuild(resume: Resume, document: Document, checked: CrossCheck) -> None:
 
     store(resume, document.text, rows)
 
-    name = resume.facts.filter(kind=Kind.NAME).exclude(state=Fact.State.REJECTED).first()
+    # From any of the person's files, so that a covering letter with no name doesn't blank it.
+    names = Fact.objects.filter(resume__person=resume.person_id, kind=Kind.NAME)
+    name = names.exclude(state=Fact.State.REJECTED).order_by("resume", "start").first()
     Person.objects.filter(pk=resume.person_id).update(name=name.value if name else "")
 
 

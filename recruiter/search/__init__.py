@@ -1,0 +1,1 @@
+"""Queries: reading them, and finding the applicants and the quotes that they ask for."""

@@ -1,0 +1,149 @@
+"""Applicants' files, loaded for quoting: the text and the digest, and nothing bulkier."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+from django.utils.dates import MONTHS_3
+
+from extraction.claims import EntryType, Kind
+from extraction.document import Span
+from recruiter.indexing.digest import ANOTHER_READING, Brief, Digest
+from recruiter.indexing.words import spans_of, words_of
+from recruiter.models import Upload
+
+
+@dataclass(frozen=True, slots=True)
+class Post:
+    """A job or a degree."""
+
+    what: Brief | None
+    where: Brief | None
+    start: Brief | None
+    end: Brief | None
+
+    @property
+    def when(self) -> str:
+        return " to ".join(stated(each) for each in (self.start, self.end) if each)
+
+    @property
+    def what_text(self) -> str:
+        return stated(self.what) if self.what else ""
+
+    @property
+    def where_text(self) -> str:
+        return stated(self.where) if self.where else ""
+
+    @property
+    def recency(self) -> tuple[str, ...]:
+        """By the dates written: "present" sorts after any year."""
+        return tuple(each.value if each else "" for each in (self.end or self.start, self.start))
+
+
+@dataclass(frozen=True)
+class File:
+    upload_id: int
+    resume_id: int
+    extraction_id: int | None
+    name: str
+    sha256: str
+    format: str
+    status: str
+    reason: str
+    text: str
+    words: str  # as stored; empty until the file is read
+    digest: Digest
+
+    @cached_property
+    def posts(self) -> dict[str, Post]:
+        fields: dict[str, dict[str, Brief]] = {key: {} for key in self.digest.entries}
+        for brief in self.digest.briefs:
+            if brief.entry in fields and brief.doubt != ANOTHER_READING:
+                fields[brief.entry][brief.kind.rpartition(".")[2]] = brief
+        return {
+            key: Post(
+                own.get("title") or own.get("degree"),
+                own.get("employer") or own.get("institution"),
+                own.get("start"),
+                own.get("end"),
+            )
+            for key, own in fields.items()
+        }
+
+    @cached_property
+    def text_words(self) -> str:
+        return f" {' '.join(words_of(self.text))} "
+
+    @cached_property
+    def word_spans(self) -> list[Span]:
+        return spans_of(self.text)
+
+    def entry_at(self, span: Span) -> str:
+        return next((key for key, around in self.digest.entries.items() if around.covers(span)), "")
+
+
+def files_of(application_ids: Iterable[int]) -> dict[int, list[File]]:
+    """By application, the latest file first. One query."""
+    uploads = Upload.objects.filter(application__in=application_ids, duplicate_of=None).order_by("-id")
+    rows = uploads.values_list(
+        "application",
+        "pk",
+        "resume",
+        "resume__extraction",
+        "name",
+        "resume__sha256",
+        "resume__format",
+        "resume__status",
+        "resume__reason",
+        "resume__extraction__text",
+        "resume__indexed__words",
+        "resume__indexed__digest_record",
+    )
+    files = defaultdict(list)
+    for (
+        application,
+        upload,
+        resume,
+        extraction,
+        path,
+        sha256,
+        format,
+        status,
+        reason,
+        text,
+        words,
+        record,
+    ) in rows:
+        files[application].append(
+            File(
+                upload_id=upload,
+                resume_id=resume,
+                extraction_id=extraction,
+                name=path.rpartition("/")[2],
+                sha256=sha256,
+                format=format,
+                status=status,
+                reason=reason,
+                text=text or "",
+                words=words or "",
+                digest=Digest.load(record) if record else Digest([], {}),
+            )
+        )
+    return files
+
+
+def latest_job(files: Iterable[File]) -> Post | None:
+    jobs = (post for file in files for key, post in file.posts.items() if key.startswith(EntryType.JOB))
+    return max((job for job in jobs if job.what or job.where), key=lambda job: job.recency, default=None)
+
+
+def stated(brief: Brief) -> str:
+    """The value in words, and any doubt with it."""
+    value = _date(brief.value) if Kind(brief.kind).is_date else brief.value
+    return f"{value} ({brief.doubt})" if brief.doubt else value
+
+
+def _date(value: str) -> str:
+    year, _, month = value.partition("-")
+    return f"{MONTHS_3[int(month)].title()} {year}" if month else value
