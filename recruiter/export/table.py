@@ -1,0 +1,87 @@
+"""The grid as lines of text, for spreadsheets."""
+
+import re
+from collections.abc import Iterator
+from pathlib import PurePosixPath
+
+from extraction.claims import Kind
+from recruiter.grid.cells import Cell
+from recruiter.grid.filters import Filter
+from recruiter.grid.rows import Row, rows
+from recruiter.indexing.digest import ANOTHER_READING
+from recruiter.search.files import File, stated
+from recruiter.search.quotes import Quote
+
+ROWS_AT_ONCE = 200
+LONGEST_NAME = 60  # of a file: characters, which may take four bytes each
+
+_EXTENSION = re.compile(r"\.(pdf|docx?|odt|rtf|txt|md|html?|png|jpe?g|tiff?|webp|heic|pages)")
+_HEADINGS = ["ID", "Applicant", "Email", "Phone", "Location", "Latest role", "Stage", "Received", "Files"]
+
+
+def rows_of(chosen: Filter) -> Iterator[Row]:
+    ids = [each.id for each in chosen.applicants]
+    for start in range(0, len(ids), ROWS_AT_ONCE):
+        yield from rows(ids[start : start + ROWS_AT_ONCE], chosen.questions, chosen.query)
+
+
+def headings(chosen: Filter) -> list[str]:
+    titles = [str(question.column) for question in chosen.questions]
+    asked = [heading for title in titles for heading in (title, f"{title} (quote)", f"{title} (where)")]
+    return _HEADINGS + asked + ([f"Search: {chosen.text} (quote)"] if chosen.query else [])
+
+
+def line(chosen: Filter, row: Row) -> list[str]:
+    application, job = row.application, row.job
+    return [
+        str(application.pk),
+        _values(row, Kind.NAME, most=1) or row.name,
+        *(_values(row, kind) for kind in (Kind.EMAIL, Kind.PHONE, Kind.LOCATION)),
+        ", ".join(filter(None, [job.what_text, job.where_text, job.when])) if job else row.unread,
+        application.get_stage_display(),
+        application.received_at.date().isoformat(),
+        "\n".join(name for name, _ in file_names(row)),
+        *(text for cell in row.cells for text in _cell(cell)),
+        *([_quoted(row.found)] if chosen.query else []),
+    ]
+
+
+def file_stem(row: Row) -> str:
+    """The ID keeps two people of one name apart, and the rest is a name that Windows accepts too."""
+    name = row.application.person.name or PurePosixPath(row.name).stem
+    return f"{row.application.pk} {safe_name(name)}".rstrip()
+
+
+def file_names(row: Row) -> list[tuple[str, File]]:
+    """What the originals are called in the ZIP, the earliest first."""
+    return [
+        (f"{file_stem(row)}{f' ({number})' * (number > 1)}{_extension(file)}", file)
+        for number, file in enumerate(reversed(row.files), start=1)
+    ]
+
+
+def safe_name(text: str) -> str:
+    printable = "".join(each if each.isprintable() else " " for each in text)
+    return " ".join(re.sub(r'[<>:"/\\|?*]', " ", printable).split())[:LONGEST_NAME].strip(". ")
+
+
+def _extension(file: File) -> str:
+    """Only a document's, so that a double click cannot run what was sent as "cv.pdf.exe"."""
+    candidates = (PurePosixPath(file.name).suffix.lower(), f".{file.format}")
+    return next(filter(_EXTENSION.fullmatch, candidates), ".bin")
+
+
+def _values(row: Row, kind: Kind, most: int | None = None) -> str:
+    briefs = (each for file in row.files for each in file.digest.briefs if each.kind == kind)
+    values = dict.fromkeys(stated(each) for each in briefs if each.doubt != ANOTHER_READING)
+    return "\n".join(list(values)[:most])
+
+
+def _cell(cell: Cell) -> tuple[str, str, str]:
+    where = "\n".join(quote.place for quote in cell.quotes)
+    said = "" if cell.remark.lower() == cell.finding.label else cell.remark
+    return cell.finding.label, _quoted(cell.quotes), where or said
+
+
+def _quoted(quotes: list[Quote]) -> str:
+    return "\n".join(f"{each.excerpt(120, 160)}{f' ({each.doubt})' * bool(each.doubt)}" for each in quotes)

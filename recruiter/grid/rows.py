@@ -1,0 +1,62 @@
+"""Applicants with their quotes, for the grid, search results, the comparison and exports."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from recruiter.grid.cells import Cell, cell, unread_remark
+from recruiter.grid.columns import Question
+from recruiter.models import Application
+from recruiter.search.files import File, Post, files_of, latest_job
+from recruiter.search.query import Query
+from recruiter.search.quotes import Excerpt, Quote, leading_quotes
+
+MOST_SNIPPETS = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    application: Application
+    files: list[File]
+    cells: list[Cell]
+    found: list[Quote]  # by the search, if there is one
+
+    @property
+    def name(self) -> str:
+        return self.application.person.name or (self.files[0].name if self.files else "No file")
+
+    @property
+    def job(self) -> Post | None:
+        return latest_job(self.files)
+
+    @property
+    def unread(self) -> str:
+        """Why nothing can be said of this applicant, or nothing."""
+        if any(file.words for file in self.files):
+            return ""
+        reason = next((file.reason for file in self.files if file.reason), "")
+        return f"{unread_remark(self.files)}: {reason}" if reason else unread_remark(self.files)
+
+    @property
+    def snippets(self) -> list[tuple[Excerpt, Quote]]:
+        return [(quote.excerpt(60, 90), quote) for quote in self.found[:MOST_SNIPPETS]]
+
+
+def rows(ids: Sequence[int], questions: Sequence[Question], search: Query | None = None) -> list[Row]:
+    """The caller has checked that these applications may be seen. Two queries, however many rows."""
+    applications = Application.objects.select_related("person", "opening").in_bulk(ids)
+    files = files_of(ids)
+    return [
+        Row(
+            applications[pk],
+            files[pk],
+            [cell(question, files[pk]) for question in questions],
+            _found(search, files[pk]) if search else [],
+        )
+        for pk in ids
+        if pk in applications  # unless erased a moment ago
+    ]
+
+
+def _found(search: Query, files: list[File]) -> list[Quote]:
+    # Words in the text are no answer to a search in a field.
+    return [quote for quote in leading_quotes(search, files) if quote.kind or not quote.doubt]

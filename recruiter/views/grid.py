@@ -1,0 +1,75 @@
+"""An opening's main page, and some of its applicants side by side."""
+
+from typing import Any
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import get_object_or_404, render
+
+from recruiter import ledger, permissions
+from recruiter.grid import comparison
+from recruiter.grid.controls import Controls
+from recruiter.grid.filters import Filter
+from recruiter.grid.rows import rows
+from recruiter.models import Column, Opening
+
+RECENT_BATCHES = 5
+
+
+def grid(request: HttpRequest, opening_id: int) -> HttpResponse:
+    user = permissions.user_of(request)
+    opening = get_object_or_404(permissions.openings(user), pk=opening_id)
+    chosen = Filter(user, opening, request.GET)
+    controls = Controls(chosen, request.GET)
+    context = {"opening": opening, "filter": chosen, "controls": controls}
+    part = request.headers.get("HX-Target")
+    if part == "stages":
+        return render(request, "grid/_stages.html", context)
+
+    window = controls.window()
+    recruits = permissions.can_recruit(user, opening)
+    context |= {
+        "recruits": recruits,
+        "window": window,
+        "rows": rows([each.id for each in window.applicants], chosen.questions, chosen.query),
+        "unseen": {each.id for each in window.applicants if not each.seen},
+        "parameters": f"?{request.GET.urlencode()}" if request.GET else "",
+    }
+    if recruits:
+        context |= _intake_context(opening)
+    return render(request, "grid/_progress.html" if part == "progress" else "grid/grid.html", context)
+
+
+def compare(request: HttpRequest, opening_id: int) -> HttpResponse:
+    user = permissions.user_of(request)
+    opening = get_object_or_404(permissions.openings(user), pk=opening_id)
+    whole, asked = Filter(user, opening, QueryDict()), set(request.GET.getlist("application"))
+    ids = [each.id for each in whole.everyone if str(each.id) in asked]
+    context: dict[str, Any] = {"opening": opening, "recruits": permissions.can_recruit(user, opening)}
+    if len(ids) < len(asked):
+        context["problem"] = (
+            "One of these applicants is not in this opening, or your account may not see them."
+        )
+        return render(request, "grid/compare.html", context, status=404)
+    if not comparison.FEWEST <= len(ids) <= comparison.MOST:
+        context["problem"] = f"Select {comparison.FEWEST} to {comparison.MOST} applicants, not {len(ids)}."
+        return render(request, "grid/compare.html", context, status=400)
+    compared = rows(ids, whole.questions)
+    context |= {
+        "rows": compared,
+        "asked": [
+            (question, [(row, row.cells[at]) for row in compared])
+            for at, question in enumerate(whole.questions)
+        ],
+        "sections": comparison.sections(compared),
+    }
+    return render(request, "grid/compare.html", context)
+
+
+def _intake_context(opening: Opening) -> dict[str, Any]:
+    return {
+        "tally": ledger.tally(ledger.uploads_to(opening)),
+        "batches": opening.batches.all()[:RECENT_BATCHES],
+        "most_files": settings.DATA_UPLOAD_MAX_NUMBER_FILES,
+        "kinds": Column.Kind.choices,
+    }
