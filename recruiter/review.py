@@ -6,15 +6,17 @@ from typing import Any
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import Case, Q, QuerySet, When
 
 from extraction.claims import Kind
 from extraction.document import Span
 from extraction.serialise import to_json
 from extraction.values import value_of
+from recruiter.grid.dependencies import depended_on
 from recruiter.models import Decision, Fact, Parse, Resume
 from recruiter.processing import facts
 from recruiter.processing.anchors import Anchor
+from recruiter.stability import spot_checks
 
 LONGEST_QUOTE = 500
 ENTRY_ANCHOR_LENGTH = 60
@@ -25,20 +27,33 @@ class ReviewError(Exception):
     """Nothing was saved. The message is for the reviewer."""
 
 
+def waiting(among: QuerySet[Fact]) -> QuerySet[Fact]:
+    # Spot checks go in by id, so that the partial index on flagged facts still serves.
+    drawn = list(Fact.objects.filter(spot_checks.WAITING).values_list("pk", flat=True))
+    return among.filter(FLAGGED | Q(pk__in=drawn))
+
+
 def queue(among: QuerySet[Fact]) -> QuerySet[Fact]:
-    """What recruiters reported comes first, then one resume at a time in order of arrival."""
-    return among.filter(FLAGGED).order_by("-reported", "resume_id", "start", "id")
+    """What recruiters reported, then what a column depends on, then the rest: each one resume at a time."""
+    return _in_turn(among, depended_on(among.filter(FLAGGED)))
 
 
 def next_in_queue(among: QuerySet[Fact], after: Fact) -> Fact | None:
     """The fact behind `after`, going round at the end so that skipped facts come back."""
-    others = queue(among).exclude(pk=after.pk)
-    behind = Q(reported__lt=after.reported) | Q(reported=after.reported) & (
+    needed = depended_on(among.filter(FLAGGED))
+    others = _in_turn(among, needed).exclude(pk=after.pk)
+    turn = 0 if after.reported else 1 if after.pk in needed else 2
+    behind = Q(turn__gt=turn) | Q(turn=turn) & (
         Q(resume_id__gt=after.resume_id)
         | Q(resume_id=after.resume_id, start__gt=after.start)
         | Q(resume_id=after.resume_id, start=after.start, pk__gt=after.pk)
     )
     return others.filter(behind).first() or others.first()
+
+
+def _in_turn(among: QuerySet[Fact], needed: set[int]) -> QuerySet[Fact]:
+    turn = Case(When(reported=True, then=0), When(pk__in=needed, then=1), default=2)
+    return waiting(among).alias(turn=turn).order_by("turn", "resume_id", "start", "id")
 
 
 def report(user: User, fact: Fact, version: str, note: str) -> Decision:

@@ -18,6 +18,7 @@ from recruiter import permissions, review
 from recruiter.admin.base import RecordAdmin, found
 from recruiter.display import highlights, kinds
 from recruiter.display.sheet import Shown, sheet, standing
+from recruiter.grid.dependencies import depended_on
 from recruiter.models import Decision, Fact, Resume
 
 QUEUE, ONE_FACT = "admin:recruiter_fact_changelist", "admin:recruiter_fact_change"
@@ -89,6 +90,7 @@ class ReviewQueueAdmin(RecordAdmin):
             "fact": fact,
             "shown": Shown(fact),
             "following": following,
+            "depended_on": bool(depended_on(facts.filter(pk=fact.pk))),
             "entry": next((entry for entry in context["entries"] if entry.key == fact.entry), None),
         }
         return self.page(request, "admin/review/fact.html", context)
@@ -128,7 +130,7 @@ class ReviewQueueAdmin(RecordAdmin):
     def _queue_context(self, request: HttpRequest) -> dict[str, Any]:
         return {
             "title": "Review queue",
-            "remaining": review.queue(self.get_queryset(request)).count(),
+            "remaining": review.waiting(self.get_queryset(request)).count(),
             "undoable": review.last_undoable(permissions.user_of(request)),
         }
 
