@@ -136,7 +136,7 @@ def _in_its_case(document: Document, replacements: Mapping[Span, str]) -> Docume
 
 def _name(choices: Sequence[str], subject: Subject) -> Edited | None:
     """The name changes wherever it stands, whole or in part, except inside another fact."""
-    name = next((fact for fact in subject.facts if fact.kind is Kind.NAME), None)
+    name = next(subject.verified(Kind.NAME), None)
     if name is None:
         return None
     document, finder = subject.document, QuoteFinder(subject.document.text)

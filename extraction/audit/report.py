@@ -181,10 +181,11 @@ def _summary(name: str, effects: Mapping[Edit, Effect]) -> Iterator[str]:
             sentences.append(f"These moved other facts by more than noise: {moved}.")
         if alike := having(Conclusion.LIKE_PLACEBO):
             sentences.append(f"These moved other facts, but no more clearly than a placebo does: {alike}.")
-        if not moved and not alike:
-            sentences.append("No edit's effect can be told from that noise.")
         if unsure := having(Conclusion.TOO_FEW):
             sentences.append(f"The sample is too small to judge: {unsure}.")
+        if having(Conclusion.NOISE):
+            others = "other " if moved or alike or unsure else ""
+            sentences.append(f"No {others}edit's effect can be told from that noise.")
     detected = sum(effect.detected or 0 for effect in effects.values())
     chances = sum(effect.chances or 0 for effect in effects.values())
     sentences.append(f"It saw {detected} of {chances} real edits.")

@@ -66,8 +66,8 @@ def attempt(job: Job) -> None:
 
 
 def _reusable(job: Job) -> list[ModelRun]:
-    """The same run of this resume's earlier extractions, unless the model has drifted since."""
-    earlier = Run.objects.filter(extraction__resume=job.resume_id, number=job.run, failure="")
+    """The runs of this resume's earlier extractions, unless the model has drifted since."""
+    earlier = Run.objects.filter(extraction__resume=job.resume_id, failure="")
     if shifted := model_checks.last_shift():
         earlier = earlier.filter(finished_at__gt=shifted)
     return [run.model_run for run in earlier]

@@ -113,6 +113,7 @@ def attempt(errand: Errand, check: ModelCheck) -> None:
 @transaction.atomic
 def finish(errand: Errand, check: ModelCheck, findings: Sequence[Finding]) -> None:
     jobs.close(errand)
+    findings = sorted(findings, key=lambda finding: finding.level is not Level.PROBLEM)
     check.finding_records, check.finished_at = [to_json(finding) for finding in findings], timezone.now()
     check.save()
     if check.problems:

@@ -62,6 +62,6 @@ def wake_worker() -> None:
     limit = _READING_LIMIT + (_CALLS_A_RUN * endpoint.runs * endpoint.timeout if endpoint else 0)
     try:
         for _ in range(waiting.update(sent_at=Now())):
-            work.apply_async(queue=QUEUE, time_limit=limit, retry=False)
+            work.apply_async(queue=QUEUE, time_limit=round(limit), retry=False)
     except BrokerError:
         logger.warning("The broker did not answer. Audits and model checks wait for the sweeper.")

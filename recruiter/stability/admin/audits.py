@@ -16,7 +16,7 @@ from extraction.audit.trials import Setup
 from extraction.serialise import to_json
 from recruiter import permissions
 from recruiter.admin.base import RecordAdmin, found
-from recruiter.models import Resume
+from recruiter.models import Opening, Resume
 from recruiter.stability import audits, tasks
 from recruiter.stability.models import Audit
 from recruiter.stability.report_page import report_context, standalone_html
@@ -25,7 +25,9 @@ ONE_AUDIT = "admin:stability_audit_change"
 
 
 class AuditForm(forms.Form):
-    opening = forms.ModelChoiceField(None, required=False, empty_label="Generated resumes", label="Resumes")
+    opening = forms.ModelChoiceField(
+        Opening.objects.none(), required=False, empty_label="Generated resumes", label="Resumes"
+    )
     number = forms.IntegerField(min_value=1, max_value=MOST, label="How many")
 
     def __init__(self, user: User, data: Any) -> None:

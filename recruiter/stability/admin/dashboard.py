@@ -27,14 +27,18 @@ class DashboardAdmin(RecordAdmin):
 
     def dashboard_view(self, request: HttpRequest) -> HttpResponse:
         figures = dashboard()
+        # One scale for every flag rate, so that the tables can be compared by eye.
+        most = max(
+            (rate.share for rate in (*figures.by_kind, *figures.by_model, *figures.by_week)), default=0
+        )
         context = {
             "title": "Stability",
             "weeks": WEEKS,
             "figures": figures,
-            "by_kind": _bars(figures.by_kind, lambda kind: kinds.LABELS[Kind(kind)]),
-            "by_model": _bars(figures.by_model, lambda model: model or "spaCy alone"),
-            "by_week": _bars(figures.by_week, lambda monday: f"From {monday.day} {monday:%b %Y}"),
-            "discards": _bars(figures.discards, lambda code: _DISCARDS.get(code, code)),
+            "by_kind": _bars(figures.by_kind, most, lambda kind: kinds.LABELS[Kind(kind)]),
+            "by_model": _bars(figures.by_model, most, lambda model: model or "spaCy alone"),
+            "by_week": _bars(figures.by_week, most, lambda monday: f"From {monday.day} {monday:%b %Y}"),
+            "discards": _bars(figures.discards, 1, lambda code: _DISCARDS.get(code, code)),
             "every": settings.SPOT_CHECK_EVERY,
             "connected": settings.ENDPOINT is not None,
             "check": model_checks.latest(),
@@ -43,7 +47,5 @@ class DashboardAdmin(RecordAdmin):
         return self.page(request, "stability/dashboard.html", context)
 
 
-def _bars(rates: Sequence[Rate], label: Callable[[Any], str]) -> list[tuple[str, Rate, float]]:
-    """A bar's length is relative to the longest of its table."""
-    longest = max((rate.share for rate in rates), default=0) or 1
-    return [(label(rate.label), rate, rate.share / longest) for rate in rates]
+def _bars(rates: Sequence[Rate], scale: float, label: Callable[[Any], str]) -> list[tuple[str, Rate, float]]:
+    return [(label(rate.label), rate, rate.share / (scale or 1)) for rate in rates]
