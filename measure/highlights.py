@@ -30,7 +30,7 @@ _VARIANTS: dict[str, tuple[int, Margins | None]] = {
 
 
 def reframed(data: bytes, rotation: int, margins: Margins | None) -> bytes:
-    """The same PDF with its pages rotated, and cropped by so many points on the left, bottom, right and top."""
+    """The same PDF with its pages rotated, and cropped by points on the left, bottom, right and top."""
     pdf = pdfium.PdfDocument(data)
     for page in pdf:
         page.set_rotation((page.get_rotation() + rotation) % 360)

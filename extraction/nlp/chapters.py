@@ -8,9 +8,10 @@ from extraction.document import Span
 from extraction.headings import named_topics
 from extraction.nlp.cues import Cue, cues_where
 from extraction.nlp.heading_styles import LISTS, WITH_ENTRIES, HeadingStyles
-from extraction.nlp.patterns import EMAIL
-from extraction.nlp.resume import Block, Resume, Row, is_prose, span_of
+from extraction.nlp.prose import is_prose
+from extraction.nlp.resume import Block, Resume, Row, span_of
 from extraction.nlp.terms import Tag
+from extraction.nlp.topics import topic_by_content
 from extraction.vocabulary import is_term
 
 _COLUMN_LABELS = "dates", "employer", "title", "institution", "degree", "location", "column"
@@ -32,30 +33,6 @@ class Chapter:
     def resumed(self) -> "Chapter":
         """The same section, going on after other text."""
         return replace(self, rows=[]) if self.rows else self
-
-
-def _topic_by_content(resume: Resume, rows: list[Row]) -> Topic:
-    blocks = [block for row in rows for block in row if not is_prose(block.text)]
-    heads = [block for block in blocks if block.periods or not block.line.bullet]
-
-    def count(among: list[Block], *tags: Tag) -> int:
-        return sum(bool(resume.terms(block.span, *tags)) for block in among)
-
-    ranges = sum(bool(period.last or period.open_ended) for block in heads for period in block.periods)
-    studies, titles = min(count(heads, Tag.DEGREE), count(heads, Tag.SCHOOL)), count(heads, Tag.TITLE)
-    if studies and studies >= titles:
-        return Topic.EDUCATION
-    if ranges and titles >= ranges / 2:
-        return Topic.JOBS
-    if any(EMAIL.search(block.text) for block in blocks[:3]) and not count(blocks, Tag.TITLE):
-        return Topic.CONTACT
-    if blocks and count(blocks, Tag.LANGUAGE) >= len(rows) / 2:
-        return Topic.LANGUAGES
-    if blocks and count(blocks, Tag.CERTIFICATE) >= len(rows) / 2:
-        return Topic.CERTIFICATIONS
-    if not ranges and count(blocks, Tag.SKILL) >= max(len(rows) / 2, 1):
-        return Topic.SKILLS
-    return Topic.OTHER
 
 
 def _has_skills_heading(resume: Resume) -> bool:
@@ -110,14 +87,18 @@ def _starts_higher(block: Block, other: Block) -> bool:
     return not (ours and theirs) or (block.line.page or 0, ours.top) < (other.line.page or 0, theirs.top)
 
 
-def _opening_of_column(resume: Resume, before: Chapter, first: Block) -> Chapter:
-    """A column that opens without a heading carries on from the last, unless it opens with contact details."""
-    opening = resume.text[first.span.start : first.span.start + 160]
+def _opening_of_column(resume: Resume, first: Block, before: Chapter, above: Chapter | None) -> Chapter:
+    """The section that a new column is in until its first heading. `above` is the last across the page."""
+    if above and above.topic in WITH_ENTRIES and _opens_in_a_description(first):
+        return above.resumed()
     if before.heading and not _starts_higher(first, before.heading):
         return before  # cards side by side, under one heading
-    if "@" in opening or first.look.size > 1.3 * resume.body_look.size:
-        return Chapter((Topic.CONTACT,))
-    return before
+    opening = resume.text[first.span.start : first.span.start + 160]
+    return Chapter((Topic.CONTACT,)) if "@" in opening or _is_large(resume, first) else before
+
+
+def _is_large(resume: Resume, block: Block) -> bool:
+    return block.look.size > 1.3 * resume.body_look.size
 
 
 def _holds_no_studies(resume: Resume, chapter: Chapter) -> bool:
@@ -126,30 +107,20 @@ def _holds_no_studies(resume: Resume, chapter: Chapter) -> bool:
     return vague and not dated and not resume.terms(span_of(chapter.rows), Tag.DEGREE, Tag.SCHOOL)
 
 
-def _settle_topics(resume: Resume, chapters: list[Chapter]) -> None:
-    has_jobs = any(Topic.JOBS in chapter.topics for chapter in chapters)
-    for chapter in chapters:
-        if not chapter.topics:
-            chapter.topics = (_topic_by_content(resume, chapter.rows),)
-            if chapter.topic is Topic.JOBS and has_jobs:  # as likely to be unpaid work
-                chapter.cues = frozenset({Cue.VOCABULARY})
-        elif chapter.topic is Topic.EDUCATION and _holds_no_studies(resume, chapter):  # "Core qualifications"
-            content = _topic_by_content(resume, chapter.rows)
-            chapter.topics = (Topic.SKILLS if content is Topic.OTHER else content,)
-        elif chapter.topics == (Topic.CERTIFICATIONS,) and not any(
-            Topic.EDUCATION in c.topics for c in chapters
-        ):
-            if _topic_by_content(resume, chapter.rows) is Topic.EDUCATION:  # schooling, under "Training"
-                chapter.topics = (Topic.EDUCATION, Topic.CERTIFICATIONS)
-    # With no heading for them, jobs and degrees stand under the name or the summary.
-    for topic in (Topic.JOBS, Topic.EDUCATION):
-        if not any(topic in chapter.topics for chapter in chapters):
-            for chapter in chapters:
-                if (
-                    chapter.topics in ((Topic.CONTACT,), (Topic.SUMMARY,))
-                    and _topic_by_content(resume, chapter.rows) is topic
-                ):
-                    chapter.topics += (topic,)
+def _settle_topic(resume: Resume, chapter: Chapter, headed: set[Topic]) -> None:
+    """The content decides where a heading is unknown or vague. `headed` are the topics that have one."""
+    content = topic_by_content(resume, chapter.rows)
+    unheaded = content in (Topic.JOBS, Topic.EDUCATION) and content not in headed
+    if not chapter.topics:
+        chapter.topics = (content,)
+        if content is Topic.JOBS and content in headed:  # as likely to be unpaid work
+            chapter.cues = cues_where(vocabulary=True)
+    elif chapter.topic is Topic.EDUCATION and _holds_no_studies(resume, chapter):  # "Core qualifications"
+        chapter.topics = (Topic.SKILLS if content is Topic.OTHER else content,)
+    elif unheaded and chapter.topics == (Topic.CERTIFICATIONS,) and content is Topic.EDUCATION:  # "Training"
+        chapter.topics = (content, Topic.CERTIFICATIONS)
+    elif unheaded and chapter.topics in ((Topic.CONTACT,), (Topic.SUMMARY,)):
+        chapter.topics += (content,)
 
 
 def find_chapters(resume: Resume, name: Span | None) -> list[Chapter]:
@@ -162,22 +133,14 @@ def find_chapters(resume: Resume, name: Span | None) -> list[Chapter]:
         block = row[0]
         if block.line.column != column:
             column = block.line.column
-            # Text across the page, below two columns, goes on with the section that the second ended in.
-            earlier = by_column.get(column) if column else None
-            trunk = by_column.get(0)
-            if (
-                column
-                and not earlier
-                and trunk
-                and trunk.topic in WITH_ENTRIES
-                and _opens_in_a_description(block)
-            ):
-                earlier = trunk
-            current = earlier.resumed() if earlier else _opening_of_column(resume, current, block)
+            if column and column in by_column:
+                current = by_column[column].resumed()
+            else:
+                current = _opening_of_column(resume, block, current, by_column.get(0) if column else None)
         if name and any(cell.span.overlaps(name) for cell in row):
             current = Chapter((Topic.CONTACT,), rows=[row])
         elif len(row) == 1 and is_term(block.text, "words", "document_titles"):
-            current = Chapter((Topic.CONTACT,)) if block.look.size > 1.3 * resume.body_look.size else current
+            current = Chapter((Topic.CONTACT,)) if _is_large(resume, block) else current
         elif (topics := styles.topics(row, current.topic)) is not None:
             continued = topics == current.topics and current.topic in WITH_ENTRIES  # on a new page
             if not continued:
@@ -194,5 +157,7 @@ def find_chapters(resume: Resume, name: Span | None) -> list[Chapter]:
         if current not in chapters:
             chapters.append(current)
     chapters = [chapter for chapter in chapters if chapter.rows]
-    _settle_topics(resume, chapters)
+    headed = {topic for chapter in chapters for topic in chapter.topics}
+    for chapter in chapters:
+        _settle_topic(resume, chapter, headed)
     return chapters

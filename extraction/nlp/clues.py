@@ -10,12 +10,14 @@ from itertools import pairwise
 from extraction.document import Span
 from extraction.headings import named_topics
 from extraction.nlp.patterns import LINK
-from extraction.nlp.resume import Block, Look, Resume, has_cjk, is_prose, word_count
+from extraction.nlp.prose import has_cjk, is_prose, word_count
+from extraction.nlp.resume import Block, Look, Resume
 from extraction.nlp.terms import Tag
 from extraction.vocabulary import is_term
 
 # Strengths of evidence.
 CERTAIN, STRONG, FAIR, WEAK = 3.0, 2.0, 1.4, 0.5
+_DEGREE_INITIALS = re.compile(r"[BM][A-Z]{1,3}[a-z]{0,3} in ")  # there are more than any list has
 _AREA = re.compile(
     r"(?:Greater |г\. ?)\w[\w -]+|.+ (?:Area|Region|область|край)"
     r"|(?:東京都|北海道|(?:京都|大阪)府|\w{2,3}[県省])(?:\w{1,6}[市区町村])*|\w{2,4}市(?:\w{1,4}区)?"
@@ -71,20 +73,17 @@ def _job_clues(resume: Resume, span: Span) -> tuple[float, float]:
 
 
 def _study_clues(resume: Resume, span: Span) -> tuple[float, float]:
-    degrees, schools = resume.terms(span, Tag.DEGREE), resume.terms(span, Tag.SCHOOL)
+    text = resume.quote(span)
+    degrees, schools = ([term.span for term in resume.terms(span, tag)] for tag in (Tag.DEGREE, Tag.SCHOOL))
     if degrees and schools:
-        within = any(degree.span.covers(school.span) for degree in degrees for school in schools)
-        leads = degrees[0].span.start <= schools[0].span.start and not has_cjk(resume.quote(span))
-        return (
-            (STRONG, WEAK)
-            if within
-            or leads
-            or degrees[-1].span.end == span.end
-            and degrees[-1].span.start - schools[-1].span.end == 1
-            else (WEAK, STRONG)
-        )
-    if degrees or schools:
-        return (STRONG + WEAK, 0.0) if degrees else (0.0, STRONG + WEAK)
+        within = any(degree.covers(school) for degree in degrees for school in schools)
+        leads = degrees[0].start <= schools[0].start and not has_cjk(text)
+        qualified = degrees[-1] == Span(schools[-1].end + 1, span.end)  # "Technical College Diploma"
+        return (STRONG, WEAK) if within or leads or qualified else (WEAK, STRONG)
+    if schools:
+        return 0.0, STRONG + WEAK
+    if degrees or _DEGREE_INITIALS.match(text):
+        return STRONG + WEAK, 0.0
     return 0.0, WEAK if resume.terms(span, Tag.LEGAL_FORM, Tag.ORGANISATION) else 0.0
 
 
@@ -100,37 +99,51 @@ def phrase_at(resume: Resume, block: Block, span: Span, *, studies: bool) -> Phr
         (grades and (not phrase.role or grades[0].span.start == span.start))
         or (LINK.fullmatch(text) and text.islower())
         or resume.is_only(span, Tag.ARRANGEMENT)
-        or is_term(text, "words", "and", "of", "at")
+        or is_term(text, "words", "and", "of", "at", "employed_by")
         or (named_topics(text) and not phrase.role and span == resume.trimmed(block.span))  # "Highlights"
         or len(text) < 2
     )
     return phrase
 
 
+def _is_place(resume: Resume, phrase: Phrase, *, closes_line: bool) -> bool:
+    """MA, MS and MD are states after a town, and degrees elsewhere."""
+    if phrase.role and not closes_line:
+        return False
+    code = Span(phrase.span.end - 2, phrase.span.end)
+    coded = closes_line and re.search(r"[a-z] [A-Z]{2}$", phrase.text) and resume.is_only(code, Tag.REGION)
+    return bool(coded or resume.is_only(phrase.span, Tag.PLACE) or _AREA.fullmatch(phrase.text))
+
+
 def mark_places(resume: Resume, phrases: list[Phrase]) -> None:
     """`phrases` are those of one block."""
     for phrase in phrases:
-        # MA, MS and MD are states after a town, and degrees elsewhere.
-        after_town = phrase is not phrases[0] and phrase is phrases[-1]
-        coded = (
-            after_town
-            and re.search(r"[a-z] [A-Z]{2}$", phrase.text)
-            and resume.is_only(Span(phrase.span.end - 2, phrase.span.end), Tag.REGION)
-        )
-        known = coded or resume.is_only(phrase.span, Tag.PLACE) or _AREA.fullmatch(phrase.text)
-        if known and (after_town or not phrase.role):
+        if _is_place(resume, phrase, closes_line=phrase is phrases[-1] and len(phrases) > 1):
             phrase.place, phrase.role, phrase.org = STRONG, 0.0, 0.0
     for phrase, following in pairwise(phrases):
         unknown = not (phrase.role or phrase.org or phrase.place) and word_count(phrase.text) <= 3
-        if (
-            unknown
-            and resume.text[phrase.span.end] == ","
-            and following.place
-            and resume.is_only(following.span, Tag.REGION)
-        ):
+        in_a_region = following.place and resume.is_only(following.span, Tag.REGION)
+        if unknown and in_a_region and resume.text[phrase.span.end] == ",":
             # "Galway, Ireland" has the shape of "Stripe, Ireland", but a firm opens its row.
             opens_row = phrase is phrases[0] and not phrase.block.line.beside
             phrase.place = WEAK if opens_row and not following.text[:2].isupper() else FAIR
+
+
+def _label_of(resume: Resume, phrases: list[Phrase], index: int, keys: tuple[str, ...]) -> str | None:
+    """Which field a phrase is the label of, "other" for any other label, or None."""
+    phrase = phrases[index]
+    has_colon = resume.text[phrase.span.end : phrase.span.end + 2].lstrip().startswith((":", "】"))
+    in_rail = (
+        index == 0
+        and phrase.block is not phrases[-1].block
+        and len(phrase.block.text) <= len(phrase.text) + 2
+    )
+    # "Post held:" and "Name and address of employer", but not the "Post Office" in a cell of its own.
+    loose = has_colon or (in_rail and sum(map(str.islower, phrase.text.split())) > 1)
+    names = [phrase.text, *(phrase.text.split() if loose else [])] if has_colon or in_rail else []
+    if key := next((key for name in names for key in keys if is_term(name, "labels", key)), None):
+        return key
+    return "other" if has_colon and not (phrase.role or phrase.org or index) else None
 
 
 def apply_labels(resume: Resume, phrases: list[Phrase], *, studies: bool) -> list[Phrase]:
@@ -139,18 +152,9 @@ def apply_labels(resume: Resume, phrases: list[Phrase], *, studies: bool) -> lis
     kept: list[Phrase] = []
     label = None
     for index, phrase in enumerate(phrases):
-        names = (phrase.text, phrase.text.split()[0])  # "Post held"
-        known = next(
-            (key for key in (role, org, "dates") if any(is_term(n, "labels", key) for n in names)), None
-        )
-        has_colon = resume.text[phrase.span.end : phrase.span.end + 2].lstrip().startswith((":", "】"))
-        own_cell = index == 0 and phrase.span == phrase.block.span and phrase.block is not phrases[-1].block
-        exact = known and is_term(phrase.text, "labels", known)
-        if (known and (has_colon or (own_cell and exact))) or (
-            has_colon and not (phrase.role or phrase.org or index)
-        ):
-            # What stands in the next cell of a rail is a field still: "Secondary:   Elm School".
-            label = known or (None if studies and phrase.block.text.endswith(":") else "other")
+        if found := _label_of(resume, phrases, index, (role, org, "dates")):
+            # A rail names the level, and the next cell is a field still: "Secondary:   Elm School".
+            label = None if found == "other" and studies and phrase.block.text.endswith(":") else found
             continue
         if label in (role, org):
             phrase.role, phrase.org = (CERTAIN, 0.0) if label == role else (0.0, CERTAIN)

@@ -11,12 +11,13 @@ from extraction.nlp.cues import Sighting, cues_where
 from extraction.nlp.letter import letter_rows
 from extraction.nlp.patterns import EMAIL, JAPANESE_ADDRESS, LINK
 from extraction.nlp.phones import phones_in
-from extraction.nlp.resume import Block, Resume, word_count
+from extraction.nlp.prose import word_count
+from extraction.nlp.resume import Block, Resume
 from extraction.nlp.terms import Tag
 
 _ITEMS = re.compile(r"\s?[|•·▪◦◆●■]\s?|\s[-–—/]\s")
 _ADDRESS_PARTS = re.compile(r"[,:]\s?|\b\d[\d-]{3,}\b|\b[A-Z]{1,2}\d\w? \d[A-Z]{2}\b")
-_USUAL_ENDING = re.compile(r"\.(?:com|org|net|edu|gov|info|example|[a-z]{2})$")
+_USUAL_ENDING = re.compile(r"\.(?:com|org|net|edu|gov|info|[a-z]{2})$")
 # An address inside these is most likely a manager's or a co-author's.
 _OTHER_PEOPLES = {Topic.JOBS, Topic.EDUCATION, Topic.VOLUNTEERING, Topic.PUBLICATIONS}
 _PATTERN_IN_PLACE = cues_where(geometry=True, vocabulary=True)
@@ -24,22 +25,16 @@ _PATTERN_IN_PLACE = cues_where(geometry=True, vocabulary=True)
 
 def _broken_email(resume: Resume, line: Line, following: Line) -> Span | None:
     """A narrow column breaks an address anywhere."""
-    tail, rest = resume.quote(line.span).split()[-1], resume.quote(following.span).split()[0]
-    alone = rest == resume.quote(following.span)
+    above, below = resume.quote(line.span), resume.quote(following.span)
+    tail, rest = above.split()[-1], below.split()[0]
     if following.beside or rest[0].isupper() or not EMAIL.fullmatch(tail + rest):
         return None
-    if "@" in tail:
-        ended = EMAIL.fullmatch(tail) and _USUAL_ENDING.search(tail)
-        broken = (
-            not ended
-            or rest[0] == "."
-            or (alone and len(rest) <= 2)
-            or (tail.endswith("example") and alone and len(rest) <= 4)
-        )
+    if "@" not in tail:
+        broken = rest[0] in "@._" or (tail == above and tail[-1] in "._-" and tail.islower())
+    elif EMAIL.fullmatch(tail):  # whole already, unless what follows can only be its end
+        broken = rest[0] == "." or (rest == below and (len(rest) <= 2 or not _USUAL_ENDING.search(tail)))
     else:
-        broken = rest[0] in "@._" or (
-            tail[-1] in "._-" and tail.islower() and tail == resume.quote(line.span)
-        )
+        broken = True
     return Span(line.end - len(tail), following.start + len(rest)) if broken else None
 
 
@@ -91,36 +86,30 @@ def _links(resume: Resume, block: Block, *, among_contacts: bool, emails: list[S
             yield Sighting(Kind.EMAIL, span, _PATTERN_IN_PLACE)
 
 
+def _ways_to_reach(resume: Resume, block: Block, topic: Topic, emails: list[Span]) -> Iterator[Sighting]:
+    own = topic is Topic.CONTACT
+    yield from _links(resume, block, among_contacts=own, emails=emails)
+    here = [span for span in emails if block.span.start <= span.start < block.span.end]
+    if topic in _OTHER_PEOPLES and not (here and here[0] == emails[0]):
+        return
+    apart = own or (not block.line.bullet and word_count(block.text) < 7)
+    yield from (Sighting(Kind.EMAIL, span, cues_where(geometry=apart, vocabulary=True)) for span in here)
+    has_other_numbers = topic in _OTHER_PEOPLES or topic is Topic.CERTIFICATIONS
+    yield from phones_in(resume, block, among_contacts=apart and not has_other_numbers)
+
+
 def read_contacts(resume: Resume, chapters: list[Chapter], name: Span | None) -> Iterator[Sighting]:
     # By their ends, because a section of one row holds its block without the label.
     topics = {block.span.end: chapter.topic for chapter in chapters for row in chapter.rows for block in row}
     emails = _emails(resume)
-    location = None
     letter = {block for row in resume.rows[: letter_rows(resume)] for block in row}
+    own = []
     for block in resume.blocks:
         topic = topics.get(block.span.end, Topic.CONTACT)
-        if topic is Topic.REFERENCES or resume.terms(block.span, Tag.REFEREE) and topic is not Topic.CONTACT:
-            continue
-        own = topic is Topic.CONTACT
-        yield from _links(resume, block, among_contacts=own, emails=emails)
-        here = [span for span in emails if block.span.start <= span.start < block.span.end]
-        if topic in _OTHER_PEOPLES and emails[:1] != here[:1]:
-            continue
-        apart = own or (not block.line.bullet and word_count(block.text) < 7)
-        for span in here:
-            yield Sighting(Kind.EMAIL, span, cues_where(geometry=apart, vocabulary=True))
-        yield from phones_in(
-            resume,
-            block,
-            among_contacts=own
-            or (apart and topic not in _OTHER_PEOPLES and topic is not Topic.CERTIFICATIONS),
-        )
-        if (
-            own
-            and not location
-            and block not in letter
-            and (place := _location(resume, block))
-            and not (name and place.overlaps(name))
-        ):
-            location = place
-            yield Sighting(Kind.LOCATION, place, _PATTERN_IN_PLACE)
+        if topic is Topic.CONTACT and block not in letter:
+            own.append(block)
+        if topic is Topic.CONTACT or not (topic is Topic.REFERENCES or resume.terms(block.span, Tag.REFEREE)):
+            yield from _ways_to_reach(resume, block, topic, emails)
+    places = (place for block in own if (place := _location(resume, block)))
+    if location := next((place for place in places if not (name and place.overlaps(name))), None):
+        yield Sighting(Kind.LOCATION, location, _PATTERN_IN_PLACE)

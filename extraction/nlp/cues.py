@@ -1,4 +1,4 @@
-"""The kinds of evidence that a reading may rest on. Each has one reading, which claims only what it supports."""
+"""The kinds of evidence. Each has one reading, which claims only what that evidence supports."""
 
 from enum import StrEnum
 from typing import NamedTuple

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from itertools import compress, zip_longest
+from itertools import zip_longest
 
 from extraction.claims import EntryType, Kind
 from extraction.dates import Period, date_value
@@ -58,7 +58,7 @@ def _open_end(resume: Resume, period: Period) -> Span:
 
 
 def _dates(resume: Resume, periods: list[Period], type: EntryType) -> tuple[Span | None, Span | None]:
-    """Several spells count from the first start to the last end. One date alone starts a job and ends a degree."""
+    """Several spells run from the first start to the last end. A lone date starts a job or ends a degree."""
     if ranges := sorted(
         (p for p in periods if p.last or p.open_ended), key=lambda period: period.first.value
     ):
@@ -74,8 +74,8 @@ def _dates(resume: Resume, periods: list[Period], type: EntryType) -> tuple[Span
 def found_in(resume: Resume, head: Head, type: EntryType) -> Found:
     studies = type is EntryType.EDUCATION
     found = Found(type, span_of([tier.row for tier in head.tiers]))
-    found.role = head.role and (degree_span if studies else title_span)(resume, head, head.role)
-    found.org = head.org and org_span(resume, head, head.org, studies=studies)
+    found.role = (degree_span if studies else title_span)(resume, head, head.role) if head.role else None
+    found.org = org_span(resume, head, head.org, studies=studies) if head.org else None
     if dated := [tier for tier in head.tiers if tier.periods]:
         found.start, found.end = _dates(
             resume, next((t for t in dated if t.has_range), dated[0]).periods, type
@@ -85,52 +85,36 @@ def found_in(resume: Resume, head: Head, type: EntryType) -> Found:
 
 def _is_entry(resume: Resume, found: Found, head: Head) -> bool:
     # Parental leave or illness is no job, and no business of a recruiter's filters.
-    if not (head.role and head.role.role and head.org) and any(
-        resume.terms(p.span, Tag.PAUSE) for p in head.phrases
-    ):
+    paused = any(resume.terms(phrase.span, Tag.PAUSE) for phrase in head.phrases)
+    if paused and not (head.role and head.role.role and head.org):
         return False
-    named = found.type is EntryType.EDUCATION and any(
-        p and p.role + p.org >= STRONG for p in (head.role, head.org)
-    )
-    return bool(
-        (found.role and found.org) or ((found.role or found.org) and (found.start or found.end or named))
-    )
+    fields = [phrase for phrase in (head.role, head.org) if phrase]
+    plainly_study = found.type is EntryType.EDUCATION and any(p.role + p.org >= STRONG for p in fields)
+    return bool((found.role and found.org) or (fields and (found.start or found.end or plainly_study)))
 
 
-def _is_doubtful(
-    resume: Resume, head: Head, phrase: Phrase | None, span: Span | None, other: Span | None
-) -> bool:
-    if phrase is None or span is None:
-        return False
-    # With the other field missing, a long one may hold both.
-    holds_both = other is None and (
-        len(phrase.text.split()) > 4 or (phrase.role and resume.terms(span, Tag.ORGANISATION, Tag.SCHOOL))
+def _is_doubtful(resume: Resume, head: Head, phrase: Phrase, span: Span, *, alone: bool) -> bool:
+    names_both = phrase.role and resume.terms(span, Tag.ORGANISATION, Tag.SCHOOL)
+    if phrase in head.guesses or (alone and (names_both or len(phrase.text.split()) > 4)):
+        return True
+    # A bare "BSc" has its subject somewhere, if any phrase of its row is left over.
+    row = (other for other in head.candidates if head.row_of[other] == head.row_of[phrase])
+    left_over = any(
+        other is not head.org and not other.place and not span.covers(other.span) for other in row
     )
-    # A bare "BSc" has its subject somewhere, if any phrase is left over.
-    subjectless = resume.is_only(span, Tag.DEGREE) and any(
-        p not in (head.role, head.org)
-        and not p.place
-        and head.row_of[p] == head.row_of[phrase]
-        and not span.covers(p.span)
-        for p in head.candidates
-    )
-    return bool(phrase in head.guesses or holds_both or subjectless)
+    return left_over and resume.is_only(span, Tag.DEGREE)
 
 
 def _without_guesses(resume: Resume, found: Found, head: Head) -> Found:
-    """Only the reading by position offers a doubtful field, so that it comes out unstable."""
-    role = None if _is_doubtful(resume, head, head.role, found.role, found.org) else found.role
-    org = None if _is_doubtful(resume, head, head.org, found.org, found.role) else found.org
+    alone = not (found.role and found.org)
+    role, org = (
+        None if phrase and span and _is_doubtful(resume, head, phrase, span, alone=alone) else span
+        for phrase, span in ((head.role, found.role), (head.org, found.org))
+    )
     return replace(found, role=role, org=org)
 
 
-def read_entries(resume: Resume, tiers: list[Tier], cue: Cue, type: EntryType) -> list[Found]:
-    studies = type is EntryType.EDUCATION
-    if cue is Cue.STYLE and len({look_of(w.style) for t in tiers for b in t.row for w in b.line.words}) < 2:
-        return []
-    heads = [Head(piece) for piece in segment(resume, tiers, cue, studies=studies)]
-    assign(heads, cue, studies=studies)
-    entries: list[tuple[Found, Head]] = []
+def _with_shared_orgs(resume: Resume, heads: list[Head], type: EntryType) -> Iterator[tuple[Found, Head]]:
     group: tuple[Span, Span] | None = None  # an employer above its roles, and the line that it stands on
     for head, following in zip_longest(heads, heads[1:]):
         found = found_in(resume, head, type)
@@ -142,14 +126,25 @@ def read_entries(resume: Resume, tiers: list[Tier], cue: Cue, type: EntryType) -
         elif group and found.role:
             found.org, found.shared = group[0], [group[1]]
         if _is_entry(resume, found, head):
-            entries.append((found, head))
-    complete = [bool(found.role and found.org) for found, _ in entries]
-    if cue is not Cue.GEOMETRY and not studies and sum(complete) >= max(len(complete) / 2, 2):
-        # Where the other jobs have both fields, one that lacks either was more likely misread.
-        entries = list(compress(entries, complete))
-    return [
-        found if cue is Cue.GEOMETRY else _without_guesses(resume, found, head) for found, head in entries
-    ]
+            yield found, head
+
+
+def read_entries(resume: Resume, tiers: list[Tier], cue: Cue, type: EntryType) -> list[Found]:
+    """Only the reading by position offers what is doubtful, so that it comes out unstable."""
+    studies = type is EntryType.EDUCATION
+    looks = {look_of(word.style) for tier in tiers for block in tier.row for word in block.line.words}
+    if cue is Cue.STYLE and len(looks) < 2:
+        return []
+    heads = [Head(piece) for piece in segment(resume, tiers, cue, studies=studies)]
+    assign(heads, cue, studies=studies)
+    entries = list(_with_shared_orgs(resume, heads, type))
+    if cue is Cue.GEOMETRY:
+        return [found for found, _ in entries]
+    # Where the other jobs have both fields, one that lacks either was more likely misread.
+    complete = [(found, head) for found, head in entries if found.role and found.org]
+    if not studies and len(complete) >= max(len(entries) / 2, 2):
+        entries = complete
+    return [_without_guesses(resume, found, head) for found, head in entries]
 
 
 def _is_repeat(resume: Resume, entry: Found, earlier: Found) -> bool:
@@ -165,7 +160,7 @@ def _is_repeat(resume: Resume, entry: Found, earlier: Found) -> bool:
 
 
 def without_repeats(resume: Resume, entries: list[Found], everyones: list[Found]) -> list[Found]:
-    """A 履歴書 and a 職務経歴書 in one file tell each job twice. The first telling stands, whoever read it."""
+    """A 履歴書 with a 職務経歴書 tells each job twice. The first telling stands, whoever read it."""
 
     def is_retold(entry: Found) -> bool:
         earlier = (other for other in everyones if other.span.end <= entry.span.start)

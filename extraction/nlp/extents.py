@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from extraction.document import Span
 from extraction.nlp.clues import FAIR, STRONG, Phrase
 from extraction.nlp.heads import Head
-from extraction.nlp.resume import Resume, has_cjk
+from extraction.nlp.prose import has_cjk
+from extraction.nlp.resume import Resume
 from extraction.nlp.terms import Tag
 
 _SOFT_MARKS = (",", "-", "–", "/", "・", "")

@@ -8,7 +8,8 @@ from typing import NamedTuple
 from extraction.claims import Topic
 from extraction.headings import hinted_topics, named_topics
 from extraction.nlp.cues import Cue, cues_where
-from extraction.nlp.resume import Block, Resume, Row, word_count
+from extraction.nlp.prose import word_count
+from extraction.nlp.resume import Block, Resume, Row
 from extraction.nlp.terms import Tag
 from extraction.vocabulary import is_term
 
@@ -88,7 +89,7 @@ class HeadingStyles:
             _style_of(row[0]) == style and row[0] not in known and row[0].line.ruled >= rows[n][0].line.ruled
             for n in alike
             if rows[n][0] in known and named_topics(rows[n][0].text)[0] in WITH_ENTRIES and len(rows[n]) == 1
-            for row in rows[n + 1 : n + 3]
+            for row in rows[n + 1 : n + 2 + bool(rows[n + 1 : n + 2] and rows[n + 1][0].periods)]
         )
         return style != self._plain and not opens_a_section and len(known) >= 0.4 * len(alike)
 

@@ -3,7 +3,8 @@
 import re
 
 from extraction.headings import named_topics
-from extraction.nlp.resume import Resume, is_prose, words_pattern
+from extraction.nlp.prose import is_prose
+from extraction.nlp.resume import Resume, words_pattern
 
 _LAST_OPENING_ROW = 25
 _SIGNATURE_ROWS = 2

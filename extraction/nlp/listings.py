@@ -11,18 +11,10 @@ from extraction.headings import named_topics
 from extraction.nlp.cues import Sighting, cues_where
 from extraction.nlp.events import date_cells
 from extraction.nlp.patterns import LINK
-from extraction.nlp.resume import (
-    Block,
-    Look,
-    Resume,
-    Row,
-    has_cjk,
-    is_prose,
-    unwrapped,
-    word_count,
-    words_pattern,
-)
+from extraction.nlp.prose import has_cjk, is_prose, word_count
+from extraction.nlp.resume import Block, Look, Resume, Row, words_pattern
 from extraction.nlp.terms import Tag
+from extraction.nlp.wraps import unwrapped
 from extraction.vocabulary import is_term
 
 _DETAIL = re.compile(r"\s?[|•·]\s?|\s[-–—/]\s|[,;、]\s?|:\s")

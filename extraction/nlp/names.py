@@ -12,13 +12,14 @@ from extraction.headings import hinted_topics, named_topics
 from extraction.nlp.cues import Cue
 from extraction.nlp.letter import letter_rows
 from extraction.nlp.patterns import EMAIL, LINK
-from extraction.nlp.resume import Block, Resume, Row, has_cjk, span_of, words_pattern
+from extraction.nlp.prose import has_cjk
+from extraction.nlp.resume import Block, Resume, Row, span_of, words_pattern
 from extraction.nlp.terms import Tag
 from extraction.vocabulary import is_term, squeeze
 
 _SEPARATOR = re.compile(r"\s?[|•·,(]\s?|\s[-–—/]\s|:\s?")
 _LETTER = r"[^\W\d_]|[\u0300-\u036f\u0900-\u0dff]"  # with the marks that Indic scripts write vowels in
-_SHAPE = re.compile(rf"(?:{_LETTER})(?:{_LETTER}|[ \t\n.'’‘\"“”・-])*")
+_SHAPE = re.compile(rf"(?:{_LETTER})(?:{_LETTER}|[ \t\n,.'’‘\"“”・-])*")
 _SURNAME_FIRST = re.compile(r"[^\W\d]+, (?:[^\W\d]{5,}|[^\W\d]+ [^\W\d]+|[A-Z][a-z]+)")
 _TRADES = Tag.TITLE, Tag.RANK, Tag.LEGAL_FORM, Tag.ORGANISATION, Tag.SCHOOL, Tag.SKILL
 _OPENING_ROWS = 6

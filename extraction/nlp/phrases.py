@@ -8,17 +8,23 @@ from itertools import pairwise
 from extraction.document import Span
 from extraction.nlp.clues import Phrase, mark_places, phrase_at
 from extraction.nlp.patterns import EMAIL
-from extraction.nlp.resume import Block, Resume, has_cjk, look_of, words_pattern
+from extraction.nlp.prose import has_cjk
+from extraction.nlp.resume import Block, Resume, look_of, words_pattern
 from extraction.nlp.terms import Tag
 from extraction.vocabulary import CJK, is_term
 
 _SEPARATOR = re.compile(
-    rf"\s?[|•·▪◦]\s?|\s(?:[-–—~@/]|//|--)\s|(?<=\w)(?:—(?=\w)|[-–—] (?=[A-ZА-Я]))|[,;、]\s?|:\s|(?<=[{CJK}]):|】|(?<=[^\W\d]{{7}})\.\s|(?<=[^\W\d]{{5}})\.$|^\.\s|(?<=[{CJK})])[ ・/](?=[{CJK}])"
+    rf"""
+    \s?[|•·▪◦]\s? | [,;、]\s? | :\s | \s(?:[-–—~@/]|//|--)\s
+    | (?<=\w)(?:—(?=\w)|[-–—]\s(?=[A-ZА-Я]))  # dashes that lost a space, as in OCR
+    | (?<=[^\W\d]{{7}})\.\s | (?<=[^\W\d]{{5}})\.$  # full stops after words too long to be abbreviations
+    | (?<=[{CJK}]): | 】 | (?<=[{CJK})])[ ・/](?=[{CJK}])
+    """,
+    re.VERBOSE,
 )
+_TOWN_AFTER_HYPHEN = re.compile(r"(?<=[a-z])-(?=[A-Z][\w .]+, [A-Z]{2}\b)")  # Indeed prints "Acme-Austin, TX"
 _BRACKETS = re.compile(r"\(([^()]+)\)?")
 _ORGS = Tag.LEGAL_FORM, Tag.ORGANISATION, Tag.SCHOOL
-# These mean "employed by" and little else. Other words for "at" also stand inside titles and degrees.
-_PLAINLY_AT = {"at", "bei", "chez", "presso"}
 
 
 @cache
@@ -29,12 +35,14 @@ def _noise() -> re.Pattern[str]:
 
 @cache
 def _at() -> re.Pattern[str]:
-    return re.compile(rf"(?:^|(?<=\s)){words_pattern('words', 'at')}\s(?=\W?\w)")
+    return re.compile(
+        rf"(?:^|(?<=\s)){words_pattern('words', 'employed_by', 'at', 'before_firm')}\s(?=\W?\w)"
+    )
 
 
 @cache
 def _dangling() -> re.Pattern[str]:
-    return re.compile(rf"(?:\s{words_pattern('words', 'of', 'and', 'at')}|[&-])$")
+    return re.compile(rf"(?:\s{words_pattern('words', 'of', 'and', 'at', 'employed_by')}|[&-])$")
 
 
 def _around(span: Span, cuts: list[Span]) -> Iterator[Span]:
@@ -52,28 +60,29 @@ def _at_style_changes(resume: Resume, span: Span) -> Iterator[Span]:
             yield Span(before.end, after.start)
 
 
+def _introduces_org(resume: Resume, word: str, left: Span, right: Span, role: Tag) -> bool:
+    if is_term(word, "words", "before_firm"):
+        return bool(resume.terms(right, Tag.LEGAL_FORM))
+    if is_term(word, "words", "employed_by") and not resume.terms(left, Tag.SCHOOL):
+        return True
+    # "Jefe de cocina en Casa Lucio": a title in small letters, and then a name.
+    titled = role is Tag.TITLE and bool(resume.terms(left, role))
+    by_case = titled and resume.quote(left).split()[-1].islower() and resume.quote(right).istitle()
+    return by_case or (bool(resume.terms(right, *_ORGS)) and not resume.text[right.start].islower())
+
+
 def _at_prepositions(resume: Resume, span: Span, role: Tag) -> Iterator[Span]:
     """ "Nurse at St Mary's", but not "University of Texas at Austin"."""
     for match in _at().finditer(resume.text, *span):
         left, right = Span(span.start, match.start()), Span(match.end(), span.end)
-        if match[0].strip() in ("in", "with", "for") and not resume.terms(right, Tag.LEGAL_FORM):
-            continue
-        plain = match[0].strip() in _PLAINLY_AT and not resume.terms(left, Tag.SCHOOL)
-        # "Jefe de cocina en Casa Lucio": a title in small letters, and then a name.
-        by_case = (
-            resume.terms(left, role)
-            and role is Tag.TITLE
-            and resume.quote(left).split()[-1].islower()
-            and resume.quote(right).istitle()
-        )
-        named = (resume.terms(right, *_ORGS) or by_case) and not resume.text[match.end()].islower()
-        if (plain or named) and (resume.terms(left, role) or not resume.terms(left, *_ORGS)):
+        inside_a_name = resume.terms(left, *_ORGS) and not resume.terms(left, role)
+        if not inside_a_name and _introduces_org(resume, match[0], left, right, role):
             yield Span(*match.span())
             return
 
 
 def _at_brackets(resume: Resume, span: Span, role: Tag) -> Iterator[Span]:
-    """Brackets stay in a field, as in "Analyst (Risk)", unless they hold a place, a remark or the other field."""
+    """Brackets stay, as in "Analyst (Risk)", unless they hold a place, a remark or the other field."""
     for match in _BRACKETS.finditer(resume.text, *span):
         inside = Span(*match.span(1))
         pieces = resume.split(inside, _SEPARATOR) or [inside]
@@ -108,21 +117,16 @@ def _at_false_wrap(resume: Resume, span: Span, role: Tag) -> Iterator[Span]:
 
 def _between_school_and_degree(resume: Resume, span: Span) -> Iterator[Span]:
     """ "北山大学工学部" and "Leeds University BSc" run one on from the other."""
-    schools, degrees = resume.terms(span, Tag.SCHOOL), resume.terms(span, Tag.DEGREE)
-    for school in schools:
-        later = [degree.span for degree in degrees if degree.span.start >= school.span.end]
-        if not later or any(other.span.start == school.span.end for other in schools):
-            continue
-        if has_cjk(resume.quote(school.span)):
-            yield Span(school.span.end, school.span.end)
-        elif (
-            later[0] == degrees[0].span
-            and later[0].start > school.span.end + 1
-            or re.match(r"[A-Z]\.?[A-Z]|PhD", resume.quote(later[0]))
-            and later[0] == degrees[0].span
-        ):
-            yield Span(later[0].start, later[0].start)
+    schools, degrees = ([term.span for term in resume.terms(span, tag)] for tag in (Tag.SCHOOL, Tag.DEGREE))
+    ends = [school.end for school in schools if not any(other.start == school.end for other in schools)]
+    if not ends or not degrees or degrees[-1].start < ends[0]:
         return
+    degree = degrees[0]
+    if has_cjk(resume.quote(schools[0])):
+        yield Span(ends[0], ends[0])
+    # Not "High School Diploma", where the one qualifies the other.
+    elif degree.start > ends[0] + 1 or (degree.start > ends[0] and not resume.quote(degree).istitle()):
+        yield Span(degree.start, degree.start)
 
 
 def _cuts(resume: Resume, span: Span, *, studies: bool) -> list[Span]:
@@ -135,10 +139,8 @@ def _cuts(resume: Resume, span: Span, *, studies: bool) -> list[Span]:
     ]
     cuts += _at_false_wrap(resume, span, role)
     cuts += [term.span for term in resume.terms(span, Tag.LEAD_IN) if term.span.start == span.start]
-    if town := re.compile(r"(?<=[a-z])-(?=[A-Z][\w .]+, [A-Z]{2}\b)").search(
-        resume.text, span.start, span.end + 4
-    ):
-        cuts.append(Span(*town.span()))  # Indeed prints "Acme-Austin, TX"
+    if hyphen := _TOWN_AFTER_HYPHEN.search(resume.text, span.start, span.end + len(", TX")):
+        cuts.append(Span(*hyphen.span()))
     if studies:
         cuts += _between_school_and_degree(resume, span)
         cuts += [Span(term.span.start, term.span.start) for term in resume.terms(span, Tag.GRADE)]

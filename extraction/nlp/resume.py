@@ -5,8 +5,6 @@ from bisect import bisect_left
 from collections import Counter
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, lru_cache
-from itertools import pairwise
-from statistics import median
 from typing import NamedTuple
 
 from extraction.dates import Period, find_periods
@@ -17,7 +15,6 @@ from extraction.vocabulary import CJK, any_of, terms
 
 _EDGE_MARKS = " \t\n,;:|•·・、。/–—-~*>→@◎○●■□◆◇▪★☆"
 _DASHES = str.maketrans("‐‑−‒―", "---–—")
-_CJK = re.compile(f"[{CJK}]")
 
 
 class Look(NamedTuple):
@@ -56,15 +53,6 @@ Row = list[Block]
 
 def span_of(rows: list[Row]) -> Span:
     return Span(min(row[0].span.start for row in rows), max(row[-1].span.end for row in rows))
-
-
-def has_cjk(text: str) -> bool:
-    return bool(_CJK.search(text))
-
-
-def word_count(text: str) -> float:
-    """Chinese and Japanese have no spaces, so their characters count as parts of a word."""
-    return len(re.findall(r"\S*\w\S*", _CJK.sub(" ", text))) + len(_CJK.findall(text)) / 3.5
 
 
 @cache
@@ -199,51 +187,3 @@ class Resume:
                 start = match.end()
         trimmed = map(self.trimmed, [*pieces, Span(start, span.end)])
         return [piece for piece in trimmed if any(map(str.isalnum, self.quote(piece)))]
-
-
-def unwrapped(resume: Resume, rows: list[Row]) -> list[Row]:
-    """In a plain list of one item to a line, a long item only looks as if it ran on into the next."""
-    gaps = [row[0].line.gap for row in rows[1:]]
-    result = []
-    for row in rows:
-        block = row[-1]
-        if block.line.bullet or block.span.start > block.line.start or re.search(r"[,;|•·、:]", block.text):
-            result.append(row)
-            continue
-        groups = [[block.line]]
-        for before, line in pairwise(block.lines):
-            text = resume.quote(line.span)
-            long = len(resume.quote(before.span).split()) > 3
-            tighter = bool(gaps) and line.gap < median(gaps) - 1
-            bridged = any(t.span.start < line.start < t.span.end for t in resume.terms(block.span, Tag.SKILL))
-            dangling = re.search(
-                rf"(?:[&-]|\s{words_pattern('words', 'and', 'of')})$", resume.quote(before.span)
-            )
-            ends_a_name = not text[0].isupper() or resume.is_only(line.span, Tag.CERTIFICATE)
-            if tighter or long or bridged or dangling or ends_a_name:
-                groups[-1].append(line)
-            else:
-                groups.append([line])
-        first, *rest = map(resume.block, groups) if groups[1:] else [block]
-        result += [[*row[:-1], first], *([other] for other in rest)]
-    return result
-
-
-def is_prose(text: str) -> bool:
-    """A sentence, rather than a name or a row of names."""
-    if has_cjk(text) and len(_CJK.findall(text)) > len(text) / 4:
-        longest = max(map(len, re.split(r"[\s|・/()]", text)))
-        return (
-            "。" in text
-            or longest > 32
-            or (longest > 8 and bool(re.search("を|にて|として|した|負責|负责|参与|,.*,", text)))
-        )
-    longest = max(re.split(r"\s[|•·–—-]\s|[,;()]", text), key=len).split()
-    lower = sum(word[0].islower() and len(word) > 3 for word in longest)
-    ends = text.endswith((".", "!", ";")) and len(text.split()[-1]) > 4
-    return (
-        len(longest) > 13
-        or lower >= 6
-        or (ends and len(longest) >= 3 and lower >= 1)
-        or (ends and len(longest) > 6)
-    )

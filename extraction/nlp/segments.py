@@ -29,6 +29,17 @@ def _values(tier: Tier) -> list[str]:
     return [date.value for period in tier.periods for date in (period.first, period.last) if date]
 
 
+def _dating(tiers: list[Tier], head: list[Tier], *, studies: bool, one_role: bool) -> float:
+    dated = [tier for tier in tiers if tier.periods]
+    if not dated:
+        return 0.0
+    if not studies and one_role:  # a 職務経歴書 repeats the employer's period in the table under it
+        dated[1:] = [tier for tier in dated[1:] if not tier.has_range or _values(tier) != _values(dated[0])]
+    ranges = sum(tier.has_range for tier in dated)
+    score = 0.5 if dated[0] not in head else 2.0 if ranges or studies else 1.2
+    return score - 4 * max(ranges - 1, 0) - 1.5 * (len(dated) - max(ranges, 1))
+
+
 def _plausibility(tiers: list[Tier], studies: bool) -> float:
     """An entry has one role, one organisation and one period, above its description."""
     head = head_of(tiers)
@@ -37,24 +48,9 @@ def _plausibility(tiers: list[Tier], studies: bool) -> float:
     fields = sum(len(tier.fields) for tier in head)
     score = -2.6 + 1.3 * bool(roles) + 1.0 * bool(orgs) + (0.4 * min(fields, 2) if fields else -3)
     score -= (1.5 if studies else 0.4) * (max(roles - 1, 0) + max(orgs - 1, 0))
-    if dated := [tier for tier in tiers if tier.periods]:
-        # A 職務経歴書 repeats the employer's period in the table under it.
-        dated = [
-            t
-            for t in dated
-            if t is dated[0]
-            or not t.has_range
-            or _values(t) != _values(dated[0])
-            or studies
-            or t.fields
-            and roles > 1
-        ]
-        ranges = sum(tier.has_range for tier in dated)
-        score += 0.5 if dated[0] not in head else 2.0 if ranges or studies else 1.2
-        score -= 4 * max(ranges - 1, 0) + 1.5 * (len(dated) - max(ranges, 1))
     # A name that trails after the description more likely heads the next entry.
     trailing = tiers[-1].fields and tiers[-1] not in head and not tiers[-1].periods
-    return score - 0.6 * bool(trailing)
+    return score + _dating(tiers, head, studies=studies, one_role=roles <= 1) - 0.6 * bool(trailing)
 
 
 def _by_geometry(tiers: list[Tier], resume: Resume) -> CutScore:

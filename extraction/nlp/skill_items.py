@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from functools import cache
 
 from extraction.document import Span
-from extraction.nlp.resume import Resume, has_cjk, words_pattern
+from extraction.nlp.prose import has_cjk
+from extraction.nlp.resume import Resume, words_pattern
 from extraction.nlp.terms import Tag
 from extraction.vocabulary import CJK, is_term
 
@@ -22,11 +23,13 @@ def rating() -> re.Pattern[str]:
     """What may follow a skill to say how well or how long it is known."""
     years = rf"\d[\d.,]*\+?\s?(?:{words_pattern('dates', 'durations')}|年)\w{{0,2}}"
     level = rf"(?:{words_pattern('words', 'level')}|{years}|\d+\s?%|\d\s?/\s?\d+)"
-    marks = "[●○◐★☆■□]"
-    return re.compile(
-        rf"(?:^|\s?[(:]\s?|\s[-–—]\s){level}(?:[, ]+{level})*\)?$|\s(?:{years}|\d+\s?%)$|\s*{marks}(?:{marks}|\s)*$|\s[–—]\s(?-i:[a-zà-ÿа-я]+)$",
-        re.I,
+    forms = (
+        rf"(?:^|\s?[(:]\s?|\s[-–—]\s){level}(?:[, ]+{level})*\)?",
+        rf"\s(?:{years}|\d+\s?%)",
+        r"\s*[●○◐★☆■□][●○◐★☆■□\s]*",
+        r"\s[–—]\s(?-i:[a-zà-ÿа-я]+)",  # a level that no list has
     )
+    return re.compile(f"(?:{'|'.join(forms)})$", re.I)
 
 
 @cache

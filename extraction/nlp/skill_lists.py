@@ -11,10 +11,12 @@ from extraction.headings import hinted_topics, named_topics
 from extraction.nlp.chapters import Chapter
 from extraction.nlp.cues import Sighting, cues_where
 from extraction.nlp.patterns import EMAIL
-from extraction.nlp.resume import Block, Resume, Row, is_prose, unwrapped, word_count
+from extraction.nlp.prose import is_prose, word_count
+from extraction.nlp.resume import Block, Resume, Row
 from extraction.nlp.skill_items import SEPARATOR, items_of, rating
 from extraction.nlp.spoken import NAMED_AS_AN_ITEM, language_of
 from extraction.nlp.terms import Tag
+from extraction.nlp.wraps import unwrapped
 from extraction.vocabulary import is_term
 
 _LONGEST_ITEM = 7  # words

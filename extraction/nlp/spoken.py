@@ -9,10 +9,12 @@ from extraction.document import Span
 from extraction.headings import named_topics
 from extraction.nlp.chapters import Chapter
 from extraction.nlp.cues import Sighting, cues_where
-from extraction.nlp.resume import Resume, words_pattern
+from extraction.nlp.resume import Block, Resume, words_pattern
 from extraction.nlp.terms import Tag
 
 NAMED_AS_AN_ITEM = cues_where(geometry=True, vocabulary=True)
+_ONE_WORD_ITEM = re.compile(r"(?:(?<=[\n\t])|(?<=[,;|•] ))[^\W\d]{4,}(?= ?[(:–—-]|\.?[,;]|\.?$)")
+_LEVEL_REACH = 24  # characters
 
 
 @cache
@@ -40,54 +42,52 @@ def language_of(resume: Resume, item: Span) -> Span | None:
     return span if opens and closes else None
 
 
-def _outside_brackets(resume: Resume, piece: Span) -> Iterator[Span]:
-    for term in resume.terms(piece, Tag.LANGUAGE):
-        before = resume.text[piece.start : term.span.start]
-        if before.count("(") <= before.count(")"):
-            yield term.span
+def _in_brackets(resume: Resume, start: int, span: Span) -> bool:
+    return resume.text.count("(", start, span.start) > resume.text.count(")", start, span.start)
 
 
-def _unlisted(resume: Resume, chapter: Chapter, known: list[Span]) -> Iterator[Span]:
+def _near_a_level(resume: Resume, start: int, span: Span) -> bool:
+    return bool(resume.terms(Span(start, span.end + _LEVEL_REACH), Tag.LEVEL))
+
+
+def _named(resume: Resume, pieces: list[Span], *, dedicated: bool) -> Iterator[Span]:
+    """Outside a section on languages, a language counts only next to a level or to another language."""
+    named = [language_of(resume, piece) for piece in pieces]
+    for index, (piece, span) in enumerate(zip(pieces, named, strict=True)):
+        if span is None or resume.follows_label(span.start, "personal"):  # "Nationality: French"
+            continue
+        in_company = sum(map(bool, named[max(index - 1, 0) : index + 2])) > 1
+        if dedicated or in_company or _near_a_level(resume, piece.start, span):
+            yield span
+
+
+def _in_passing(resume: Resume, pieces: list[Span]) -> Iterator[Span]:
+    for piece in pieces:
+        if not resume.terms(piece, Tag.CERTIFICATE, Tag.SCHOOL, Tag.SKILL):
+            names = (term.span for term in resume.terms(piece, Tag.LANGUAGE))
+            yield from (span for span in names if not _in_brackets(resume, piece.start, span))
+
+
+def _unlisted(resume: Resume, blocks: list[Block], known: list[Span]) -> Iterator[Span]:
     """Single words that stand where the known languages do: dialects, and other names for a language."""
     looks = {resume.look(span) for span in known}
-    for block in (block for row in chapter.rows for block in row):
-        for match in re.compile(
-            r"(?:^|(?<=[\n\t])|(?<=[,;|•] ))([^\W\d]{4,})(?= ?[(:–—-]|\.?[,;]|\.?$)"
-        ).finditer(resume.text, *block.span):
-            span = Span(*match.span(1))
-            followed = resume.terms(Span(span.end, min(span.end + 24, len(resume.text))), Tag.LEVEL)
-            plain = resume.terms(span, Tag.LANGUAGE, Tag.LEVEL, Tag.LANGUAGE_WORD) or named_topics(match[1])
-            inside = resume.text.count("(", block.span.start, span.start) > resume.text.count(
-                ")", block.span.start, span.start
-            )
-            if followed and not (plain or inside) and not match[1].islower() and resume.look(span) in looks:
+    for block in blocks:
+        for match in _ONE_WORD_ITEM.finditer(resume.text, *block.span):
+            span = Span(*match.span())
+            listed = resume.terms(span, Tag.LANGUAGE, Tag.LEVEL, Tag.LANGUAGE_WORD) or named_topics(match[0])
+            if listed or match[0].islower() or _in_brackets(resume, block.span.start, span):
+                continue
+            if resume.look(span) in looks and _near_a_level(resume, span.end, span):
                 yield span
 
 
 def read_languages(resume: Resume, chapter: Chapter) -> Iterator[Sighting]:
-    """Outside a section on languages, a language counts only next to a level or to another language."""
-    dedicated = Topic.LANGUAGES in chapter.topics
-    found: list[Sighting] = []
-    pieces = [p for row in chapter.rows for block in row for p in resume.split(block.span, _separator())]
-    named = [language_of(resume, piece) for piece in pieces]
-    for index, (piece, span) in enumerate(zip(pieces, named, strict=True)):
-        in_company = sum(map(bool, named[max(index - 1, 0) : index + 2])) > 1
-        if (
-            span
-            and not resume.follows_label(span.start, "personal")
-            and (dedicated or in_company or resume.terms(Span(piece.start, span.end + 24), Tag.LEVEL))
-        ):
-            found.append(Sighting(Kind.LANGUAGE, span, NAMED_AS_AN_ITEM))
-        if chapter.topic is Topic.LANGUAGES and not resume.terms(
-            piece, Tag.CERTIFICATE, Tag.SCHOOL, Tag.SKILL
-        ):
-            others = (
-                other for other in _outside_brackets(resume, piece) if not (span and span.covers(other))
-            )
-            found += [
-                Sighting(Kind.LANGUAGE, other, cues_where(geometry=span, vocabulary=True)) for other in others
-            ]
-    yield from found
-    if chapter.topics == (Topic.LANGUAGES,):
-        for span in _unlisted(resume, chapter, [sighting.span for sighting in found]):
-            yield Sighting(Kind.LANGUAGE, span, cues_where(geometry=True))
+    blocks = [block for row in chapter.rows for block in row]
+    pieces = [piece for block in blocks for piece in resume.split(block.span, _separator())]
+    named = list(_named(resume, pieces, dedicated=Topic.LANGUAGES in chapter.topics))
+    yield from (Sighting(Kind.LANGUAGE, span, NAMED_AS_AN_ITEM) for span in named)
+    for span in _in_passing(resume, pieces) if chapter.topic is Topic.LANGUAGES else ():
+        if not any(map(span.overlaps, named)):
+            yield Sighting(Kind.LANGUAGE, span, cues_where(vocabulary=True))
+    for span in _unlisted(resume, blocks, named) if chapter.topics == (Topic.LANGUAGES,) else ():
+        yield Sighting(Kind.LANGUAGE, span, cues_where(geometry=True))

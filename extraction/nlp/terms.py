@@ -135,10 +135,9 @@ def _stands_alone(doc: Doc, skill: TokenSpan) -> bool:
     before = doc[skill.start - 1] if skill.start else None
     after = doc[skill.end] if skill.end < len(doc) else None
     glue = "&-'’@_" if len(skill.text) <= 2 else "@_"
+    in_a_domain = skill.text[0] == "." and before is not None and before.is_ascii and before.is_alpha
     glued_before = (
-        before is not None
-        and not before.whitespace_
-        and (before.text in glue + "." or skill.text[0] == "." and before.is_alpha and before.is_ascii)
+        before is not None and not before.whitespace_ and (before.text in glue + "." or in_a_domain)
     )
     glued_after = after is not None and not skill[-1].whitespace_ and after.text in glue
     return not glued_before and not glued_after
@@ -153,7 +152,7 @@ def _whole_skills(doc: Doc) -> Doc:
 @lru_cache(maxsize=1)
 def pipeline(skills: Skills) -> Language:
     nlp = spacy.blank("xx")
-    nlp.vocab.lex_attr_getters = {NORM: fold}
+    nlp.vocab.lex_attr_getters = {NORM: fold}  # type: ignore[attr-defined]
     # Every mark is a token, so that "•Java" and "C#" need no special cases. So is every Chinese or
     # Japanese character, which lets phrases match inside text that has no spaces.
     alone = re.compile(rf"[\W_{CJK}]")

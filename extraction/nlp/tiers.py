@@ -10,7 +10,8 @@ from extraction.dates import Period
 from extraction.document import Span
 from extraction.nlp.clues import FAIR, STRONG, Phrase, apply_labels
 from extraction.nlp.phrases import phrases_of
-from extraction.nlp.resume import Block, Look, Resume, Row, is_prose, word_count
+from extraction.nlp.prose import is_prose, word_count
+from extraction.nlp.resume import Block, Look, Resume, Row
 from extraction.vocabulary import is_term
 
 

@@ -169,19 +169,12 @@ def _rules(cell: Cell, shapes: list[Rect]) -> Iterator[Rect]:
     x0, top, x1, bottom = cell.rect
     for shape in shapes:
         width, height = shape.x1 - shape.x0, shape.bottom - shape.top
-        if width < 0.9 * (x1 - x0) or width < 40:
-            continue
-        under = shape.x0 < x1 and shape.x1 > x0
-        if height < 3 and under and cell.baseline <= shape.top < bottom + 0.7 * cell.size:
-            yield shape
-        elif height < 3 and top < shape.top < bottom and 0 < shape.x0 - x1 < 2 * cell.size:
-            yield shape
-        elif (
-            under
-            and shape.top <= top + 2
-            and bottom - 2 <= shape.bottom
-            and height < 2.6 * cell.size < width / 4
-        ):
+        across = shape.x0 < x1 and shape.x1 > x0
+        under = height < 3 and across and cell.baseline <= shape.top < bottom + 0.7 * cell.size
+        after = height < 3 and top < shape.top < bottom and 0 < shape.x0 - x1 < 2 * cell.size
+        behind = across and shape.top <= top + 2 and bottom - 2 <= shape.bottom
+        band = behind and height < 2.6 * cell.size < width / 4
+        if width >= max(0.9 * (x1 - x0), 40) and (under or after or band):
             yield shape
 
 

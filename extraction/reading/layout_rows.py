@@ -28,7 +28,7 @@ def _rows(cells: list[Cell]) -> list[list[Cell]]:
 
 @cache
 def _unfinished() -> re.Pattern[str]:
-    word = any_of(terms("words", "and") + terms("words", "of") + terms("words", "at"))
+    word = any_of(terms("words", "and") + terms("words", "of") + terms("words", "employed_by"))
     return re.compile(rf"(?:[,&/(@、・•|·–—-]|\s{word})$")
 
 

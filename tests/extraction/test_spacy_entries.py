@@ -44,7 +44,12 @@ def test_several_roles_share_the_employer_above_them():
 
 
 def test_jobs_squeezed_into_one_line_are_each_read():
-    text = "Ada Okafor\n\nExperience\nCook, Elm Ltd, 2022 - 2023\n- Fed sixty\nAlso: Dev, Acme (2021); Tester, Bolt (2020)"
+    text = """Ada Okafor
+
+        Experience
+        Cook, Elm Ltd, 2022 - 2023
+        - Fed sixty
+        Also: Dev, Acme (2021); Tester, Bolt (2020)"""
     assert entries(facts_of(text), "job")[1:] == [
         ("Acme", "Dev", "2021", None),
         ("Bolt", "Tester", "2020", None),
@@ -53,7 +58,7 @@ def test_jobs_squeezed_into_one_line_are_each_read():
 
 def test_jobs_under_a_heading_that_no_list_has_are_found_by_their_content():
     pdf = one_column(
-        "!Ada Okafor\n#The road so far\nPorter, Elm Ltd\t2016 - 2018\n#Education\nBSc Nursing\n#Skills\nTriage"
+        "!Ada Okafor\n#So far\nPorter, Elm Ltd\t2016 - 2018\n#Education\nBSc Nursing\n#Skills\nTriage"
     )
     assert entries(facts_of(pdf), "job") == [("Elm Ltd", "Porter", "2016", "2018")]
 

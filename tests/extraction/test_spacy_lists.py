@@ -120,9 +120,7 @@ def test_a_denied_skill_is_not_a_mention():
 
 
 def test_a_skill_named_in_two_jobs_is_a_mention_in_each():
-    facts = facts_of(
-        "Ada Okafor\n\nExperience\nAnalyst, Elm Ltd, 2021 - 2023\n- Used SQL\nClerk, Oak Ltd, 2019 - 2021\n- Used SQL"
-    )
+    facts = facts_of("Ada Okafor\n\nExperience\nAnalyst, Elm, 2021\n- Used SQL\nClerk, Oak, 2019\n- Used SQL")
     assert [(fact.entry, fact.value) for fact in facts if fact.kind == "skill.mention"] == [
         ("job-1", "SQL"),
         ("job-2", "SQL"),

@@ -9,10 +9,12 @@ LIST, ADD, IMPORT = (f"/admin/recruiter/skill/{page}" for page in ("", "add/", "
 RESUME = (
     b"Ada Okafor\n\nExperience\nPorter, Elm Lodge Ltd, 2019 - 2021\n- Ran the Rotamatic and k8s every day\n"
 )
-ESCO = 'conceptType,preferredLabel,altLabels,status\nskill,operate hoists,"use hoists\nhoist operation",released\n'
+ESCO = 'conceptType,preferredLabel,altLabels\nskill,operate hoists,"use hoists\nhoist operation"\n'
 ONET = (
     "O*NET-SOC Code\tExample\tCommodity Title\n"
-    "11-1011.00\tChef\tConfiguration software\n11-1021.00\tChef\tConfiguration software\n11-1021.00\tPython\tLanguages\n"
+    "11-1011.00\tChef\tConfiguration software\n"
+    "11-1021.00\tChef\tConfiguration software\n"
+    "11-1021.00\tPython\tLanguages\n"
 )
 
 
