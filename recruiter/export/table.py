@@ -37,7 +37,9 @@ def line(chosen: Filter, row: Row) -> list[str]:
         str(application.pk),
         _values(row, Kind.NAME, most=1) or row.name,
         *(_values(row, kind) for kind in (Kind.EMAIL, Kind.PHONE, Kind.LOCATION)),
-        ", ".join(filter(None, [job.what_text, job.where_text, job.when])) if job else row.unread,
+        ", ".join(filter(None, [job.what_text, job.where_text, job.when]))
+        if job
+        else row.reason or row.unread,
         application.get_stage_display(),
         application.received_at.date().isoformat(),
         "\n".join(name for name, _ in file_names(row)),

@@ -71,7 +71,7 @@ class Controls:
         return [(name, value) for name in kept for value in kept.getlist(name)]
 
     def window(self) -> Window:
-        """A page starts after an applicant, not at a number, so none is skipped as others leave the filter."""
+        """A page starts after an applicant, not at a number, so nobody is skipped as others leave it."""
         applicants = self.filter.applicants
         places = {str(each.id): place for place, each in enumerate(self.filter.everyone)}
         after = places.get(self.parameters.get("after", ""), -1)

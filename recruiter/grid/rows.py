@@ -31,10 +31,11 @@ class Row:
     @property
     def unread(self) -> str:
         """Why nothing can be said of this applicant, or nothing."""
-        if any(file.words for file in self.files):
-            return ""
-        reason = next((file.reason for file in self.files if file.reason), "")
-        return f"{unread_remark(self.files)}: {reason}" if reason else unread_remark(self.files)
+        return "" if any(file.words for file in self.files) else unread_remark(self.files)
+
+    @property
+    def reason(self) -> str:
+        return next((file.reason for file in self.files if file.reason and not file.words), "")
 
     @property
     def snippets(self) -> list[tuple[Excerpt, Quote]]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from extraction.claims import Entry
-from extraction.document import Span
+from extraction.document import Document, Span
 from recruiter.models import Fact
 
 
@@ -31,20 +31,26 @@ ANOTHER_READING = "another reading"
 class Digest:
     briefs: list[Brief]
     entries: dict[str, Span]
+    wraps: list[int]  # the line breaks that fall inside a paragraph
 
     @classmethod
-    def of(cls, facts: Iterable[Fact], entries: Sequence[Entry]) -> "Digest":
+    def of(cls, facts: Iterable[Fact], entries: Sequence[Entry], document: Document) -> "Digest":
         briefs = [brief for fact in facts for brief in briefs_of(fact)]
-        return cls(sorted(briefs, key=lambda brief: brief.start), {each.key: each.span for each in entries})
+        return cls(
+            sorted(briefs, key=lambda brief: brief.start),
+            {each.key: each.span for each in entries},
+            [line.start - 1 for line in document.lines[1:] if line.wrapped],
+        )
 
     @classmethod
     def load(cls, record: dict[str, Any]) -> "Digest":
         entries = {key: Span(start, end) for key, start, end in record["entries"]}
-        return cls(list(map(Brief._make, record["briefs"])), entries)
+        return cls(list(map(Brief._make, record["briefs"])), entries, record["wraps"])
 
     def record(self) -> dict[str, Any]:
         # A list, because jsonb does not keep the order of keys.
-        return {"briefs": self.briefs, "entries": [(key, *span) for key, span in self.entries.items()]}
+        entries = [(key, *span) for key, span in self.entries.items()]
+        return {"briefs": self.briefs, "entries": entries, "wraps": self.wraps}
 
 
 def briefs_of(fact: Fact) -> Iterator[Brief]:

@@ -6,6 +6,7 @@ from itertools import pairwise
 from django.contrib.postgres.search import SearchVectorField
 from django.db.models import Func, Value
 
+from extraction.document import Document
 from recruiter.indexing.digest import Digest
 from recruiter.indexing.fields import BREAK, FIELD_OF, SHORT_NAME, fact_words, marked
 from recruiter.indexing.words import short_names, words_of
@@ -16,10 +17,10 @@ OVERLONG = "!overlong"
 MOST_LEXEME_BYTES = 900_000
 
 
-def store(resume: Resume, text: str, facts: Iterable[Fact]) -> None:
+def store(resume: Resume, document: Document, facts: Iterable[Fact]) -> None:
     """The caller holds the lock on `resume`."""
-    digest = Digest.of(facts, resume.entries)
-    words = stored_words(text, digest)
+    digest = Digest.of(facts, resume.entries, document)
+    words = stored_words(document.text, digest)
     lexemes = Func(
         Value(_lexemes(words.split())), function="array_to_tsvector", output_field=SearchVectorField()
     )

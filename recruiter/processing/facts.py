@@ -29,7 +29,7 @@ def rebuild(resume: Resume, document: Document, checked: CrossCheck) -> None:
     resume.revision += 1
     resume.save(update_fields=["notice_records", "entry_records", "revision"])
 
-    store(resume, document.text, rows)
+    store(resume, document, rows)
 
     # From any of the person's files, so that a covering letter with no name doesn't blank it.
     names = Fact.objects.filter(resume__person=resume.person_id, kind=Kind.NAME)

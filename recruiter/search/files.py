@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 from django.utils.dates import MONTHS_3
 
@@ -72,6 +73,12 @@ class File:
         }
 
     @cached_property
+    def paragraphs(self) -> str:
+        """The text with wrapped lines joined, so that a quote keeps its sentence. Offsets are the same."""
+        cuts = pairwise([-1, *self.digest.wraps, len(self.text)])
+        return " ".join(self.text[start + 1 : end] for start, end in cuts)
+
+    @cached_property
     def text_words(self) -> str:
         return f" {' '.join(words_of(self.text))} "
 
@@ -127,7 +134,7 @@ def files_of(application_ids: Iterable[int]) -> dict[int, list[File]]:
                 reason=reason,
                 text=text or "",
                 words=words or "",
-                digest=Digest.load(record) if record else Digest([], {}),
+                digest=Digest.load(record) if record else Digest([], {}, []),
             )
         )
     return files

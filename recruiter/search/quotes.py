@@ -1,7 +1,7 @@
 """The places in an applicant's files that answer a query, each with its words and where it stands."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import NamedTuple
 
@@ -29,7 +29,6 @@ _READ_AS = {
     Field.NAME: "their name",
 }
 _LISTED: dict[str, str] = {
-    Kind.SKILL: "listed only",
     Kind.CERTIFICATION: "under certifications",
     Kind.LANGUAGE: "under languages",
     Kind.LOCATION: "in the contact details",
@@ -55,6 +54,7 @@ class Quote:
     kind: str = ""  # of the fact; empty for words in the text
     entry: str = ""
     doubt: str = ""  # why it needs a look
+    alone: bool = False  # an item of a skills list whose words stand nowhere else
 
     @property
     def post(self) -> Post | None:
@@ -64,6 +64,8 @@ class Quote:
     def place(self) -> str:
         """Such as "used at Harlow Freight, 2020 to present"."""
         post = self.post
+        if self.kind == Kind.SKILL:
+            return "listed only" if self.alone else "in the skills list"
         if post is None:
             return _LISTED.get(self.kind, "in the text")
         if self.kind in (Kind.JOB_EMPLOYER, Kind.EDUCATION_INSTITUTION) or not post.where:
@@ -79,7 +81,7 @@ class Quote:
         return ", ".join(filter(None, [whose, post.when])) or "in the text"
 
     def excerpt(self, before: int, after: int) -> Excerpt:
-        whole = excerpt(self.file.text, self.span, before, after)
+        whole = excerpt(self.file.paragraphs, self.span, before, after)
         return whole if self.kind in _WITH_THEIR_LINE else Excerpt("", whole.quote, "")
 
 
@@ -119,7 +121,12 @@ def _terms(query: Query, negated: bool) -> list[Term]:
 
 def _quotes(term: Term, needles: Needles, files: Sequence[File]) -> Iterator[Quote]:
     """Lazy, since finding words in the text costs far more than finding a fact."""
-    yield from _in_facts(term, needles.in_facts, files)
+    facts = _in_facts(term, needles.in_facts, files)
+    if facts and all(each.kind == Kind.SKILL for each in facts):
+        # Prose gives facts only for skills in the vocabulary, so the text has the last word on "listed only".
+        alone = sum(file.words.count(each.text) for file in files for each in needles.in_text) <= len(facts)
+        facts = [replace(each, alone=alone) for each in facts]
+    yield from facts
     if needles.text_is_enough:
         yield from _in_text(needles.in_text, files, "")
     yield from _in_facts(term, needles.in_doubted_facts, files)

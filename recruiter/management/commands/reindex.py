@@ -19,6 +19,6 @@ class Command(BaseCommand):
             with transaction.atomic():
                 resume = Resume.objects.select_for_update().filter(pk=pk).first()
                 if resume and resume.extraction:
-                    store(resume, resume.extraction.text, resume.facts.all())
+                    store(resume, resume.extraction.parse.document, resume.facts.all())
                     indexed += 1
         self.stdout.write(f"Resumes indexed: {indexed}.")
