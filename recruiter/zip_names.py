@@ -51,7 +51,8 @@ def _code_page(names: list[bytes]) -> str:
 
 
 def _latin(accented: str) -> Callable[[str], bool]:
-    pattern = re.compile(f"(?!.*[^a-z]{{4}})[a-z{accented}]+", re.IGNORECASE)
+    """Accented letters stand among plain ones, never in long runs."""
+    pattern = re.compile(f"(?=.*[a-z]|.$)(?!.*[^a-z]{{4}})[a-z{accented}]+", re.IGNORECASE)
 
     def looks_right(word: str) -> bool:
         stray_capital = any(each.isupper() and not each.isascii() for each in word[1:]) and not word.isupper()

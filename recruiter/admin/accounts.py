@@ -57,6 +57,11 @@ class AccountAdmin(UserAdmin):  # type: ignore[type-arg]
         # Nobody can lock themselves out, so one admin always remains.
         return ["is_active", "is_staff"] if obj == request.user else []
 
+    def save_formset(self, request: HttpRequest, form: Any, formset: Any, change: bool) -> None:
+        # Shares were made for one opening and one role, and must not follow a membership to another.
+        for membership in formset.save():
+            membership.shares.all().delete()
+
     def has_module_permission(self, request: HttpRequest) -> bool:
         return permissions.is_admin(request.user)
 

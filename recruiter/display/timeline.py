@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
+from itertools import pairwise
 from math import ceil
 
 from django.template.defaultfilters import pluralize
@@ -101,8 +102,9 @@ def _lane(family: str, heading: str, entries: list[ShownEntry], axis: _Axis, rec
     # An expected end, such as a graduation, is drawn, but is not time that has been spent.
     now = _position("present", received)[0] + 1
     spent = [Period(each.start, min(each.end, now), each.exact) for _, each in timed if each.start < now]
+    spent.sort(key=lambda each: each.start)
     caveats = {
-        "overlaps counted once": len(spent) > 1,
+        "overlaps counted once": any(one.end > other.start for one, other in pairwise(spent)),
         "up to the day received": any(each.end > now and each.exact for _, each in timed)
         or any(each.end // 12 > received.year for _, each in timed if not each.exact),
         f"{len(bars) - len(timed)} with no duration left out": len(timed) < len(bars),

@@ -7,6 +7,7 @@ export const currentTab = () => main.dataset.tab;
 
 export function showTab(name) {
   if (!tabs().some((tab) => tab.id === `tab-${name}`)) return;
+  if (name !== currentTab()) main.querySelector(".panel-scroll").scrollTop = 0;
   main.dataset.tab = name;
   for (const tab of main.querySelectorAll("[role=tab]")) {
     tab.ariaSelected = tab.id === `tab-${name}`;

@@ -4,6 +4,7 @@ from django.contrib.auth.models import User
 from recruiter import teams
 from recruiter.models import Opening, Resume, Role
 from tests.model_server import ModelServer, error
+from tests.recruiter.browser import chromium_page
 from tests.recruiter.files import resume_pdf
 from tests.recruiter.steps import DISPUTES_THE_TITLE, send, work_off
 
@@ -65,3 +66,22 @@ def disputed(model, request):
     """The first job's title, on which spaCy and the model disagree."""
     model.script = DISPUTES_THE_TITLE
     return request.getfixturevalue("resume").facts.get(kind="job.title", entry="job-1", state="unstable")
+
+
+@pytest.fixture
+def browser_for(live_server, transactional_db, client, monkeypatch):
+    """Chromium on the test's own database, logged in as the given user, or as nobody."""
+    # Playwright keeps an event loop in this thread, which Django would take for asynchronous code.
+    monkeypatch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
+    with chromium_page(live_server.url) as page:
+
+        def logged_in(user):
+            page.context.clear_cookies()
+            client.cookies.clear()
+            if user:
+                client.force_login(user)
+                session = {"name": "sessionid", "value": client.cookies["sessionid"].value}
+                page.context.add_cookies([session | {"url": live_server.url}])
+            return page
+
+        yield logged_in

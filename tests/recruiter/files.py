@@ -2,12 +2,13 @@
 
 import io
 import zipfile
+from email.message import EmailMessage
 
 from reportlab.pdfgen.canvas import Canvas
 
 LINES = [
     "= {name}",
-    "maren@example.org | +44 20 7946 0958 | Leeds, United Kingdom",
+    "{email} | {phone} | Leeds, United Kingdom",
     "# Experience",
     "* Logistics Manager",
     "Harlow Freight Ltd",
@@ -29,7 +30,9 @@ LINES = [
 _FONTS = {"=": ("Helvetica-Bold", 22), "#": ("Helvetica-Bold", 14), "*": ("Helvetica-Bold", 11)}
 
 
-def resume_pdf(name="Maren Okafor", *, hidden="", password=None):
+def resume_pdf(
+    name="Maren Okafor", *, email="maren@example.org", phone="+44 20 7946 0958", hidden="", password=None
+):
     """Two pages, with the skills on the second."""
     output = io.BytesIO()
     canvas = Canvas(output, invariant=True, encrypt=password)
@@ -42,7 +45,7 @@ def resume_pdf(name="Maren Okafor", *, hidden="", password=None):
         font = _FONTS.get(line[0])
         y -= 30 if font else 16
         canvas.setFont(*(font or ("Helvetica", 10)))
-        canvas.drawString(60, y, (line[2:] if font else line).format(name=name))
+        canvas.drawString(60, y, (line[2:] if font else line).format(name=name, email=email, phone=phone))
     canvas.setFillGray(1)
     canvas.drawString(60, 200, hidden)
     canvas.save()
@@ -55,3 +58,12 @@ def zip_of(members):
         for name, data in members.items():
             archive.writestr(name, data)
     return output.getvalue()
+
+
+def email_of(attachments, text="Dear Rosa,\nplease find my resume attached."):
+    message = EmailMessage()
+    message["From"], message["Subject"] = "Maren Okafor <maren@example.org>", "Bewerbung für die Depotleitung"
+    message.set_content(text)
+    for name, data in attachments.items():
+        message.add_attachment(data, "application", "octet-stream", filename=name)
+    return message

@@ -2,6 +2,7 @@
 
 import io
 from itertools import chain
+from zlib import crc32
 
 from django.db.models.functions import Now
 
@@ -10,6 +11,9 @@ from recruiter.models import Job, Queue
 from recruiter.processing.attempts import attempt_next
 from recruiter.unpacking import unpack
 from tests.model_server import says
+from tests.recruiter.files import resume_pdf
+
+HTMX = {"HX-Request": "true"}
 
 # Every run takes a phrase from the first job's duties for its title, against spaCy's readings.
 DISPUTES_THE_TITLE = says(
@@ -34,6 +38,17 @@ def work_off(*queues):
     while Job.objects.filter(queue__in=queues).update(due_at=Now()):
         for queue in queues:
             attempt_next(queue)
+
+
+def apply(opening, name, **contact):
+    """A read application. Unless told otherwise, its email and phone are this name's alone."""
+    own = {
+        "email": f"{name.split()[0].lower()}@example.org",
+        "phone": f"+44 20 7946 {crc32(name.encode()) % 1000:04}",
+    }
+    upload = send(opening, {f"{name}.pdf": resume_pdf(name, **own | contact)}).uploads.get()
+    work_off()
+    return upload.application
 
 
 def outcomes(batch):

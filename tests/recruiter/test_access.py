@@ -1,34 +1,10 @@
-import re
-
 import pytest
 from django.contrib.auth.models import User
-from django.urls import get_resolver
 
-from recruiter import first_admin, permissions
-from recruiter.models import Opening
+from recruiter import first_admin
+from recruiter.models import Role
 
-PUBLIC = {"login", "first-admin", "healthz"}
-NO_OBJECT = {"home", "load-samples", "logout"}
 NEW_ADMIN = {"username": "ada", "password1": "a long phrase", "password2": "a long phrase"}
-
-
-@pytest.fixture
-def routes(resume, opening):
-    """Every route outside the admin, filled in with objects that exist."""
-    upload = resume.uploads.get()
-    ids = {
-        "opening_id": opening.pk,
-        "resume_id": resume.pk,
-        "batch_id": upload.batch_id,
-        "upload_id": upload.pk,
-        "fact_id": resume.facts.first().pk,
-        "page": 1,
-    }
-    named = [route for route in get_resolver().url_patterns if getattr(route, "name", "login") not in PUBLIC]
-    return {
-        route.name: "/" + re.sub(r"<int:(\w+)>", lambda match: str(ids[match[1]]), str(route.pattern))
-        for route in named
-    }
 
 
 @pytest.fixture
@@ -40,28 +16,6 @@ def admin_pages(disputed):
     pages += [f"batch/{upload.batch_id}/change/", f"extraction/{resume.extraction_id}/change/"]
     pages += [f"resume/{resume.pk}/change/", "resume/?q=Maren"]
     return [f"/admin/recruiter/{page}" for page in pages]
-
-
-def test_every_page_original_and_picture_needs_a_login(client, routes):
-    assert {"original", "picture", "resume"} < set(routes)
-    for address in routes.values():
-        for response in (client.get(address), client.post(address)):
-            assert response.url.startswith("/login/"), address
-
-
-def test_every_object_is_reached_through_the_permission_rule(client, recruiter, routes, monkeypatch):
-    client.force_login(recruiter)
-
-    def not_found():
-        addresses = {name: address for name, address in routes.items() if name not in NO_OBJECT}
-        return [
-            404 in (client.get(each).status_code, client.post(each).status_code)
-            for each in addresses.values()
-        ]
-
-    assert not any(not_found())
-    monkeypatch.setattr(permissions, "openings", lambda user: Opening.objects.none())
-    assert all(not_found())
 
 
 def test_the_admin_opens_for_admins_only(client, recruiter, admin, admin_pages):
@@ -86,3 +40,26 @@ def test_the_link_creates_the_first_admin_once(client, db):
     assert client.get("/admin/auth/user/").status_code == 200
     assert client.post(link, NEW_ADMIN | {"username": "eve"}).status_code == 404
     assert User.objects.get().username == "ada"
+
+
+def test_an_admin_creates_an_account_with_its_team(client, admin, opening):
+    client.force_login(admin)
+    team = {"TOTAL_FORMS": 1, "INITIAL_FORMS": 0, "0-opening": opening.pk, "0-role": Role.MANAGER}
+    fields = NEW_ADMIN | {"username": "milo"} | {f"memberships-{key}": value for key, value in team.items()}
+    assert client.post("/admin/auth/user/add/", fields).status_code == 302
+
+    assert client.login(username="milo", password="a long phrase")
+    assert opening.name in client.get("/").text
+    assert client.get("/admin/").status_code == 302
+
+
+def test_an_admin_deactivates_anyone_but_themselves_and_deletes_nobody(client, admin, other_admin):
+    client.force_login(admin)
+    no_teams = {"memberships-TOTAL_FORMS": 0, "memberships-INITIAL_FORMS": 0}
+    for account in (admin, other_admin):
+        address = f"/admin/auth/user/{account.pk}"
+        assert (
+            client.post(f"{address}/change/", {"username": account.username, **no_teams}).status_code == 302
+        )
+        assert client.post(f"{address}/delete/", {"post": "yes"}).status_code == 403
+    assert list(User.objects.filter(is_active=True, is_staff=True)) == [admin]

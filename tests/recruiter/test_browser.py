@@ -1,18 +1,16 @@
 """A recruiter's and an admin's first hour, in Chromium, against `serve` and a scripted model."""
 
 import re
-import shutil
 import threading
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from tests.model_server import ModelServer
+from tests.recruiter.browser import chromium_page, press
 from tests.recruiter.files import resume_pdf, zip_of
 from tests.recruiter.installation import Installation, wait_until
 from tests.recruiter.steps import DISPUTES_THE_TITLE
-
-expect.set_options(timeout=90_000)  # a guard against hangs, not a measure of speed
 
 DROP = """([name, bytes]) => {
     const dataTransfer = new DataTransfer();
@@ -39,27 +37,8 @@ def installation(tmp_path, model_may_answer):
 
 @pytest.fixture
 def page(installation):
-    names = ("chromium", "chromium-browser", "google-chrome")
-    executable = next(filter(None, map(shutil.which, names)), None)
-    assert executable, f"The browser test needs one of these on PATH: {', '.join(names)}."
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=executable).new_page()
-        page.set_default_timeout(90_000)
-        problems = []
-        # Whatever the content security policy blocks is an error in the console.
-        page.on("console", lambda message: message.type == "error" and problems.append(message.text))
-        page.on("pageerror", problems.append)
-        page.on(
-            "request", lambda request: request.url.startswith(installation.url) or problems.append(request)
-        )
+    with chromium_page(installation.url) as page:
         yield page
-        assert problems == []
-
-
-def press(page, key):
-    page.wait_for_load_state()
-    with page.expect_navigation():
-        page.keyboard.press(key)
 
 
 def test_from_the_first_visit_to_a_resolved_flag(installation, page, model_may_answer):

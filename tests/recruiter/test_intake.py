@@ -1,4 +1,8 @@
+import io
+import struct
 import threading
+import zipfile
+import zlib
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -84,6 +88,37 @@ def test_a_utf8_name_that_the_zip_does_not_declare_is_decoded(opening):
     assert list(outcomes(send(opening, {"a.zip": archive}))) == ["a.zip/Ян.pdf"]
 
 
+@pytest.mark.parametrize(
+    ("code_page", "name"),
+    [
+        ("cp850", "Müller"),
+        ("cp850", "Jörg Weiß"),
+        ("cp850", "Conceição Araújo"),
+        ("cp850", "Élodie Lefèvre"),
+        ("cp850", "Søren Ågård"),
+        ("cp852", "Łukasz Wiśniewski"),
+        ("cp852", "Jiří Dvořák"),
+        ("cp866", "Иванов резюме"),
+        ("cp866", "Ян"),
+        ("cp932", "履歴書"),
+        ("cp932", "職務経歴書_山田"),
+        ("cp932", "ソフト表"),  # two of its bytes are backslashes
+        ("gbk", "张伟简历"),
+        ("gbk", "CV_王芳"),
+    ],
+)
+def test_a_name_in_a_windows_code_page_is_decoded(code_page, name):
+    raw = name.encode(code_page)
+    archive = zip_of({f"{'X' * len(raw)}.pdf": b"1"}).replace(b"X" * len(raw) + b".pdf", raw + b".pdf")
+    assert [each.name for each in unpacking.unpack("a.zip", io.BytesIO(archive))] == [f"a.zip/{name}.pdf"]
+
+
+def test_a_unicode_name_beside_the_code_pages_is_preferred():
+    member, name = zipfile.ZipInfo("___.pdf"), "이력서.pdf".encode()
+    member.extra = struct.pack("<HHBL", 0x7075, 5 + len(name), 1, zlib.crc32(b"___.pdf")) + name
+    assert next(unpacking.unpack("a.zip", io.BytesIO(zip_of({member: b"1"})))).name == "a.zip/이력서.pdf"
+
+
 def test_a_damaged_or_encrypted_member_is_refused_alone(opening):
     archive = bytearray(zip_of({"locked.pdf": b"a" * 99, "broken.pdf": b"b" * 99, "fine.pdf": b"c" * 99}))
     archive[archive.index(b"PK\x01\x02") + 8] |= 1
@@ -142,8 +177,8 @@ def test_too_many_files_in_one_request_are_refused_with_the_limit(client, recrui
     assert "Send up to 2 at once" in response.text
 
 
-def test_the_samples_load_once_however_often_they_are_asked_for(client, recruiter):
-    client.force_login(recruiter)
+def test_the_samples_load_once_however_often_they_are_asked_for(client, admin):
+    client.force_login(admin)
     assert "Load a dozen" in client.get("/").text
     client.post("/samples/")
     client.post("/samples/")

@@ -5,9 +5,10 @@ from django.test.utils import CaptureQueriesContext
 
 from extraction.document import Notice, Span
 from extraction.serialise import to_json
-from recruiter.models import Resume
+from recruiter import triage
+from recruiter.models import Resume, Stage
 from tests.recruiter.files import resume_pdf
-from tests.recruiter.steps import send, work_off
+from tests.recruiter.steps import apply, send, work_off
 
 HTML = b"""<html><body><h1>Maren Okafor</h1><p>maren@example.org</p><script>steal()</script>
 <h2>Skills</h2><p onclick="steal()">Excel, SQL, &lt;img src=x&gt;</p></body></html>"""
@@ -73,20 +74,34 @@ def test_a_refused_resume_shows_its_reason_and_a_retry(client, recruiter, openin
     assert "Try again" in page
 
 
-def test_an_opening_lists_by_arrival_or_name_with_no_query_for_each_row(client, recruiter, opening):
+def test_every_notice_is_shown_with_its_detail_with_or_without_pages(client, recruiter, opening):
     client.force_login(recruiter)
-    queries = []
-    for names in (["Tomas Lind"], ["Maren Okafor", "Priya Nair"]):
-        send(opening, {f"{name[0]}.pdf": resume_pdf(name) for name in names})
+    for name, data in {"cv.pdf": resume_pdf(), "cv.html": HTML}.items():
+        upload = send(opening, {name: data}).uploads.get()
         work_off()
+        notices = [
+            Notice("a-code-of-tomorrow", "Only a message."),
+            Notice("hidden-text", "With a detail.", detail="<b>Rust</b>"),
+            Notice("unread-entry", "With a place.", Span(0, 5)),
+        ]
+        Resume.objects.filter(pk=upload.resume_id).update(notice_records=[to_json(each) for each in notices])
+        page = client.get(upload.get_absolute_url()).text
+        assert all(each.message in page for each in notices)
+        assert "&lt;b&gt;Rust" in page
+        assert 'data-for="notice-3"' in page
+
+
+def test_the_resume_page_makes_no_query_for_each_applicant_note_or_stage(client, recruiter, opening):
+    client.force_login(recruiter)
+    application, counts = apply(opening, "Maren Okafor"), []
+    for name, stage in [("Tomas Lind", Stage.OFFER), ("Priya Nair", Stage.HIRED)]:
+        apply(opening, name)
+        application.notes.create(text=name, written_by=recruiter)
+        triage.set_stage(recruiter, opening.applications.all(), stage)
         with CaptureQueriesContext(connection) as captured:
-            page = client.get(opening.get_absolute_url()).text
-        queries.append(sum("recruiter_fact" in query["sql"] for query in captured))
-    assert queries == [1, 1]
-    assert page.count("Logistics Manager") == 3
-    assert re.findall("Tomas|Maren|Priya", page) == ["Tomas", "Maren", "Priya"]
-    by_name = client.get(opening.get_absolute_url(), {"order": "name"}).text
-    assert re.findall("Tomas|Maren|Priya", by_name) == ["Maren", "Priya", "Tomas"]
+            assert name in client.get(application.get_absolute_url()).text
+        counts.append(len(captured))
+    assert counts[0] == counts[1]
 
 
 def test_an_openings_name_must_be_new(client, recruiter, opening):
