@@ -5,7 +5,7 @@ import csv
 from collections.abc import Iterable
 from typing import IO
 
-from xlsxwriter import Workbook
+from xlsxwriter import Workbook  # type: ignore[import-untyped]
 
 from recruiter.export import table
 from recruiter.grid.filters import Filter

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from extraction.claims import Kind
 from recruiter.grid.cells import Cell, cell, unread_remark
 from recruiter.grid.columns import Question
 from recruiter.models import Application
@@ -23,6 +24,11 @@ class Row:
     @property
     def name(self) -> str:
         return self.application.person.name or (self.files[0].name if self.files else "No file")
+
+    @property
+    def name_doubt(self) -> str:
+        names = (each for file in self.files for each in file.digest.briefs if each.kind == Kind.NAME)
+        return next((each.doubt for each in names if each.value == self.name), "")
 
     @property
     def job(self) -> Post | None:

@@ -31,7 +31,7 @@ _TOKEN = re.compile(
     | "(?P<phrase>[^"]*)(?P<closed>")?
     | (?P<minus>-)(?=[\w"(.])
     | (?P<field>[A-Za-z]+):(?!//)
-    | (?P<word>[^\s()"]+)
+    | (?P<word>(?:[^\s()",;、，]|(?<=\d),(?=\d))+)
     """,
     re.VERBOSE,
 )
@@ -133,7 +133,7 @@ def _tokens(query: str) -> Iterator[_Token]:
         elif (operator := _SIGNS.get(match[0], match[0].upper())) in ("AND", "OR", "NOT"):
             yield _Token(operator, operator)
         elif words_of(match[0]):
-            yield _Token("word", match[0].strip(",;"))
+            yield _Token("word", match[0])
 
 
 class _Parser:
