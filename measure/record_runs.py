@@ -11,6 +11,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 
 from extraction.llm.endpoint import Endpoint, ModelRun
+from extraction.llm.failures import OF_THE_MODEL
 from extraction.llm.reader import read_with_model
 from extraction.nlp.reader import read_with_spacy
 from extraction.reading.formats import read_document
@@ -39,7 +40,7 @@ def record(folder: Path, resume: Path, endpoint: Endpoint) -> None:
         run = read_with_model(document, readings, endpoint, number)
         failure = run.reading.failure
         # A reply that is cut off or malformed is the model's doing, and counts. A server's fault is not.
-        if failure and not run.replies:
+        if failure and failure not in OF_THE_MODEL:
             raise SystemExit(failure.message)
         _path(folder, resume, number).write_text(json.dumps(to_json(run)), encoding="utf-8")
         outcome = failure.code if failure else f"{len(run.reading.claims)} claims"
