@@ -154,9 +154,8 @@ def find_chapters(resume: Resume, name: Span | None) -> list[Chapter]:
         else:
             current.rows.append(row)
         by_column[column] = current
-        if current not in chapters:
-            chapters.append(current)
-    chapters = [chapter for chapter in chapters if chapter.rows]
+        chapters.append(current)
+    chapters = [chapter for chapter in dict.fromkeys(chapters) if chapter.rows]
     headed = {topic for chapter in chapters for topic in chapter.topics}
     for chapter in chapters:
         _settle_topic(resume, chapter, headed)

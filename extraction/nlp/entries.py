@@ -1,8 +1,9 @@
 """Jobs and degrees, as one reading finds them."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field, replace
-from itertools import zip_longest
+from itertools import chain, zip_longest
 
 from extraction.claims import EntryType, Kind
 from extraction.dates import Period, date_value
@@ -147,23 +148,23 @@ def read_entries(resume: Resume, tiers: list[Tier], cue: Cue, type: EntryType) -
     return [_without_guesses(resume, found, head) for found, head in entries]
 
 
-def _is_repeat(resume: Resume, entry: Found, earlier: Found) -> bool:
-    def names(found: Found) -> list[str | None]:
-        return [span and squeeze(resume.quote(span)) for span in (found.org, found.role)]
-
-    def dates(found: Found) -> list[str | None]:
-        return [span and date_value(resume.quote(span)) for span in (found.start, found.end)]
-
-    (org, role), (earlier_org, earlier_role) = names(entry), names(earlier)
-    same_role = role == earlier_role or (entry.start is not None and None in (role, earlier_role))
-    return entry.type is earlier.type and dates(entry) == dates(earlier) and org == earlier_org and same_role
-
-
-def without_repeats(resume: Resume, entries: list[Found], everyones: list[Found]) -> list[Found]:
+def without_repeats(resume: Resume, found: dict[Cue, list[Found]]) -> dict[Cue, list[Found]]:
     """A 履歴書 with a 職務経歴書 tells each job twice. The first telling stands, whoever read it."""
 
-    def is_retold(entry: Found) -> bool:
-        earlier = (other for other in everyones if other.span.end <= entry.span.start)
-        return any(_is_repeat(resume, entry, other) for other in earlier)
+    def name(span: Span | None) -> str | None:
+        return squeeze(resume.quote(span)) if span else None
 
-    return [entry for entry in entries if not is_retold(entry)]
+    def key(entry: Found) -> Hashable:
+        dates = (date_value(resume.quote(span)) if span else None for span in (entry.start, entry.end))
+        return entry.type, name(entry.org), *dates
+
+    tellings: dict[Hashable, dict[str | None, int]] = defaultdict(dict)  # where each role's first one ends
+    for entry in sorted(chain(*found.values()), key=lambda entry: entry.span.end):
+        tellings[key(entry)].setdefault(name(entry.role), entry.span.end)
+
+    def is_retold(entry: Found) -> bool:
+        earlier = {role for role, end in tellings[key(entry)].items() if end <= entry.span.start}
+        either_has_no_role = bool(earlier) and (entry.role is None or None in earlier)
+        return name(entry.role) in earlier or (entry.start is not None and either_has_no_role)
+
+    return {cue: [entry for entry in entries if not is_retold(entry)] for cue, entries in found.items()}

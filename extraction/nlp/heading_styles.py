@@ -18,6 +18,7 @@ _MAIN = {Topic.JOBS, Topic.EDUCATION, Topic.SKILLS}
 WITH_ENTRIES = {Topic.JOBS, Topic.EDUCATION, Topic.PROJECTS, Topic.VOLUNTEERING}
 LISTS = {Topic.SKILLS, Topic.LANGUAGES, Topic.CERTIFICATIONS, Topic.AWARDS, Topic.OTHER, Topic.REFERENCES}
 _AFTER_SKILLS = {Topic.LANGUAGES, Topic.CERTIFICATIONS, Topic.OTHER, Topic.EDUCATION}
+_ENOUGH = 20  # headings to learn a style from
 _FIELD_TAGS = Tag.TITLE, Tag.LEGAL_FORM, Tag.ORGANISATION, Tag.SCHOOL, Tag.DEGREE
 
 
@@ -76,7 +77,7 @@ class HeadingStyles:
 
     def _is_marked_like(self, block: Block, style: _Style) -> bool:
         """In the style, and with the rule and the space above that all its known headings have."""
-        known = [heading.line for heading in self._named[style]]
+        known = [heading.line for heading in self._named[style][:_ENOUGH]]
         least_gap = min((line.gap for line in known if line.gap), default=0.0)
         ruled = block.line.ruled or sum(line.ruled for line in known) < 0.6 * len(known)
         return _style_of(block) == style and ruled and not 0 < block.line.gap < 0.7 * least_gap

@@ -16,6 +16,7 @@ from extraction.nlp.tiers import Tier
 
 Pair = tuple[Phrase | None, Phrase | None]
 _MOST_CANDIDATES = 8
+_MOST_KIN = 60
 _SOME_EVIDENCE = 0.3
 
 
@@ -111,7 +112,8 @@ def assign(heads: list[Head], cue: Cue, *, studies: bool) -> None:
     for head in heads:
         evidence = {
             phrase: _evidence(
-                phrase, [other for kinship in head.kinships(phrase, cue) for other in kin[kinship]]
+                phrase,
+                [other for kinship in head.kinships(phrase, cue) for other in kin[kinship][:_MOST_KIN]],
             )
             for phrase in head.candidates
         }

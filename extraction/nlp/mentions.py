@@ -35,7 +35,10 @@ def _is_meant(resume: Resume, block: Block, skill: Span, others: list[Span]) -> 
     neighbours = [pair for other in others for pair in ((other, skill), (skill, other))]
     if any(_LIST_JOINT.fullmatch(resume.text, a.end, b.start) for a, b in neighbours if a.end < b.start):
         return True
-    before, after = resume.text[block.span.start : skill.start], resume.text[skill.end : block.span.end]
+    before, after = (
+        resume.text[max(block.span.start, skill.start - 40) : skill.start],
+        resume.text[skill.end : min(skill.end + 2, block.span.end)],
+    )
     in_a_name = re.search(r"\s[A-Z]\w+ $", before) or re.match(r" [A-Z]", after)
     if len(text) <= 2:
         return not in_a_name and bool(re.search(rf"\b{words_pattern('words', 'using')}\s$", before))
@@ -46,11 +49,12 @@ def mentions_in(resume: Resume, block: Block) -> Iterator[Span]:
     skills = [term.span for term in resume.terms(block.span, Tag.SKILL)]
     found = (match for pattern in (LINK, EMAIL) for match in pattern.finditer(resume.text, *block.span))
     addresses = [Span(*match.span()) for match in found] if skills else []
-    for skill in skills:
+    for index, skill in enumerate(skills):
+        beside = skills[max(index - 1, 0) : index + 2]
         in_address = any(map(skill.overlaps, addresses))
         if (
             not in_address
-            and _is_meant(resume, block, skill, skills)
+            and _is_meant(resume, block, skill, beside)
             and not _is_denied(resume, block, skill)
         ):
             yield skill

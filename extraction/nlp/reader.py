@@ -83,16 +83,16 @@ def _entries(resume: Resume, chapters: list[Chapter]) -> dict[Cue, list[Found]]:
     # Files often store text in no useful order. So that order may pair dates with an entry, but not find one.
     named = {(entry.org, entry.role) for cue in Cue if cue is not Cue.FILE_ORDER for entry in found[cue]}
     found[Cue.FILE_ORDER] = [entry for entry in found[Cue.FILE_ORDER] if (entry.org, entry.role) in named]
-    everyones = [entry for entries in found.values() for entry in entries]
-    return {cue: without_repeats(resume, entries, everyones) for cue, entries in found.items()}
+    return without_repeats(resume, found)
 
 
 def _mentions(resume: Resume, chapters: list[Chapter], listed: list[Sighting]) -> Iterator[Span]:
+    listed_offsets = {offset for sighting in listed for offset in range(*sighting.span)}
     for block in (
         b for chapter in chapters if chapter.topic in _WITH_PROSE for row in chapter.rows for b in row
     ):
         for span in mentions_in(resume, block):
-            if not any(sighting.span.overlaps(span) for sighting in listed):
+            if listed_offsets.isdisjoint(range(*span)):
                 yield span
 
 

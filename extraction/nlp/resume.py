@@ -1,7 +1,7 @@
 """A document as the readings see it: blocks of text in rows, with their known words and dates."""
 
 import re
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, lru_cache
@@ -90,6 +90,8 @@ class Resume:
             else:
                 groups.append([line])
         self.text = "".join(characters)  # the same offsets, with no break inside a block
+        self._words = [word for line in document.lines for word in line.words]
+        self._starts = [word.start for word in self._words]
         self._terms = find_terms(self.text, skills)
         self.blocks = [self.block(lines) for lines in groups]
         self.rows: list[Row] = []
@@ -116,25 +118,22 @@ class Resume:
 
     def words(self, span: Span) -> list[Word]:
         """Those that start inside the span."""
-        return [
-            w for line in self.document.lines_of(span) for w in line.words if span.start <= w.start < span.end
-        ]
+        return self._words[bisect_left(self._starts, span.start) : bisect_left(self._starts, span.end)]
 
     def look(self, span: Span) -> Look:
         """The style of most of a span's characters."""
         counts: Counter[Look] = Counter()
-        for line in self.document.lines_of(span):
-            for word in line.words:
-                if word.start < span.end and word.end > span.start:
-                    counts[look_of(word.style)] += word.end - word.start
-        return counts.most_common(1)[0][0] if counts else look_of(Style())
+        first = max(bisect_right(self._starts, span.start) - 1, 0)
+        for word in self._words[first : bisect_left(self._starts, span.end)]:
+            counts[look_of(word.style)] += word.end - word.start
+        return max(counts, key=counts.__getitem__, default=look_of(Style()))
 
     @cached_property
     def body_look(self) -> Look:
         counts: Counter[Look] = Counter()
         for block in self.blocks:
             counts[block.look] += len(block.text)
-        return counts.most_common(1)[0][0]
+        return max(counts, key=counts.__getitem__, default=look_of(Style()))
 
     def terms(self, span: Span, *tags: Tag) -> list[Term]:
         first = bisect_left(self._terms, span.start, key=lambda term: term.span.start)

@@ -15,7 +15,7 @@ from extraction.nlp.resume import Resume
 from extraction.nlp.tiers import Tier
 
 _HEAD_ROWS = 5
-_LONGEST_ENTRY = 80  # rows
+_MOST_HEAD_LIKE = 30  # rows in one entry that are not plainly description
 CutScore = Callable[[int], float]
 
 
@@ -142,7 +142,7 @@ def segment(resume: Resume, tiers: list[Tier], cue: Cue, *, studies: bool) -> li
     # For each place where a piece may end: the best total so far, and where that last piece starts.
     best = {0: (0.0, 0)}
     for count, end in enumerate([*starts[1:], len(tiers)], 1):
-        near = [n for n in starts[:count] if end - n <= _LONGEST_ENTRY] or [starts[count - 1]]
+        near = starts[max(count - _MOST_HEAD_LIKE, 0) : count]
         best[end] = max((best[n][0] + bonus[n] + _plausibility(tiers[n:end], studies), n) for n in near)
     pieces, end = [], len(tiers)
     while end:

@@ -156,7 +156,8 @@ def pipeline(skills: Skills) -> Language:
     # Every mark is a token, so that "•Java" and "C#" need no special cases. So is every Chinese or
     # Japanese character, which lets phrases match inside text that has no spaces.
     alone = re.compile(rf"[\W_{CJK}]")
-    nlp.tokenizer = Tokenizer(nlp.vocab, prefix_search=alone.match, infix_finditer=alone.finditer)
+    opening = re.compile(rf"[\W_]|[{CJK}](?![{CJK}])")  # the tokenizer skips an infix at the very start
+    nlp.tokenizer = Tokenizer(nlp.vocab, prefix_search=opening.match, infix_finditer=alone.finditer)
     cast(TermMatcher, nlp.add_pipe("term_matcher")).learn(skills)
     nlp.add_pipe("whole_skills")
     return nlp
