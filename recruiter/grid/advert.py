@@ -11,7 +11,7 @@ from extraction.skills import Skills
 from extraction.vocabulary import is_term
 from recruiter.grid.columns import expression_of, identity
 from recruiter.indexing.fields import FIELD_OF, Field
-from recruiter.indexing.words import is_short, short_names, spans_of, words_of
+from recruiter.indexing.words import is_short, matches_of, short_names, words_of
 from recruiter.models import Column, Fact
 from recruiter.search.aliases import degree_names, language_names
 from recruiter.search.quotes import Excerpt, excerpt
@@ -60,13 +60,13 @@ def suggestions(
 
 def _named(advert: str, skills: Skills, borrowed: dict[Words, Column]) -> Iterator[tuple[Span, Column]]:
     """The longest name wins, so that "React Native" doesn't suggest React too."""
-    words, spans = words_of(advert), spans_of(advert)
+    words, matches = words_of(advert), list(matches_of(advert))
     standing_alone = {span for _, span in short_names(advert)}
     at = 0
     while at < len(words):
         length = 1
         for end in range(min(at + LONGEST_NAME, len(words)), at, -1):
-            span = Span(spans[at].start, spans[end - 1].end)
+            span = Span(matches[at].start(), matches[end - 1].end())
             if end - at == 1 and is_short(words[at]) and span not in standing_alone:
                 break
             if column := _column(advert[span.start : span.end], words[at:end], skills, borrowed):

@@ -8,10 +8,10 @@ from django.db.models import TextChoices
 from extraction.claims import Kind
 from recruiter.display.kinds import family
 from recruiter.grid.columns import Question
-from recruiter.indexing.fields import BREAK, FIELD_OF
+from recruiter.indexing.fields import FIELD_OF
 from recruiter.models import Resume
 from recruiter.search.files import File
-from recruiter.search.query import Answer, Query
+from recruiter.search.query import Answer, Query, Words
 from recruiter.search.quotes import Excerpt, Quote, leading_quotes
 from recruiter.search.syntax import terms
 
@@ -25,14 +25,13 @@ class Finding(TextChoices):
     UNREAD = "unread", "not read yet or unreadable"
 
 
-def finding(query: Query, files: Sequence[str]) -> Finding:
-    """From the stored words of each file, which are empty for one that is not read."""
-    if not any(files):
+def finding(query: Query, words: Words) -> Finding:
+    if not words.text:
         return Finding.UNREAD
-    answer = query.answer(BREAK.join(files))
+    answer = query.answer(words)
     if answer is Answer.NO:
         # It may stand in the file that is not read.
-        return Finding.ABSENT if all(files) else Finding.UNREAD
+        return Finding.ABSENT if words.complete else Finding.UNREAD
     return Finding.FOUND if answer is Answer.YES else Finding.LOOK
 
 
@@ -44,10 +43,6 @@ class Cell:
     remark: str  # said where there is no quote
 
     @property
-    def key(self) -> str:
-        return str(self.question.column.pk)
-
-    @property
     def family(self) -> str:
         """The colour that this kind of fact has on the resume page."""
         return _FAMILIES.get(self.question.column.kind, "skill")
@@ -55,12 +50,12 @@ class Cell:
     @property
     def excerpts(self) -> list[tuple[Excerpt, Quote]]:
         """As much as a cell of the grid has room for."""
-        return [(quote.excerpt(24, 40), quote) for quote in self.quotes[:2]]
+        return [(quote.excerpt(22, 24), quote) for quote in self.quotes[:2]]
 
 
-def cell(question: Question, files: Sequence[File]) -> Cell:
+def cell(question: Question, files: Sequence[File], words: Words) -> Cell:
     query = question.query
-    found = finding(query, [file.words for file in files])
+    found = finding(query, words)
     if found is Finding.UNREAD:
         return Cell(question, found, [], unread_remark(files))
     if found is Finding.ABSENT:

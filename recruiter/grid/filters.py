@@ -11,9 +11,8 @@ from extraction.vocabulary import fold
 from recruiter import permissions, triage, vocabulary
 from recruiter.grid.cells import Finding, finding
 from recruiter.grid.columns import Question, questions
-from recruiter.indexing.fields import BREAK
 from recruiter.models import Column, Opening, Stage, Upload
-from recruiter.search.query import Query
+from recruiter.search.query import Query, Words
 from recruiter.search.syntax import QueryError, parse
 
 
@@ -88,7 +87,7 @@ class Filter:
     @property
     def unsearched(self) -> int:
         """Applicants in whom a search can find nothing, because none of their files is read."""
-        return sum(not any(self._words[each.id]) for each in self.everyone)
+        return sum(not self._words[each.id].text for each in self.everyone)
 
     def _passing(self, but: Question | str | None = None) -> list[Applicant]:
         failed = (ids for name, ids in self._failing.items() if name != but)
@@ -114,14 +113,14 @@ class Filter:
                 }
         return failing
 
-    def _finds(self, files: list[str]) -> bool:
-        return self.query is not None and any(files) and self.query.finds(BREAK.join(files))
+    def _finds(self, words: Words) -> bool:
+        return self.query is not None and bool(words.text) and self.query.finds(words)
 
     @cached_property
-    def _words(self) -> dict[int, list[str]]:
+    def _words(self) -> dict[int, Words]:
         applications = permissions.applications(self.user, self.opening)
         uploads = Upload.objects.filter(application__in=applications, duplicate_of=None).order_by()
         words = defaultdict(list)
         for application, stored in uploads.values_list("application", "resume__indexed__words"):
             words[application].append(stored or "")
-        return words
+        return {each.id: Words(words[each.id]) for each in self.everyone}

@@ -8,7 +8,7 @@ from recruiter.grid.cells import Cell, cell, unread_remark
 from recruiter.grid.columns import Question
 from recruiter.models import Application
 from recruiter.search.files import File, Post, files_of, latest_job
-from recruiter.search.query import Query
+from recruiter.search.query import Query, Words
 from recruiter.search.quotes import Excerpt, Quote, leading_quotes
 
 MOST_SNIPPETS = 3
@@ -56,12 +56,17 @@ def rows(ids: Sequence[int], questions: Sequence[Question], search: Query | None
         Row(
             applications[pk],
             files[pk],
-            [cell(question, files[pk]) for question in questions],
+            _cells(questions, files[pk]),
             _found(search, files[pk]) if search else [],
         )
         for pk in ids
         if pk in applications  # unless erased a moment ago
     ]
+
+
+def _cells(questions: Sequence[Question], files: list[File]) -> list[Cell]:
+    words = Words([file.words for file in files])
+    return [cell(question, files, words) for question in questions]
 
 
 def _found(search: Query, files: list[File]) -> list[Quote]:

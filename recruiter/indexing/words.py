@@ -31,6 +31,7 @@ _WORD = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
+_SHORT = re.compile(rf"(?<!{_LETTER}|[&.])(?<![Oo]bjective-)[A-Z][A-Za-z]?")
 # What follows a short word that is no name: "C-level", "R. Smith", "Go to market".
 _NOT_ALONE = re.compile(r"-[A-Za-z]|\. ?[A-Z][a-z.]| (?:to|the|live|ahead)\b|['’]")
 _RUSSIAN = re.compile("[а-яё]+")
@@ -42,9 +43,9 @@ def words_of(text: str) -> tuple[str, ...]:
     return tuple(map(_plain, _WORD.findall(text)))
 
 
-def spans_of(text: str) -> list[Span]:
+def matches_of(text: str) -> Iterator[re.Match[str]]:
     """Where each of `words_of(text)` stands."""
-    return [Span(*match.span()) for match in _WORD.finditer(text)]
+    return _WORD.finditer(text)
 
 
 def is_short(word: str) -> bool:
@@ -53,8 +54,10 @@ def is_short(word: str) -> bool:
 
 def short_names(text: str) -> Iterator[tuple[str, Span]]:
     """Short words that are written like the name of a thing, as C, R and Go are."""
-    for match in _WORD.finditer(text):
-        if is_short(match[0]) and match[0][0].isupper() and not _NOT_ALONE.match(text, match.end()):
+    for match in _SHORT.finditer(text):
+        # The whole word may be longer, as C++ and R&D are.
+        word = _WORD.match(text, match.start())
+        if word and word[0] == match[0] and not _NOT_ALONE.match(text, match.end()):
             yield match[0].lower(), Span(*match.span())
 
 

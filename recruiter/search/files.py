@@ -11,7 +11,6 @@ from django.utils.dates import MONTHS_3
 from extraction.claims import EntryType, Kind
 from extraction.document import Span
 from recruiter.indexing.digest import ANOTHER_READING, Brief, Digest
-from recruiter.indexing.words import spans_of, words_of
 from recruiter.models import Upload
 
 
@@ -77,14 +76,6 @@ class File:
         """The text with wrapped lines joined, so that a quote keeps its sentence. Offsets are the same."""
         cuts = pairwise([-1, *self.digest.wraps, len(self.text)])
         return " ".join(self.text[start + 1 : end] for start, end in cuts)
-
-    @cached_property
-    def text_words(self) -> str:
-        return f" {' '.join(words_of(self.text))} "
-
-    @cached_property
-    def word_spans(self) -> list[Span]:
-        return spans_of(self.text)
 
     def entry_at(self, span: Span) -> str:
         return next((key for key, around in self.digest.entries.items() if around.covers(span)), "")

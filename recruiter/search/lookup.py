@@ -38,7 +38,7 @@ def select(query: Query) -> Sql:
 
 def _select(query: Query, expression: Expression, *, negated: bool) -> Sql:
     if isinstance(expression, Term):
-        return _having(query.searched(expression, negated=negated))
+        return _having(query.needles[expression].searched(negated=negated))
     if isinstance(expression, Or):
         return _joined("UNION", [_select(query, part, negated=negated) for part in expression.parts])
     parts = (expression,) if isinstance(expression, Not) else expression.parts

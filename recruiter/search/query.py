@@ -1,12 +1,12 @@
 """A query with its aliases applied, and what it says about one applicant's stored words."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
 
 from extraction.skills import Skills
-from recruiter.indexing.fields import SHORT_NAME, Field, marked, whole_skill
+from recruiter.indexing.fields import BREAK, SHORT_NAME, Field, marked, whole_skill
 from recruiter.indexing.words import is_short, words_of
 from recruiter.search.aliases import aliases_of
 from recruiter.search.syntax import And, Expression, Not, Term, terms
@@ -33,26 +33,57 @@ class Needle:
         return f" {' '.join(self.words)}{'' if self.prefix else ' '}"
 
 
+class Words:
+    """The stored words of an applicant's files, which are empty for a file that is not read."""
+
+    def __init__(self, files: Sequence[str]) -> None:
+        self.text = BREAK.join(filter(None, files))
+        self.complete = all(files)
+
+    @cached_property
+    def distinct(self) -> set[str]:
+        return set(self.text.split(" "))
+
+
+class AnyOf(tuple[Needle, ...]):
+    @cached_property
+    def _first_words(self) -> frozenset[str] | None:
+        return (
+            None if any(needle.prefix for needle in self) else frozenset(needle.words[0] for needle in self)
+        )
+
+    def within(self, words: Words) -> bool:
+        if self._first_words is None:
+            return holds(words.text, self)
+        # A column with its aliases can have sixty needles, and this spares scanning the text for each.
+        present = self._first_words & words.distinct
+        return bool(present) and any(
+            needle.words[0] in present and (len(needle.words) == 1 or needle.text in words.text)
+            for needle in self
+        )
+
+
 @dataclass(frozen=True, slots=True)
 class Needles:
     """All the ways in which a resume can have one term."""
 
-    in_facts: tuple[Needle, ...]
-    in_doubted_facts: tuple[Needle, ...]
-    in_text: tuple[Needle, ...]
+    in_facts: AnyOf
+    in_doubted_facts: AnyOf
+    in_text: AnyOf
     # A term with a field asks for a fact. Its words elsewhere in the text only call for a look.
     text_is_enough: bool
 
-    @property
-    def searched(self) -> tuple[Needle, ...]:
-        return self.in_facts + self.in_doubted_facts + (self.in_text if self.text_is_enough else ())
+    def searched(self, *, negated: bool) -> tuple[Needle, ...]:
+        """A fact in doubt counts as there, but is no ground for NOT to leave someone out."""
+        in_text = self.in_text if self.text_is_enough else ()
+        return (*self.in_facts, *in_text, *(() if negated else self.in_doubted_facts))
 
-    def answer(self, words: str) -> Answer:
-        if holds(words, self.in_facts):
+    def answer(self, words: Words) -> Answer:
+        if self.in_facts.within(words):
             return Answer.YES
-        if holds(words, self.in_text):
+        if self.in_text.within(words):
             return Answer.YES if self.text_is_enough else Answer.MAYBE
-        return Answer.MAYBE if holds(words, self.in_doubted_facts) else Answer.NO
+        return Answer.MAYBE if self.in_doubted_facts.within(words) else Answer.NO
 
 
 def holds(words: str, needles: Iterable[Needle]) -> bool:
@@ -73,19 +104,15 @@ class Query:
     def warning(self) -> str:
         return trait_warning(self.expression)
 
-    def answer(self, words: str) -> Answer:
+    def answer(self, words: Words) -> Answer:
         """For a column, where doubt is an answer of its own."""
         return self._answer(self.expression, words)
 
-    def finds(self, words: str) -> bool:
-        """For a search. A fact in doubt counts as there, and is no ground for NOT to leave someone out."""
+    def finds(self, words: Words) -> bool:
+        """For a search, which either lists an applicant or does not."""
         return self._finds(self.expression, words, negated=False)
 
-    def searched(self, term: Term, *, negated: bool) -> tuple[Needle, ...]:
-        needles = self.needles[term]
-        return tuple(each for each in needles.searched if not (negated and each in needles.in_doubted_facts))
-
-    def _answer(self, expression: Expression, words: str) -> Answer:
+    def _answer(self, expression: Expression, words: Words) -> Answer:
         if isinstance(expression, Term):
             return self.needles[expression].answer(words)
         if isinstance(expression, Not):
@@ -93,9 +120,9 @@ class Query:
         combine = min if isinstance(expression, And) else max
         return combine(self._answer(part, words) for part in expression.parts)
 
-    def _finds(self, expression: Expression, words: str, *, negated: bool) -> bool:
+    def _finds(self, expression: Expression, words: Words, *, negated: bool) -> bool:
         if isinstance(expression, Term):
-            return holds(words, self.searched(expression, negated=negated))
+            return holds(words.text, self.needles[expression].searched(negated=negated))
         if isinstance(expression, Not):
             return not self._finds(expression.part, words, negated=not negated)
         combine = all if isinstance(expression, And) else any
@@ -118,12 +145,12 @@ def _needles(term: Term, aliases: tuple[str, ...], skills: Skills) -> Needles:
         elif typed or name not in skills.exact:  # "Express" in a text is seldom Express.js
             in_text.append(words)
 
-    def needles(found: Iterable[tuple[str, ...]]) -> tuple[Needle, ...]:
-        return tuple(Needle(words, term.prefix) for words in dict.fromkeys(found))
+    def needles(found: Iterable[tuple[str, ...]]) -> AnyOf:
+        return AnyOf(Needle(words, term.prefix) for words in dict.fromkeys(found))
 
     return Needles(
-        in_facts=needles(marked(field, words) for words in in_facts) if field else (),
-        in_doubted_facts=needles(marked(field, words, doubted=True) for words in in_facts) if field else (),
+        in_facts=needles(marked(field, words) for words in in_facts if field),
+        in_doubted_facts=needles(marked(field, words, doubted=True) for words in in_facts if field),
         in_text=needles(in_text),
         text_is_enough=term.field is None,
     )

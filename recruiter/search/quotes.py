@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from heapq import merge
 from itertools import islice
 from typing import NamedTuple
 
@@ -9,12 +10,12 @@ from extraction.claims import EntryType, Kind
 from extraction.document import Span
 from recruiter.indexing.digest import Brief
 from recruiter.indexing.fields import FIELD_OF, SHORT_NAME, Field, fact_words
-from recruiter.indexing.words import short_names
+from recruiter.indexing.words import matches_of, short_names
 from recruiter.search.files import File, Post
 from recruiter.search.query import Needle, Needles, Query, holds
 from recruiter.search.syntax import Term, terms
 
-MOST_IN_TEXT = 20  # places of one spelling in one file
+MOST_IN_TEXT = 20  # places of one term in one file
 LONGEST_CUT_WORD = 15
 
 _READ_AS = {
@@ -162,7 +163,7 @@ def _telling(quote: Quote) -> tuple[bool, tuple[str, ...], bool]:
 def _in_text(needles: Sequence[Needle], files: Sequence[File], doubt: str) -> Iterator[Quote]:
     for file in files:
         present = (needle for needle in needles if needle.text in file.words)
-        for span in sorted(span for needle in present for span in islice(_spans(needle, file), MOST_IN_TEXT)):
+        for span in islice(merge(*(_spans(needle, file) for needle in present)), MOST_IN_TEXT):
             yield Quote(file, span, entry=file.entry_at(span), doubt=doubt)
 
 
@@ -171,7 +172,11 @@ def _spans(needle: Needle, file: File) -> Iterator[Span]:
     if mark == SHORT_NAME and short:
         yield from (span for word, span in short_names(file.text) if word == short)
         return
-    words, at = file.text_words, -1
-    while (at := words.find(needle.text, at + 1)) >= 0:
-        first = words.count(" ", 0, at)
-        yield Span(file.word_spans[first].start, file.word_spans[first + len(needle.words) - 1].end)
+    # The stored words begin with the text's, so the spaces before a place count the words before it.
+    matches, passed, at = matches_of(file.text), 0, file.words.find(needle.text)
+    while at >= 0:
+        first = file.words.count(" ", 0, at)
+        if found := list(islice(matches, first - passed, first - passed + len(needle.words))):
+            yield Span(found[0].start(), found[-1].end())
+        passed = first + len(needle.words)
+        at = file.words.find(needle.text, at + len(needle.text) - 1)

@@ -19,15 +19,16 @@ RECENT_BATCHES = 5
 def grid(request: HttpRequest, opening_id: int) -> HttpResponse:
     user = permissions.user_of(request)
     opening = get_object_or_404(permissions.openings(user), pk=opening_id)
+    part, recruits = request.headers.get("HX-Target"), permissions.can_recruit(user, opening)
+    if part == "merges" and recruits:
+        return render(request, "grid/_merges.html", {"opening": opening})
     chosen = Filter(user, opening, request.GET)
     controls = Controls(chosen, request.GET)
     context = {"opening": opening, "filter": chosen, "controls": controls}
-    part = request.headers.get("HX-Target")
     if part == "stages":
         return render(request, "grid/_stages.html", context)
 
     window = controls.window()
-    recruits = permissions.can_recruit(user, opening)
     context |= {
         "recruits": recruits,
         "window": window,
@@ -58,7 +59,7 @@ def compare(request: HttpRequest, opening_id: int) -> HttpResponse:
     context |= {
         "rows": compared,
         "asked": [
-            (question, [(row, row.cells[at]) for row in compared])
+            (question, [(row, [row.cells[at]]) for row in compared])
             for at, question in enumerate(whole.questions)
         ],
         "sections": comparison.sections(compared),

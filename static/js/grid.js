@@ -29,7 +29,7 @@ function move([down, right]) {
   const stop = next && stopsOf(next)[stopsOf(row).indexOf(from) + right];
   if (!stop) return;
   stop.focus({ preventScroll: true });
-  stop.closest("td, th").scrollIntoView({ block: "nearest", inline: stop.matches(".name") ? "end" : "nearest" });
+  stop.closest("td, th").scrollIntoView({ block: "nearest", inline: "nearest" });
   if (evidence.isOpen() && stop.dataset.evidence) evidence.open(stop);
 }
 

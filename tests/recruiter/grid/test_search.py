@@ -143,6 +143,10 @@ def test_markup_in_a_resume_or_a_query_stays_text(client, opening):
     results = page(client, SEARCH, q='"<img src=x>"')
     assert "< img src=x > faults" in texts(results, ".quote")[0]
     assert not results.cssselect("main img")
+    opening.columns.create(kind="skill", text='"><img src=x> OR faults')
+    grid = page(client, opening.get_absolute_url())
+    assert "<img src=x> faults" in texts(grid, ".quote")[0]
+    assert not grid.cssselect("main img")
 
 
 def test_deleting_a_person_takes_their_words_out_of_the_index(resume):

@@ -1,6 +1,6 @@
 import pytest
 
-from recruiter.indexing.words import short_names, spans_of, words_of
+from recruiter.indexing.words import matches_of, short_names, words_of
 from recruiter.search.syntax import QueryError, parse
 from recruiter.search.traits import trait_warning
 
@@ -65,7 +65,7 @@ def test_a_malformed_query_gets_advice(query, advice):
 )
 def test_text_splits_into_words_that_keep_names_apart(text, words):
     assert " ".join(words_of(text)) == words
-    assert len(spans_of(text)) == len(words.split())
+    assert len(list(matches_of(text))) == len(words.split())
 
 
 def test_a_short_word_is_a_name_only_where_it_is_written_like_one():
