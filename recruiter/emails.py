@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from email import message_from_bytes, policy
-from email.message import EmailMessage
+from email.message import EmailMessage, MIMEPart
 from email.parser import BytesHeaderParser
 from html.parser import HTMLParser
 
@@ -104,7 +104,7 @@ def _is_embedded_picture(part: EmailMessage) -> bool:
     return part.get_content_maintype() == "image" and "Content-ID" in part and not part.is_attachment()
 
 
-def _content(part: EmailMessage) -> bytes:
+def _content(part: MIMEPart) -> bytes:
     if part.get_content_maintype() == "message":
         forwarded = part.get_payload(0)
         assert isinstance(forwarded, EmailMessage)

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import combinations
+from typing import Any
 
 from django.contrib.auth.models import User
 from django.db import transaction
@@ -83,7 +84,8 @@ def suggestions(user: User, among: QuerySet[Application]) -> list[Suggestion]:
     ]
 
 
-def contacts() -> QuerySet[Fact]:
+def contacts() -> QuerySet[Any]:
+    """Email and phone facts, each with the `contact` by which it is compared."""
     facts = Fact.objects.filter(kind__in=[Kind.EMAIL, Kind.PHONE]).exclude(state=Fact.State.REJECTED)
     return facts.annotate(contact=_CONTACT).order_by()
 

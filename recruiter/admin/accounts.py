@@ -7,6 +7,7 @@ from django.contrib.auth.admin import UserAdmin
 from django.contrib.auth.forms import UserChangeForm
 from django.contrib.auth.models import User
 from django.db.models import QuerySet
+from django.forms import Select
 from django.http import HttpRequest
 
 from recruiter import permissions
@@ -24,8 +25,13 @@ class AccountForm(UserChangeForm):  # type: ignore[type-arg]
 
 class TeamsInline(admin.TabularInline):  # type: ignore[type-arg]
     model = Membership
+    fields = ["opening", "role"]
     extra = 1
     verbose_name = "team"
+
+    def formfield_for_dbfield(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
+        # In a table, Django's own selects have no name for a screen reader.
+        return db_field.formfield(widget=Select({"aria-label": db_field.verbose_name.capitalize()}))
 
     def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return permissions.is_admin(request.user)

@@ -45,7 +45,7 @@ def steps(request: HttpRequest, application: Application) -> Steps:
         next=address(here + 1) if here + 1 < len(ids) else "",
         grid=f"{application.opening.get_absolute_url()}?{query.urlencode()}".rstrip("?"),
         query=stepping.urlencode(),
-        filtered=any(query[key] for key in query.keys() - {"order", "page"}),
+        filtered=any(query[key] for key in query.keys() - {"order", "after"}),
     )
 
 

@@ -73,7 +73,7 @@ document.addEventListener("click", ({ target }) => {
 document.addEventListener("mouseover", ({ target }) => paint("hovered", idAt(target)));
 document.addEventListener("keydown", (event) => {
   const by = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-  if (!by || !event.target.matches("body, .fact, .period, [role=tab]") || currentTab() === "notes") return;
+  if (!by || event.target.closest("input, .menu, .source, #details") || currentTab() === "notes") return;
   event.preventDefault();
   if (currentTab() === "timeline") stepInTimeline(by);
   else step(".fact", by);

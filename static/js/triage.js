@@ -6,6 +6,7 @@ const toast = document.getElementById("toast");
 let opener = null;
 let sent = Promise.resolve();
 let unanswered = 0;
+let failed = false;
 
 function place(popover, button) {
   const box = button.getBoundingClientRect();
@@ -27,6 +28,7 @@ function setStage(button, choice) {
 
 // One at a time and in order, however quickly the keys come.
 function inTurn(step) {
+  if (!unanswered) failed = false;
   unanswered += 1;
   sent = sent.then(step).catch(() => {}).finally(() => (unanswered -= 1));
 }
@@ -37,12 +39,18 @@ function undo() {
   return htmx.ajax("POST", button.getAttribute("hx-post"), { source: button, swap: "none" });
 }
 
-// Leaving the page would cancel a stage that is still on its way.
+menu.addEventListener("htmx:afterRequest", ({ detail }) => {
+  if (detail.successful) return;
+  failed = true;
+  toast.replaceChildren(Object.assign(document.createElement("p"), { className: "refused", textContent: "The stage was not saved." }));
+});
+
+// Leaving the page would cancel a stage that is still on its way, or hide that it was not saved.
 document.addEventListener("click", (event) => {
   const link = unanswered && !event.defaultPrevented && event.target.closest("a[href]");
   if (!link || event.ctrlKey || event.metaKey) return;
   event.preventDefault();
-  sent.then(() => location.assign(link.href));
+  sent.then(() => failed || location.assign(link.href));
 });
 
 document.addEventListener("click", ({ target }) => {
