@@ -23,7 +23,7 @@ def chromium_page(site):
         page.on("pageerror", problems.append)
         page.on("request", lambda request: request.url.startswith(site) or problems.append(request))
         yield page
-        assert problems == []
+        assert not problems, problems
 
 
 def press(page, key):

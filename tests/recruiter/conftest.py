@@ -1,5 +1,6 @@
 import pytest
 from django.contrib.auth.models import User
+from django.db import connections
 
 from recruiter import teams
 from recruiter.models import Opening, Resume, Role
@@ -85,3 +86,4 @@ def browser_for(live_server, transactional_db, client, monkeypatch):
             return page
 
         yield logged_in
+        connections.close_all()  # those that Django opened for that loop
