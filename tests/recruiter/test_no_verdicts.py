@@ -27,7 +27,7 @@ def verdicts(text):
 
 def said(document):
     """What a page shows or reads out."""
-    return " ".join(document.xpath("//body//text() | //@title | //@aria-label | //@placeholder | //@alt"))
+    return " ".join(document.xpath("//text() | //@title | //@aria-label | //@placeholder | //@alt"))
 
 
 @pytest.fixture

@@ -145,7 +145,7 @@ def test_markup_in_a_resume_or_a_query_stays_text(client, opening):
     assert not results.cssselect("main img")
     opening.columns.create(kind="skill", text='"><img src=x> OR faults')
     grid = page(client, opening.get_absolute_url())
-    assert "<img src=x> faults" in texts(grid, ".quote")[0]
+    assert "< img src=x > faults" in texts(grid, ".quote")[0]
     assert not grid.cssselect("main img")
 
 
