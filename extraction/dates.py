@@ -76,9 +76,7 @@ def _month_of_numeric_date(day: int, mark: str, other: int) -> int | None:
     if other > 12:
         return day if day <= 12 else None
     # Dots are European, and people who must fill in a day choose the first.
-    if mark == "." or day > 12 or day in (1, other):
-        return other
-    return day if other == 1 else None
+    return other if mark == "." or day > 12 or day in (1, other) else None
 
 
 def _value(match: re.Match[str]) -> str:

@@ -62,6 +62,12 @@ def named_topics(text: str) -> tuple[Topic, ...]:
     return tuple(dict.fromkeys(filter(None, topics))) if topics and known else ()
 
 
+def _by_stem(text: str) -> list[Topic]:
+    words = fold(text).split()
+    stems = ((topic, tuple(map(fold, terms("stems", topic)))) for topic in Topic)
+    return [topic for topic, starts in stems if any(word.startswith(starts) for word in words)]
+
+
 @lru_cache(maxsize=4096)
 def hinted_topics(text: str) -> tuple[Topic, ...]:
     """The topics that a heading such as "Selected clinical experience" mentions, likeliest first."""
@@ -72,6 +78,7 @@ def hinted_topics(text: str) -> tuple[Topic, ...]:
     topics: list[Topic] = []
     for part in _conjunction().split(text):
         found = [_topics()[squeeze(word)] for word in _keywords().findall(fold(part))]
+        found += [] if set(found) - set(_VAGUE_LAST) else _by_stem(part)
         narrow = [topic for topic in found if topic in _NARROW_FIRST]
         topics += narrow[:1] or [topic for topic in found if topic not in _VAGUE_LAST][-1:] or found[-1:]
     return tuple(sorted(dict.fromkeys(topics), key=_VAGUE_LAST.__contains__))

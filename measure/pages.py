@@ -12,7 +12,7 @@ import tempfile
 import time
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import cycle, islice
 from pathlib import Path
 from statistics import median, quantiles
@@ -20,10 +20,12 @@ from urllib.parse import urlencode
 from urllib.request import Request, urlopen
 
 import django
+import psutil
 
 from extraction.samples.generate import generate
 
 APPLICANTS = 400
+WARM_UP = 10  # requests that are not counted
 OPENING = "Benchmark"
 COLUMNS = [
     ("skill", "Python"),
@@ -66,12 +68,14 @@ def main() -> None:
         stored = page_data.copy_up_to(options.stored)
         cookie, pages = page_data.prepare(OPENING, COLUMNS, QUERIES)
         print(f"{stored:,} resumes stored, {os.cpu_count()} cores, load {os.getloadavg()[0]:.1f} before")
-        print("| Page | Median | 95th percentile |\n| --- | --- | --- |")
+        print("| Page | Median | 95th percentile | Mean processor time |\n| --- | --- | --- | --- |")
         for name, paths in pages.items():
-            times = _times(
-                [address + path + "?" + urlencode(query) for path, query in paths], cookie, options.requests
-            )
-            print(f"| {name} | {median(times):.0f} ms | {quantiles(times, n=20)[-1]:.0f} ms |", flush=True)
+            addresses = [f"{address}{path}?{urlencode(query)}" for path, query in paths]
+            _times(addresses, cookie, WARM_UP)
+            used = _processor_time()
+            times = _times(addresses, cookie, options.requests)
+            figures = median(times), quantiles(times, n=20)[-1], (_processor_time() - used) / len(times)
+            print(f"| {name} |", *(f"{each:.0f} ms |" for each in figures), flush=True)
         print(f"load {os.getloadavg()[0]:.1f} after")
 
 
@@ -112,16 +116,26 @@ def _resume(seed: int) -> tuple[str, bytes]:
 
 
 def _times(addresses: Sequence[str], cookie: str, requests: int) -> list[float]:
-    """Milliseconds to the last byte, one request at a time, after a few that warm both web processes up."""
-    warm_up, times = 6, []
-    for address in islice(cycle(addresses), warm_up + requests):
+    """Milliseconds to the last byte, one request at a time."""
+    times = []
+    for address in islice(cycle(addresses), requests):
         started = time.perf_counter()
         with urlopen(Request(address, headers={"Cookie": cookie})) as response:
             response.read()
             if "/login/" in response.url:
                 sys.exit("The benchmark's session was refused.")
         times.append((time.perf_counter() - started) * 1000)
-    return times[warm_up:]
+    return times
+
+
+def _processor_time() -> float:
+    """Milliseconds so far in the web server and Postgres. Other load on the machine changes it far less."""
+    seconds = 0.0
+    for process in psutil.Process().children(recursive=True):
+        with suppress(psutil.NoSuchProcess):
+            if re.search("gunicorn|postgres", " ".join(process.cmdline())):
+                seconds += sum(process.cpu_times()[:4])  # with that of children that have ended
+    return seconds * 1000
 
 
 if __name__ == "__main__":

@@ -11,7 +11,7 @@ from extraction.nlp.heading_styles import LISTS, WITH_ENTRIES, HeadingStyles
 from extraction.nlp.prose import is_prose
 from extraction.nlp.resume import Block, Resume, Row, span_of
 from extraction.nlp.terms import Tag
-from extraction.nlp.topics import topic_by_content
+from extraction.nlp.topics import is_plain_list, topic_by_content
 from extraction.vocabulary import is_term
 
 _COLUMN_LABELS = "dates", "employer", "title", "institution", "degree", "location", "column"
@@ -25,6 +25,7 @@ class Chapter:
     cues: frozenset[Cue] = cues_where(geometry=True, style=True, vocabulary=True)
     rows: list[Row] = field(default_factory=list)
     heading: Block | None = None
+    guessed: bool = False  # its topic is no more than likely, so nothing in it should be verified
 
     @property
     def topic(self) -> Topic:
@@ -68,7 +69,9 @@ def _without_column_labels(row: Row) -> Row:
     """A table's header row says nothing, unless it holds the heading: "年 月 免許・資格"."""
     rest = [block for block in row if not is_term(block.text, "labels", *_COLUMN_LABELS)]
     labels = len(row) - len(rest)
-    if labels < 2 or any(re.search(r"\d", block.text) for block in rest) or labels < len(rest):
+    dated = any(re.search(r"\d", block.text) for block in rest)
+    bold = len(row) > 2 and labels and all(block.look.bold for block in row)
+    if dated or not (bold or labels >= max(2, len(rest) / 2)):
         return row
     return rest if len(rest) == 1 and rest[0] is row[-1] and named_topics(rest[0].text) else []
 
@@ -107,20 +110,33 @@ def _holds_no_studies(resume: Resume, chapter: Chapter) -> bool:
     return vague and not dated and not resume.terms(span_of(chapter.rows), Tag.DEGREE, Tag.SCHOOL)
 
 
+def _is_weak_hint(chapter: Chapter) -> bool:
+    words = chapter.heading.text.split() if chapter.heading else []
+    if chapter.topic in WITH_ENTRIES:
+        return chapter.topic is Topic.VOLUNTEERING and any(
+            is_term(w, "words", "catch_all") for w in words[:1]
+        )
+    return True
+
+
 def _settle_topic(resume: Resume, chapter: Chapter, headed: set[Topic]) -> None:
-    """The content decides where a heading is unknown or vague. `headed` are the topics that have one."""
+    """The content decides where a heading is unknown or vague. `headed` are the topics found so far."""
     content = topic_by_content(resume, chapter.rows)
-    unheaded = content in (Topic.JOBS, Topic.EDUCATION) and content not in headed
+    missing = content in (Topic.JOBS, Topic.EDUCATION) and content not in headed
+    hinted = chapter.heading is not None and not named_topics(chapter.heading.text.partition(":")[0])
     if not chapter.topics:
-        chapter.topics = (content,)
-        if content is Topic.JOBS and content in headed:  # as likely to be unpaid work
-            chapter.cues = cues_where(vocabulary=True)
+        guessed = content is Topic.OTHER and Topic.SKILLS not in headed and is_plain_list(chapter.rows)
+        chapter.topics = (Topic.SKILLS if guessed else content,)
+        # More dated work under an unknown heading is as likely unpaid, and a bare list may be hobbies.
+        chapter.guessed = guessed or (content is Topic.JOBS and not missing)
     elif chapter.topic is Topic.EDUCATION and _holds_no_studies(resume, chapter):  # "Core qualifications"
         chapter.topics = (Topic.SKILLS if content is Topic.OTHER else content,)
-    elif unheaded and chapter.topics == (Topic.CERTIFICATIONS,) and content is Topic.EDUCATION:  # "Training"
+    elif missing and chapter.topics == (Topic.CERTIFICATIONS,) and content is Topic.EDUCATION:  # "Training"
         chapter.topics = (content, Topic.CERTIFICATIONS)
-    elif unheaded and chapter.topics in ((Topic.CONTACT,), (Topic.SUMMARY,)):
+    elif missing and chapter.topics in ((Topic.CONTACT,), (Topic.SUMMARY,)) and not hinted:
         chapter.topics += (content,)
+    elif missing and hinted and _is_weak_hint(chapter):  # "Sea service", "Leadership record"
+        chapter.topics = (content,)
 
 
 def find_chapters(resume: Resume, name: Span | None) -> list[Chapter]:
@@ -157,6 +173,8 @@ def find_chapters(resume: Resume, name: Span | None) -> list[Chapter]:
         chapters.append(current)
     chapters = [chapter for chapter in dict.fromkeys(chapters) if chapter.rows]
     headed = {topic for chapter in chapters for topic in chapter.topics}
-    for chapter in chapters:
+    # The longest first, since the main account of a career is longer than any sideline.
+    for chapter in sorted(chapters, key=lambda chapter: (chapter.heading is None, -len(chapter.rows))):
         _settle_topic(resume, chapter, headed)
+        headed |= set() if chapter.guessed else set(chapter.topics)
     return chapters

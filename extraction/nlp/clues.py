@@ -9,6 +9,7 @@ from itertools import pairwise
 
 from extraction.document import Span
 from extraction.headings import named_topics
+from extraction.nlp.forms import label_key
 from extraction.nlp.patterns import LINK
 from extraction.nlp.prose import has_cjk, is_prose, word_count
 from extraction.nlp.resume import Block, Look, Resume
@@ -18,6 +19,7 @@ from extraction.vocabulary import is_term
 # Strengths of evidence.
 CERTAIN, STRONG, FAIR, WEAK = 3.0, 2.0, 1.4, 0.5
 _DEGREE_INITIALS = re.compile(r"[BM][A-Z]{1,3}[a-z]{0,3} in ")  # there are more than any list has
+_SENTENCE_CASE = re.compile(r"[A-Z][a-z]+(?: [a-z]{4,})+")
 _AREA = re.compile(
     r"(?:Greater |г\. ?)\w[\w -]+|.+ (?:Area|Region|область|край)"
     r"|(?:東京都|北海道|(?:京都|大阪)府|\w{2,3}[県省])(?:\w{1,6}[市区町村])*|\w{2,4}市(?:\w{1,4}区)?"
@@ -92,6 +94,8 @@ def phrase_at(resume: Resume, block: Block, span: Span, *, studies: bool) -> Phr
     phrase = Phrase(
         span, text, block, resume.look(span), *(_study_clues if studies else _job_clues)(resume, span)
     )
+    if not studies and phrase.org < CERTAIN and _SENTENCE_CASE.fullmatch(text):
+        phrase.org = 0.0  # "Financial services" is a firm's trade, not its name
     if phrase.is_wordy and not studies:
         phrase.org = min(phrase.org, WEAK)  # a sentence that happens to name a company
     grades = resume.terms(span, Tag.GRADE) if studies else []
@@ -133,26 +137,26 @@ def _label_of(resume: Resume, phrases: list[Phrase], index: int, keys: tuple[str
     """Which field a phrase is the label of, "other" for any other label, or None."""
     phrase = phrases[index]
     has_colon = resume.text[phrase.span.end : phrase.span.end + 2].lstrip().startswith((":", "】"))
-    in_rail = (
-        index == 0
-        and phrase.block is not phrases[-1].block
-        and len(phrase.block.text) <= len(phrase.text) + 2
-    )
-    # "Post held:" and "Name and address of employer", but not the "Post Office" in a cell of its own.
-    loose = has_colon or (in_rail and sum(map(str.islower, phrase.text.split())) > 1)
-    names = [phrase.text, *(phrase.text.split() if loose else [])] if has_colon or in_rail else []
-    if key := next((key for name in names for key in keys if is_term(name, "labels", key)), None):
+    in_rail = index == 0 and phrase.block is not phrases[-1].block and phrase.span == phrase.block.span
+    if (has_colon or in_rail) and (key := label_key(phrase.text, keys, loosely=has_colon)):
         return key
     return "other" if has_colon and not (phrase.role or phrase.org or index) else None
 
 
-def apply_labels(resume: Resume, phrases: list[Phrase], *, studies: bool) -> list[Phrase]:
-    """In a row such as "Employer: Acme", the label says what follows and is no field itself."""
-    role, org = ("degree", "institution") if studies else ("title", "employer")
+def label_keys(*, studies: bool) -> tuple[str, str, str]:
+    """The `[labels]` lists for the role, the organisation and the dates."""
+    return ("degree", "institution", "dates") if studies else ("title", "employer", "dates")
+
+
+def apply_labels(resume: Resume, phrases: list[Phrase], label: str | None, *, studies: bool) -> list[Phrase]:
+    """In a row such as "Employer: Acme", the label says what follows and is no field itself.
+
+    `label` is that of a form's row, whose own cell is not among the phrases.
+    """
+    role, org, _ = keys = label_keys(studies=studies)
     kept: list[Phrase] = []
-    label = None
     for index, phrase in enumerate(phrases):
-        if found := _label_of(resume, phrases, index, (role, org, "dates")):
+        if found := _label_of(resume, phrases, index, keys):
             # A rail names the level, and the next cell is a field still: "Secondary:   Elm School".
             label = None if found == "other" and studies and phrase.block.text.endswith(":") else found
             continue

@@ -11,7 +11,7 @@ from extraction.document import Span
 from extraction.nlp.clues import STRONG, Phrase
 from extraction.nlp.cues import Cue
 from extraction.nlp.extents import degree_span, org_span, title_span
-from extraction.nlp.heads import Head, assign
+from extraction.nlp.heads import Head, assign, mark_umbrellas
 from extraction.nlp.resume import Resume, look_of, span_of
 from extraction.nlp.segments import segment
 from extraction.nlp.terms import Tag
@@ -130,6 +130,28 @@ def _with_shared_orgs(resume: Resume, heads: list[Head], type: EntryType) -> Ite
             yield found, head
 
 
+def _is_exam_of(resume: Resume, exam: Found, study: Found) -> bool:
+    if exam.start or not (exam.end and study.start and study.end and study.org):
+        return False
+    years = {(date_value(resume.quote(span)) or "")[:4] for span in (exam.end, study.end)}
+    same_school = exam.org is None or squeeze(resume.quote(exam.org)) == squeeze(resume.quote(study.org))
+    return len(years) == 1 and same_school and (exam.org is not None or study.role is None)
+
+
+def _with_exams_joined(resume: Resume, entries: list[tuple[Found, Head]]) -> list[tuple[Found, Head]]:
+    """A tabular CV may give the final exam a row of its own, above or below the years of study."""
+    joined = entries[:1]
+    for found, head in entries[1:]:
+        pairs = ((joined[-1], (found, head)), ((found, head), joined[-1]))
+        if pair := next((p for p in pairs if _is_exam_of(resume, p[0][0], p[1][0])), None):
+            (exam, _), (study, study_head) = pair
+            span = Span(joined[-1][0].span.start, found.span.end)
+            joined[-1] = replace(study, span=span, role=study.role or exam.role, end=exam.end), study_head
+        else:
+            joined.append((found, head))
+    return joined
+
+
 def read_entries(resume: Resume, tiers: list[Tier], cue: Cue, type: EntryType) -> list[Found]:
     """Only the reading by position offers what is doubtful, so that it comes out unstable."""
     studies = type is EntryType.EDUCATION
@@ -138,7 +160,11 @@ def read_entries(resume: Resume, tiers: list[Tier], cue: Cue, type: EntryType) -
         return []
     heads = [Head(piece) for piece in segment(resume, tiers, cue, studies=studies)]
     assign(heads, cue, studies=studies)
+    if not studies:
+        mark_umbrellas(heads)
     entries = list(_with_shared_orgs(resume, heads, type))
+    if studies:
+        entries = _with_exams_joined(resume, entries)
     if cue is Cue.GEOMETRY:
         return [found for found, _ in entries]
     # Where the other jobs have both fields, one that lacks either was more likely misread.

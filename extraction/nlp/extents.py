@@ -49,7 +49,7 @@ def _span(resume: Resume, first: Phrase, last: Phrase) -> Span:
 def title_span(resume: Resume, head: Head, title: Phrase) -> Span:
     """A title runs on over "Director, Data Science", if the employer is known to stand elsewhere."""
     last = title
-    for phrase, mark in _following(resume, head, title) if head.org else ():
+    for phrase, mark in _following(resume, head, title) if head.org or head.under_umbrella else ():
         if phrase.block is not title.block or mark not in _SOFT_MARKS or phrase.place or phrase.org >= FAIR:
             break
         last = phrase if phrase.could_be_a_field else last

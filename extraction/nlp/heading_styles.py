@@ -23,7 +23,7 @@ _FIELD_TAGS = Tag.TITLE, Tag.LEGAL_FORM, Tag.ORGANISATION, Tag.SCHOOL, Tag.DEGRE
 
 
 class _Style(NamedTuple):
-    size: int
+    size: float
     bold: bool
     italic: bool
     color: str
@@ -33,7 +33,7 @@ class _Style(NamedTuple):
 def _style_of(block: Block) -> _Style:
     look = block.look
     return _Style(
-        round(look.size), look.bold, look.italic, look.color, block.text.isupper() or block.text[0] == "【"
+        look.size, look.bold, look.italic, look.color, block.text.isupper() or block.text[0] == "【"
     )
 
 
@@ -45,7 +45,7 @@ class HeadingStyles:
     def __init__(self, resume: Resume) -> None:
         self._resume = resume
         body = resume.body_look
-        self._plain = _Style(round(body.size), body.bold, body.italic, body.color, False)
+        self._plain = _Style(body.size, body.bold, body.italic, body.color, False)
         self._usual_gap = median([row[0].line.gap for row in resume.rows] or [0])
         self._named: dict[_Style, list[Block]] = defaultdict(list)
         for row in resume.rows:
@@ -70,36 +70,65 @@ class HeadingStyles:
             for block in blocks:
                 by_column[block.line.column].add(style)
         chosen = {max(sorted(styles), key=weight) for styles in by_column.values()}
-        # OCR can see one style as several, so any that stands out counts as well.
-        if any(page.ocr for page in self._resume.document.pages):
-            chosen |= {s for s in self._named if s.bold or s.size > self._plain.size + 1}
-        return {s for s in chosen if s != self._plain or len(chosen) == 1 or len(self._topics_in(s)) > 2}
+        # OCR can see one style as several, and a sidebar that was not told apart has a style of its own.
+        scanned = any(page.ocr for page in self._resume.document.pages)
+        varied = {s for s in self._named if len(self._topics_in(s)) > 2 and self._topics_in(s) - LISTS}
+        chosen |= set(filter(self._stands_out, self._named if scanned else varied))
+        if not any(self._stands_out(s) or self._topics_in(s) & WITH_ENTRIES for s in chosen):
+            chosen |= self._discovered()
+        return {s for s in chosen if s != self._plain or len(chosen) == 1 or len(self._named[s]) > 2}
+
+    def _stands_out(self, style: _Style) -> bool:
+        return style.size > self._plain.size + 1 or style.bold > self._plain.bold or style.capitals
+
+    def _discovered(self) -> set[_Style]:
+        """Where no heading's words are known: the most prominent style of lines that stand alone."""
+        alone: dict[_Style, list[Row]] = defaultdict(list)
+        for row in self._resume.rows[1:]:
+            if len(row) == 1 and _is_short(row[0]) and not row[0].line.bullet:
+                alone[_style_of(row[0])].append(row)
+        likely = [
+            style
+            for style, rows in alone.items()
+            if len(rows) >= 3
+            and (style.size > self._plain.size + 1 or style.capitals)
+            and sum(map(self._could_be_a_heading, rows)) >= 0.7 * len(rows)
+        ]
+        return {max(likely, key=lambda style: (style.size, style.capitals, style.bold))} if likely else set()
 
     def _is_marked_like(self, block: Block, style: _Style) -> bool:
         """In the style, and with the rule and the space above that all its known headings have."""
         known = [heading.line for heading in self._named[style][:_ENOUGH]]
         least_gap = min((line.gap for line in known if line.gap), default=0.0)
-        ruled = block.line.ruled or sum(line.ruled for line in known) < 0.6 * len(known)
-        return _style_of(block) == style and ruled and not 0 < block.line.gap < 0.7 * least_gap
+        ruled = block.line.ruled or sum(line.ruled for line in known) <= 0.6 * len(known)
+        # Larger type says enough, and the first heading often stands closer under the name.
+        cramped = style.size <= self._plain.size + 1 and 0 < block.line.gap < 0.7 * least_gap
+        return _style_of(block) == style and ruled and not cramped
 
     def _is_exclusive(self, style: _Style) -> bool:
-        """Whether only headings have the style. One that job titles share vouches for nothing."""
-        rows, known = self._resume.rows, set(self._named[style])
+        """Whether only headings have the style. One that job titles share vouches for nothing.
+
+        A shared style shows itself where a line in it comes right under another.
+        """
+        rows = self._resume.rows
         alike = [n for n, row in enumerate(rows) if _is_short(row[0]) and self._is_marked_like(row[0], style)]
-        opens_a_section = any(
-            _style_of(row[0]) == style and row[0] not in known and row[0].line.ruled >= rows[n][0].line.ruled
-            for n in alike
-            if rows[n][0] in known and named_topics(rows[n][0].text)[0] in WITH_ENTRIES and len(rows[n]) == 1
-            for row in rows[n + 1 : n + 2 + bool(rows[n + 1 : n + 2] and rows[n + 1][0].periods)]
+        unnamed = {n for n in alike if not named_topics(rows[n][0].text)}
+        next_row = sum(n + 1 in unnamed and len(rows[n]) == 1 for n in alike)
+        after_date = sum(
+            n + 2 in unnamed and bool(rows[n + 1][0].periods) and len(rows[n + 1]) == 1 for n in alike
         )
-        return style != self._plain and not opens_a_section and len(known) >= 0.4 * len(alike)
+        if style == self._plain or not alike:
+            return False
+        if style.size > self._plain.size + 1 or style.capitals:
+            return next_row + after_date <= len(alike) / 6
+        return not next_row and not after_date and len(unnamed) <= 0.6 * len(alike)
 
     def _is_prominent(self, block: Block) -> bool:
         style = _style_of(block)
         # OCR only estimates sizes, and scripts without capitals cannot follow a style that has them.
         return style != self._plain and (
             any(
-                abs(style.size - other.size) <= (other.size > self._plain.size + 1)
+                abs(style.size - other.size) <= (1 if other.size > self._plain.size + 1 else 0.5)
                 and style[1:4] == other[1:4]
                 and style.capitals >= other.capitals
                 for other in self._styles
@@ -132,6 +161,8 @@ class HeadingStyles:
             return False
         if topic in (Topic.JOBS, Topic.EDUCATION) and current is not Topic.SKILLS:
             return alone or self._unstyled or current not in WITH_ENTRIES
+        if current is Topic.EDUCATION and apart and topic in (Topic.LANGUAGES, Topic.SKILLS):
+            return True
         if current in WITH_ENTRIES:
             return (self._unstyled and (alone or apart)) or (alone and topic is Topic.LANGUAGES)
         if current is not Topic.SKILLS:
@@ -145,7 +176,7 @@ class HeadingStyles:
         """For a line in the headings' own style, whose words are unknown."""
         block, style = row[0], _style_of(row[0])
         in_a_rail = len(row) > 1 and style.size <= self._plain.size and not style.capitals
-        tags = _FIELD_TAGS if " " in block.text else (Tag.TITLE, Tag.LANGUAGE)
+        tags = (Tag.TITLE, Tag.LANGUAGE, Tag.LEGAL_FORM) + (Tag.SCHOOL, Tag.DEGREE) * (" " in block.text)
         names_a_thing = self._resume.terms(block.span, *tags) or self._resume.is_only(block.span, Tag.SKILL)
         return not (in_a_rail or names_a_thing or re.search(r"[\d@]", block.text))
 
@@ -172,6 +203,8 @@ class HeadingStyles:
             return None
         if not (named := named_topics(block.text)):
             return hinted_topics(block.text) if self._unnamed_opens(row, current) else None
+        if block.line.beside:  # in a table's header row, whose other cells were left out
+            return named
         if self._is_prominent(block):
             return named if self._prominent_opens(block, named[0], current) else None
         return named if self._plain_opens(row, named[0], current) else None

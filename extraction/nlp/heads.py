@@ -6,7 +6,8 @@ phrases that stand in the same place, or are set in the same type, throughout th
 
 from collections import defaultdict
 from collections.abc import Hashable
-from itertools import product
+from functools import partial
+from itertools import product, takewhile
 from statistics import fmean
 
 from extraction.nlp.clues import STRONG, Phrase
@@ -26,6 +27,7 @@ class Head:
         self.role: Phrase | None = None
         self.org: Phrase | None = None
         self.guesses: list[Phrase] = []
+        self.under_umbrella = False  # one of several roles that a dated employer's row covers
         self._top = head_of(tiers)
         self.row_of = {phrase: n for n, tier in enumerate(self._top) for phrase in tier.phrases}
         self.phrases = list(self.row_of)
@@ -61,7 +63,7 @@ class Head:
             score -= 0.1 + 0.15 * sum(other not in pair and not other.place for other in earlier)
             score -= 0.7 * phrase.text[0].islower()
             # What follows an organisation and a comma is most often its town.
-            after_comma = phrase.block.text[earlier[-1].span.end - phrase.block.span.start] == ","
+            after_comma = phrase.block.text.startswith(",", earlier[-1].span.end - phrase.block.span.start)
             score -= 0.25 * (after_comma and earlier[-1] is pair[1])
         # A badge such as "MSc" beside "MSc in Physics" is not the degree.
         score -= 0.5 * any(
@@ -125,3 +127,25 @@ def assign(heads: list[Head], cue: Cue, *, studies: bool) -> None:
         # Position is geometry's own cue. The others may name a field by elimination, if nothing else is left.
         elif cue is not Cue.GEOMETRY:
             head.guesses = [p for p in chosen if blind or (not p.role + p.org and head.has_rival(p))]
+
+
+def _years(head: Head) -> tuple[str, str] | None:
+    period = head.tiers[head.date_row].periods[0] if head.date_row is not None else None
+    return (period.first.value[:4], period.last.value[:4]) if period and period.last else None
+
+
+def _covers(outer: Head, inner: Head) -> bool:
+    ours, theirs = _years(outer), _years(inner)
+    return bool(ours and theirs and ours[0] <= theirs[0] < ours[1] and theirs[1] <= ours[1])
+
+
+def mark_umbrellas(heads: list[Head]) -> None:
+    """An employer's row with no title, whose years cover the roles below it, is the employer of them all."""
+    for index, head in enumerate(heads):
+        if not head.candidates or any(phrase.role for phrase in head.candidates):
+            continue
+        for role in takewhile(partial(_covers, head), heads[index + 1 :]):
+            if role.role and role.role.role and not (role.org and role.org.org):
+                # What follows such a title is a division: "Vice President, North".
+                role.org, role.under_umbrella = None, True
+                head.role, head.org, head.guesses = None, max(head.candidates, key=lambda p: p.org), []

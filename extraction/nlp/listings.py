@@ -120,7 +120,9 @@ def _opens_item(resume: Resume, texts: list[_Text], index: int) -> bool | None:
     gaps = [other.row[0].line.gap for other in texts[1:]]
     if max(gaps) > min(gaps) + _SPACED and line.page == texts[index - 1].block.line.page:
         return text.row[0].line.gap > min(gaps) + _SPACED
-    if resume.terms(text.span, Tag.CERTIFICATE):
+    if resume.terms(text.span, Tag.CERTIFICATE) or is_term(
+        resume.quote(text.span).split()[-1], "words", "tier"
+    ):
         return True
     return False if resume.terms(text.span, *_ISSUERS) or (text.dated and not first.dated) else None
 

@@ -20,7 +20,7 @@ from extraction.vocabulary import is_term, squeeze
 _SEPARATOR = re.compile(r"\s?[|•·,(]\s?|\s[-–—/]\s|:\s?")
 _LETTER = r"[^\W\d_]|[\u0300-\u036f\u0900-\u0dff]"  # with the marks that Indic scripts write vowels in
 _SHAPE = re.compile(rf"(?:{_LETTER})(?:{_LETTER}|[ \t\n,.'’‘\"“”・-])*")
-_SURNAME_FIRST = re.compile(r"[^\W\d]+, (?:[^\W\d]{5,}|[^\W\d]+ [^\W\d]+|[A-Z][a-z]+)")
+_SURNAME_FIRST = re.compile(r"(?:[^\W\d]+|[A-ZÀ-Ý ]+), (?:[^\W\d]{5,}|[^\W\d]+ [^\W\d]+|[A-Z][a-z]+)")
 _TRADES = Tag.TITLE, Tag.RANK, Tag.LEGAL_FORM, Tag.ORGANISATION, Tag.SCHOOL, Tag.SKILL
 _OPENING_ROWS = 6
 _LAST_ROW = 40

@@ -62,7 +62,7 @@ def _at_style_changes(resume: Resume, span: Span) -> Iterator[Span]:
 
 def _introduces_org(resume: Resume, word: str, left: Span, right: Span, role: Tag) -> bool:
     if is_term(word, "words", "before_firm"):
-        return bool(resume.terms(right, Tag.LEGAL_FORM))
+        return bool(resume.terms(right, Tag.LEGAL_FORM) or resume.terms(left, Tag.LEAD_IN))
     if is_term(word, "words", "employed_by") and not resume.terms(left, Tag.SCHOOL):
         return True
     # "Jefe de cocina en Casa Lucio": a title in small letters, and then a name.

@@ -7,7 +7,7 @@ from extraction.claims import Claim, Entry, EntryType, Kind, Reader, Reading, Se
 from extraction.document import Document, Span
 from extraction.nlp.chapters import Chapter, find_chapters
 from extraction.nlp.contacts import read_contacts
-from extraction.nlp.cues import Cue, Sighting
+from extraction.nlp.cues import Cue, Sighting, cues_where
 from extraction.nlp.entries import Found, read_entries, without_repeats
 from extraction.nlp.events import is_form, read_events
 from extraction.nlp.listings import read_listing
@@ -72,7 +72,7 @@ def _entries(resume: Resume, chapters: list[Chapter]) -> dict[Cue, list[Found]]:
             continue
         tiers = tiers_of(resume, chapter.rows, studies=type is EntryType.EDUCATION)
         unheaded = chapter.topic in (Topic.CONTACT, Topic.SUMMARY)
-        ways = dict.fromkeys(chapter.cues, tiers)
+        ways = dict.fromkeys([Cue.VOCABULARY] if chapter.guessed else chapter.cues, tiers)
         if len(ways) > 1 and (stored := _in_file_order(chapter)):
             ways[Cue.FILE_ORDER] = tiers_of(resume, stored, studies=type is EntryType.EDUCATION)
         for cue, rows in ways.items():
@@ -122,7 +122,11 @@ def read_with_spacy(document: Document, skills: Skills | None = None) -> tuple[R
         Section(topic, span_of(chapter.rows)) for chapter in chapters for topic in chapter.topics
     )
 
-    listed = [sighting for chapter in chapters for sighting in _listed(resume, chapter)]
+    listed = [
+        sighting._replace(cues=cues_where(geometry=True)) if chapter.guessed else sighting
+        for chapter in chapters
+        for sighting in _listed(resume, chapter)
+    ]
     sightings = [Sighting(Kind.NAME, span, frozenset({cue})) for cue, span in names.items()]
     sightings += [*read_contacts(resume, chapters, name), *listed]
     mentions = list(_mentions(resume, chapters, listed))

@@ -22,7 +22,13 @@ CutScore = Callable[[int], float]
 def head_of(tiers: list[Tier]) -> list[Tier]:
     """The rows above the description, and any below that label themselves: "Position: Porter"."""
     top = list(takewhile(lambda tier: tier.is_head, tiers[:_HEAD_ROWS]))
-    return top + [tier for tier in tiers[len(top) :] if tier.is_labelled]
+    later = [tier for tier in tiers[len(top) :] if tier.is_labelled]
+    if top and not later and not any(phrase.role for tier in top for phrase in tier.fields):
+        # hh.ru lists the employer's industries first, and then the title in larger type.
+        size = min(tier.row[-1].look.size for tier in top)
+        titled = (tier for tier in tiers[len(top) : len(top) + 6] if tier.fields and tier.fields[0].role)
+        later = [tier for tier in titled if tier.fields[0].look.size > size + 1][:1]
+    return top + later
 
 
 def _values(tier: Tier) -> list[str]:

@@ -70,6 +70,11 @@ def _bare(resume: Resume, piece: Span, *, in_list: bool) -> Span:
 def _halves(resume: Resume, item: Span, *, ends_list: bool) -> list[Span]:
     """ "Excel and Word" is two skills, but "Health and safety" is one."""
     halves = resume.split(item, _conjunction())
+    if len(lines := resume.document.lines_of(item)) == 2 and not resume.skills.canonical(resume.quote(item)):
+        # In a narrow box, a new line may do for a comma.
+        stacked = [Span(item.start, lines[0].end), Span(lines[1].start, item.end)]
+        if all(resume.skills.canonical(resume.quote(half)) for half in stacked):
+            return stacked
     if len(halves) != 2:
         return [item]
     known = [resume.is_only(half, Tag.SKILL, Tag.LANGUAGE) for half in halves]

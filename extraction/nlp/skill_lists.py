@@ -12,7 +12,7 @@ from extraction.nlp.chapters import Chapter
 from extraction.nlp.cues import Sighting, cues_where
 from extraction.nlp.patterns import EMAIL
 from extraction.nlp.prose import is_prose, word_count
-from extraction.nlp.resume import Block, Resume, Row
+from extraction.nlp.resume import Block, Look, Resume, Row
 from extraction.nlp.skill_items import SEPARATOR, items_of, rating
 from extraction.nlp.spoken import NAMED_AS_AN_ITEM, language_of
 from extraction.nlp.terms import Tag
@@ -20,7 +20,7 @@ from extraction.nlp.wraps import unwrapped
 from extraction.vocabulary import is_term
 
 _LONGEST_ITEM = 7  # words
-_NOT_SKILLS = (Topic.OTHER, Topic.CERTIFICATIONS, Topic.AWARDS, Topic.REFERENCES, Topic.VOLUNTEERING)
+_NOT_SKILLS = (Topic.OTHER, Topic.AWARDS, Topic.REFERENCES, Topic.VOLUNTEERING)
 
 
 class _Run(NamedTuple):
@@ -51,6 +51,10 @@ def _caption_end(resume: Resume, block: Block) -> int | None:
     return None if rating().search(resume.text[plain - 1 : block.span.end]) else plain
 
 
+def _share_in(rows: list[Row], look: Look) -> int:
+    return sum(len(block.text) for row in rows[:40] for block in row if block.look == look)
+
+
 def _is_caption(resume: Resume, rows: list[Row], index: int) -> bool:
     """Whether the first cell of a row names a group of skills instead of being one."""
     row = rows[index]
@@ -66,8 +70,11 @@ def _is_caption(resume: Resume, rows: list[Row], index: int) -> bool:
     known = resume.is_only(block.span, Tag.SKILL)
     if is_prose(after.text) and not _is_list(resume, after):
         return not known and after.look != block.look
+    tinted = block.look.color != after.look.color and _share_in(rows, block.look) < _share_in(
+        rows, after.look
+    )
     stands_out = (block.look.bold, block.look.size) > (after.look.bold, after.look.size)
-    if stands_out or block.look.color != after.look.color or (after.line.bullet and not block.line.bullet):
+    if stands_out or tinted or (after.line.bullet and not block.line.bullet):
         return True
     if len(row) == 2 and _is_list(resume, after):
         return True
@@ -109,7 +116,12 @@ def _runs(resume: Resume, rows: list[Row]) -> Iterator[_Run]:
         if _is_row_of_captions(rows, index):
             caption = None
             continue
-        if _is_caption(resume, rows, index):
+        ratings = [n for n, cell in enumerate(row) if _is_rating(cell)]
+        if (
+            len(row) > 2 and len(ratings) == 1 and ratings[0] and len(rows) > 2
+        ):  # category, skill, years, remark
+            cells = [row[ratings[0] - 1]]
+        elif _is_caption(resume, rows, index):
             caption, cells = _topic_of(row[0].text), row[1:]
             if resume.is_only(row[0].span, Tag.LANGUAGE):
                 caption = Topic.LANGUAGES
@@ -158,6 +170,8 @@ def read_skills(resume: Resume, chapter: Chapter) -> Iterator[Sighting]:
         for item in items:
             if language := language_of(resume, item):
                 yield Sighting(Kind.LANGUAGE, language, NAMED_AS_AN_ITEM)
+            elif run.topic is Topic.CERTIFICATIONS and not sentence:
+                yield Sighting(Kind.CERTIFICATION, item, cues_where(geometry=True, vocabulary=True))
             elif not sentence and _is_skill(resume, run, item):
                 found.append((item, longest))
     looks = Counter(resume.look(item) for item, _ in found)

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
-from extraction.dates import Period
+from extraction.dates import PRESENT, Date, Period
 from extraction.document import Span
-from extraction.nlp.clues import FAIR, STRONG, Phrase, apply_labels
+from extraction.nlp.clues import FAIR, STRONG, Phrase, apply_labels, label_keys
+from extraction.nlp.forms import form_labels
 from extraction.nlp.phrases import phrases_of
 from extraction.nlp.prose import is_prose, word_count
 from extraction.nlp.resume import Block, Look, Resume, Row
@@ -55,6 +56,7 @@ class _Section:
     def __init__(self, resume: Resume, rows: list[Row], studies: bool) -> None:
         self.resume, self.studies = resume, studies
         self.phrases = {block: phrases_of(resume, block, studies=studies) for row in rows for block in row}
+        self.labels = form_labels(rows, label_keys(studies=studies))
         # Where a section opens with a bullet, bullets mark the entries themselves.
         self.bulleted = any(block.line.bullet for block in rows[0])
         self.margin = rows[0][0].line.indent
@@ -121,10 +123,14 @@ class _Section:
         )
 
     def tier(self, row: Row) -> Tier:
-        heads = [block for block in row if self._is_head(block, row)]
+        label = self.labels.get(row[0])
+        heads = [block for block in (row[1:] if label else row) if self._is_head(block, row)]
         phrases = [phrase for block in heads for phrase in self.phrases[block]]
         periods = [p for block in heads for p in block.periods if _dates_the_entry(self.resume, block, p)]
-        return Tier(row, apply_labels(self.resume, phrases, studies=self.studies), periods, bool(heads))
+        phrases = apply_labels(
+            self.resume, phrases, None if label == "other" else label, studies=self.studies
+        )
+        return Tier(row, phrases, periods, bool(heads))
 
 
 def _unpacked(resume: Resume, row: Row) -> list[Row]:
@@ -141,31 +147,43 @@ def _unpacked(resume: Resume, row: Row) -> list[Row]:
     return [[part] for part in parts] if packed and not any(is_prose(part.text) for part in parts) else [row]
 
 
-def _join_stacked_dates(above: Tier, below: Tier) -> None:
+def _join_stacked_dates(above: Tier, below: Tier, *, labelled: bool) -> None:
     """A narrow rail sets a period on two rows, with a dash, an "and" or nothing between them."""
     upper, lower = above.periods[-1], below.periods[0]
     text, line = above.row[0].text, below.row[0].line
     tight = line.gap < above.row[0].line.gap - 2 and line.gap < 5
-    if not upper.last and not below.has_range and (upper.open_ended or tight):
-        if upper.first.value <= lower.first.value:
-            above.periods[-1], below.periods = upper._replace(last=lower.first, open_ended=False), []
+    if not upper.last and not below.has_range and (upper.open_ended or tight or labelled):
+        first, last = sorted(
+            (upper.first, lower.first), key=lambda date: date.value
+        )  # a timeline runs upwards
+        above.periods[-1], below.periods = upper._replace(first=first, last=last, open_ended=False), []
     elif upper.last and (text.endswith(",") or is_term(text.split()[-1], "words", "and")):
         above.periods, below.periods = above.periods + below.periods, []
+
+
+def _date_cell(section: _Section, tier: Tier) -> Block | None:
+    """The row's first cell after any label, if it holds a date and nothing else."""
+    cell = tier.row[tier.row[0] in section.labels]
+    if is_term(cell.text, "dates", "present") and not tier.periods:
+        tier.periods = [Period(cell.span, Date(cell.span, PRESENT))]
+        tier.phrases = [phrase for phrase in tier.phrases if phrase.block is not cell]
+        return cell
+    alone = cell.periods and not any(phrase.could_be_a_field for phrase in section.phrases[cell])
+    return cell if alone and tier.periods else None
 
 
 def tiers_of(resume: Resume, rows: list[Row], *, studies: bool) -> list[Tier]:
     rows = [single for row in rows for single in _unpacked(resume, row)]
     section = _Section(resume, rows, studies)
     tiers = [section.tier(row) for row in rows]
+    dated = {tier for tier in tiers if _date_cell(section, tier)}
     for above, tier in pairwise(tiers):
-        upper, lower = above.row[0], tier.row[0]
-        if above.periods and tier.periods and upper.periods and lower.periods:
-            if not any(
-                phrase.could_be_a_field for cell in (upper, lower) for phrase in section.phrases[cell]
-            ):
-                _join_stacked_dates(above, tier)
-        elif not above.is_head and not tier.periods and _hangs_from(above.row[-1], lower, section.margin):
+        if above in dated and tier in dated and above.periods:
+            _join_stacked_dates(above, tier, labelled=tier.row[0] in section.labels)
+        elif not (above.is_head or tier.periods) and _hangs_from(above.row[-1], tier.row[0], section.margin):
             tier.phrases, tier.is_head = [], False
+    for tier in tiers:
+        tier.periods = [period for period in tier.periods if period.first.value != PRESENT]
     return tiers
 
 

@@ -2,26 +2,45 @@
 
 from extraction.claims import Topic
 from extraction.nlp.patterns import EMAIL
-from extraction.nlp.prose import is_prose
+from extraction.nlp.prose import is_prose, word_count
 from extraction.nlp.resume import Block, Resume, Row
 from extraction.nlp.terms import Tag
 
 
+def _spans_time(row: Row) -> bool:
+    periods = [period for block in row for period in block.periods]
+    return len(periods) > 1 or any(period.last or period.open_ended for period in periods)
+
+
+def is_plain_list(rows: list[Row]) -> bool:
+    """Short items with no dates, as skills are, and hobbies too."""
+    blocks = [block for row in rows for block in row]
+    items = [item for block in blocks for item in block.text.split(",")]
+    short = sum(word_count(item) <= 4 for item in items)
+    return short >= max(3, 0.8 * len(items)) and not any(block.periods for block in blocks)
+
+
 def topic_by_content(resume: Resume, rows: list[Row]) -> Topic:
-    blocks = [block for row in rows for block in row if not is_prose(block.text)]
+    blocks = [block for row in rows for block in row if block.periods or not is_prose(block.text)]
     heads = [block for block in blocks if block.periods or not block.line.bullet]
 
-    def count(among: list[Block], tag: Tag) -> int:
-        return sum(bool(resume.terms(block.span, tag)) for block in among)
+    def count(among: list[Block], *tags: Tag) -> int:
+        return sum(bool(resume.terms(block.span, *tags)) for block in among)
 
-    ranges = sum(bool(period.last or period.open_ended) for block in heads for period in block.periods)
-    studies, titles = min(count(heads, Tag.DEGREE), count(heads, Tag.SCHOOL)), count(heads, Tag.TITLE)
-    if studies and studies >= titles:
+    dated = sum(any(block.periods for block in row) for row in rows)
+    spells = sum(map(_spans_time, rows))
+    titles, degrees, schools = (count(heads, tag) for tag in (Tag.TITLE, Tag.DEGREE, Tag.SCHOOL))
+    # Teachers work at schools, so schools alone count only where there is no job title.
+    studies = degrees if degrees and (schools or spells) else schools if dated and not titles else 0
+    if studies and studies >= max(titles, dated) / 2:
         return Topic.EDUCATION
-    if ranges and titles >= ranges / 2:
+    if spells and titles + count(heads, Tag.LEGAL_FORM) >= spells / 3:
         return Topic.JOBS
     if any(EMAIL.search(block.text) for block in blocks[:3]) and not count(blocks, Tag.TITLE):
         return Topic.CONTACT
-    lists = {Tag.LANGUAGE: Topic.LANGUAGES, Tag.CERTIFICATE: Topic.CERTIFICATIONS}
-    lists |= {} if ranges else {Tag.SKILL: Topic.SKILLS}
-    return next((topic for tag, topic in lists.items() if count(blocks, tag) >= len(rows) / 2), Topic.OTHER)
+    for tag, topic in ((Tag.LANGUAGE, Topic.LANGUAGES), (Tag.CERTIFICATE, Topic.CERTIFICATIONS)):
+        if count(blocks, tag) >= len(rows) / 2:
+            return topic
+    known = count(blocks, Tag.SKILL)
+    skilled = known >= len(rows) / 2 or (known >= len(rows) / 5 and is_plain_list(rows))
+    return Topic.SKILLS if skilled and not spells else Topic.OTHER

@@ -16,7 +16,9 @@ def _runs_on(resume: Resume, block: Block, above: Line, line: Line, item_gap: fl
         term.span.start < line.start < term.span.end for term in resume.terms(block.span, Tag.SKILL)
     )
     is_a_tail = not resume.text[line.start].isupper() or resume.is_only(line.span, Tag.CERTIFICATE)
-    return bool(line.gap < item_gap - 1 or len(text.split()) > 3 or dangles or bridged or is_a_tail)
+    dangles = dangles or re.search(r"\([^)]*$", resume.text[block.span.start : line.start])
+    long = len(text.split()) > 3 and not text.endswith(")")
+    return bool(line.gap < item_gap - 1 or long or dangles or bridged or is_a_tail)
 
 
 def unwrapped(resume: Resume, rows: list[Row]) -> list[Row]:
@@ -26,7 +28,9 @@ def unwrapped(resume: Resume, rows: list[Row]) -> list[Row]:
     for *cells, block in rows:
         groups = [[block.line]]
         marked = (
-            block.line.bullet or block.span.start > block.line.start or re.search(r"[,;|•·、:]", block.text)
+            block.line.bullet
+            or block.span.start > block.line.start
+            or re.search(r"[,;|•·、:]", re.sub(r"\(.*?\)", "", block.text))
         )
         for above, line in pairwise(block.lines):
             if marked or _runs_on(resume, block, above, line, item_gap):

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import count
+from itertools import count, pairwise
 
 from extraction.document import Page, Rect
 from extraction.reading.draft import DraftLine, DraftWord
-from extraction.reading.layout_cells import Cell, find_cells
+from extraction.reading.layout_cells import Cell, find_cells, rect_of
 from extraction.reading.layout_columns import Region, Split, cells_in, continue_columns, find_regions
 from extraction.reading.layout_furniture import find_furniture
 from extraction.reading.layout_grid import mark_boxes
@@ -46,8 +46,9 @@ def _lines(
 
 def arrange(sheets: Sequence[Sheet]) -> list[DraftLine]:
     """Furniture comes last, so that it never interrupts an entry that continues over a page."""
-    for word in (word for sheet in sheets if sheet.page.ocr for word in sheet.words):
-        word.spaced = False  # OCR cannot tell a stretched space from the gap between two chips
+    for before, word in (pair for sheet in sheets if sheet.page.ocr for pair in pairwise(sheet.words)):
+        # OCR finds a space in any gap, even that between two chips.
+        word.spaced = rect_of(word).x0 - rect_of(before).x1 < word.style.size
     pages = [find_cells(sheet.words, sheet.rules, sheet.page.number) for sheet in sheets]
     for sheet, cells in zip(sheets, pages, strict=True):
         mark_boxes(cells, sheet.rules)

@@ -42,7 +42,7 @@ class Cell:
 
     @cached_property
     def is_heading(self) -> bool:
-        return not self.text[:1].islower() and bool(named_topics(self.text))
+        return (self.words[0].style.bold or not self.text[:1].islower()) and bool(named_topics(self.text))
 
     @cached_property
     def is_date(self) -> bool:

@@ -96,8 +96,10 @@ def _trimmed(band: list[Cell], x: float, interrupted: bool) -> list[Cell]:
     opening = next((cell for cell in headings if flowing[0].is_heading and cell.level_with(flowing[0])), None)
     if opening:
         band = [cell for cell in band if cell.rect.bottom > min(opening.rect.top, flowing[0].rect.top)]
-    closing = next((cell for cell in headings if cell.rect.top > flowing[-1].rect.bottom), None)
     unheaded = not any(cell.is_heading for cell in right)
+    # Behind a rail of dates, hardly a line of the right column starts at the gutter.
+    last = flowing[-1] if len(flowing) > len(right) / 3 else right[-1]
+    closing = next((cell for cell in headings if cell.rect.top > last.rect.bottom), None)
     if closing and (unheaded or (interrupted and sum(cell.rect.top > closing.rect.top for cell in band) < 6)):
         band = [cell for cell in band if cell.rect.bottom <= closing.rect.top + 1]
     return band
@@ -130,13 +132,14 @@ def _side_by_side(left: list[Cell], right: list[Cell]) -> bool:
 def find_regions(cells: list[Cell], depth: int = 0) -> list[Region]:
     """One page's cells, from the top, with columns nested where there are any."""
     cells = sorted(cells, key=lambda cell: (cell.baseline, cell.rect.x0))
-    rails: list[set[Cell]] = []
+    rails: list[tuple[set[Cell], set[Cell]]] = []
     for left, right in _candidates(cells) if depth < _MAX_DEPTH else []:
         # A few rows of a rail can look like columns although the whole of it does not.
-        if any(rail >= set(min(left, right, key=_width)) for rail in rails) and not _both_headed(left, right):
+        within_rail = any(a.issuperset(left) and b.issuperset(right) for a, b in rails)
+        if within_rail and not _both_headed(left, right):
             continue
         if not _are_columns(left, right):
-            rails.append(set(min(left, right, key=_width)))
+            rails.append((set(left), set(right)))
             continue
         inside = {*left, *right}
         top = min(cell.baseline for cell in inside)

@@ -9,7 +9,7 @@ from extraction.dates import find_periods
 from extraction.headings import named_topics
 from extraction.reading.draft import DraftLine
 from extraction.reading.layout_cells import Cell, rect_of
-from extraction.vocabulary import CJK, any_of, terms
+from extraction.vocabulary import CJK, any_of, is_term, terms
 
 Extent = tuple[float, float]  # how far a column reaches to the left and right, at the least
 
@@ -37,7 +37,7 @@ def _reads_on(first: str, second: str) -> bool:
 
 
 def _one_period(first: str, second: str) -> bool:
-    spanning = (p for p in find_periods(f"{first} {second}") if p.span.start < len(first) < p.span.end)
+    spanning = (p for p in find_periods(f"{first} {second}") if p.first.span.start < len(first) < p.span.end)
     # "2021–" above "2015–2021" is two periods, and so is any pair that would run backwards.
     return any(p.last is None or p.first.value <= p.last.value for p in spanning)
 
@@ -89,7 +89,7 @@ class _Column:
         under = self.below.get(cell)
         if under is None or (under.bullet and not cell.is_date):
             return None
-        if _one_period(cell.text, under.text):
+        if _one_period(cell.text, under.text) and not self._has_own_label(cell, under):
             return under
         last, first = cell.words[-1].style, under.words[0].style
         if abs(last.size - first.size) > 0.3 or under.bullet or cell.is_date or under.is_date:
@@ -111,9 +111,13 @@ class _Column:
             return None
         spare = self._spare(cell, under, self.row_of[cell])
         needed = _first_word_width(under) + 0.3 * cell.size
-        if not reads_on and (cell.text.endswith((".", "。")) or ": " in under.text[:25]):
+        if not reads_on and (cell.text.endswith((".", "。", ")")) or ": " in under.text[:25]):
             needed *= 0.5
         return under if spare is not None and spare < needed + 2.5 * cell.size * (reads_on or hangs) else None
+
+    def _has_own_label(self, cell: Cell, under: Cell) -> bool:
+        """As the "From" and "To" rows of a form have."""
+        return all(is_term(self.row_of[one][0].text, "labels", "dates") for one in (cell, under))
 
     def _are_table_rows(self, cell: Cell, under: Cell) -> bool:
         if cell.rule and cell.rule.bottom < under.baseline and cell.rule.x1 > cell.rect.x1 + 2 * cell.size:

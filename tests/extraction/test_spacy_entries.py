@@ -179,3 +179,54 @@ def test_the_order_in_the_file_is_a_reading_where_it_differs_from_the_page():
     pages.text(440, 120, "2019 - 2023").column(40, 120, "*Cook\nElm Ltd")
     (start,) = (fact for fact in extract(pages.pdf()).checked.facts if fact.kind == "job.start")
     assert "file order" in [vote.reading for vote in start.votes if vote.agrees]
+
+
+def test_a_resume_none_of_whose_headings_is_known_is_read_by_their_style_and_content():
+    pdf = one_column("""
+        !Ada Okafor
+        #On the wards
+        *Staff Nurse, Elm Ltd\t2016 - 2018
+        #Alma mater
+        *BSc Nursing\t2012 - 2015
+        Leeds University
+        #Good at
+        Venous access
+        Rotas
+        Handover
+    """)
+    facts = facts_of(pdf)
+    assert entries(facts, "job") == [("Elm Ltd", "Staff Nurse", "2016", "2018")]
+    assert entries(facts, "education") == [("Leeds University", "BSc Nursing", "2012", "2015")]
+    assert {fact.value: fact.state for fact in facts if fact.kind == "skill"} == dict.fromkeys(
+        ["Venous access", "Rotas", "Handover"], "unstable"
+    )
+
+
+def test_a_form_with_a_row_for_each_date_is_read():
+    rows = "Post\tPorter\nCompany\tElm\nSector\tCare\nFrom\t04/2019\nTo\tCurrent"
+    assert entries(facts_of(f"Ada Okafor\n\nExperience\n{rows}"), "job") == [
+        ("Elm", "Porter", "2019-04", "present")
+    ]
+
+
+def test_a_dated_employer_row_is_the_employer_of_the_roles_within_its_years():
+    rows = "FENWICKS, Leeds\t2015 - 2023\nDirector, North (2019 - 2023)\n- Led it\nBuyer (2015 - 2019)"
+    assert entries(facts_of(f"Ada Okafor\n\nExperience\n{rows}"), "job") == [
+        ("FENWICKS", "Director, North", "2019", "2023"),
+        ("FENWICKS", "Buyer", "2015", "2019"),
+    ]
+
+
+def test_a_career_break_is_no_job():
+    rows = "Cook, Elm Ltd, 2021 - 2023\nMaternity leave, 2020 - 2021\nCook, Oak Ltd, 2018 - 2020"
+    assert [job[0] for job in entries(facts_of(f"Ada Okafor\n\nExperience\n{rows}"), "job")] == [
+        "Elm Ltd",
+        "Oak Ltd",
+    ]
+
+
+def test_an_exam_on_a_row_of_its_own_belongs_to_its_years_of_study():
+    rows = "06/2010\tAbitur\n2002 - 2010\tGoethe-Gymnasium"
+    assert entries(facts_of(f"Ada Okafor\n\nAusbildung\n{rows}"), "education") == [
+        ("Goethe-Gymnasium", "Abitur", "2002", "2010-06")
+    ]
