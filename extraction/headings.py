@@ -30,9 +30,9 @@ def _conjunction() -> re.Pattern[str]:
 
 @cache
 def _trailer() -> re.Pattern[str]:
-    """What may follow a heading: "(continued)", or the total that job boards print."""
+    """What may follow a heading: "(continued)", a form's instructions, or the total that job boards print."""
     unit = any_of(terms("dates", "durations"))
-    return re.compile(rf"\s*\([^)]{{2,}}\)$|[\s—–-]*(?:\d+\s*{unit}\s*)+$", re.I)
+    return re.compile(rf"\s*\([^)]{{2,}}\)$|(?-i:(?<=[A-Z]{{4}}))\.\s.*$|[\s—–-]*(?:\d+\s*{unit}\s*)+$", re.I)
 
 
 def _qualified(text: str) -> Topic | None:
@@ -78,7 +78,8 @@ def hinted_topics(text: str) -> tuple[Topic, ...]:
     topics: list[Topic] = []
     for part in _conjunction().split(text):
         found = [_topics()[squeeze(word)] for word in _keywords().findall(fold(part))]
-        found += [] if set(found) - set(_VAGUE_LAST) else _by_stem(part)
+        stemmed = _by_stem(part)
+        found += [t for t in stemmed if t is Topic.VOLUNTEERING] if set(found) - set(_VAGUE_LAST) else stemmed
         narrow = [topic for topic in found if topic in _NARROW_FIRST]
         topics += narrow[:1] or [topic for topic in found if topic not in _VAGUE_LAST][-1:] or found[-1:]
     return tuple(sorted(dict.fromkeys(topics), key=_VAGUE_LAST.__contains__))

@@ -110,13 +110,16 @@ def _holds_no_studies(resume: Resume, chapter: Chapter) -> bool:
     return vague and not dated and not resume.terms(span_of(chapter.rows), Tag.DEGREE, Tag.SCHOOL)
 
 
+def _is_undated_prose(chapter: Chapter) -> bool:
+    return is_prose(chapter.rows[0][0].text) and not any(
+        block.periods for row in chapter.rows for block in row
+    )
+
+
 def _is_weak_hint(chapter: Chapter) -> bool:
-    words = chapter.heading.text.split() if chapter.heading else []
-    if chapter.topic in WITH_ENTRIES:
-        return chapter.topic is Topic.VOLUNTEERING and any(
-            is_term(w, "words", "catch_all") for w in words[:1]
-        )
-    return True
+    """Unpaid work and projects look just like jobs, so content cannot overrule a plain word for them."""
+    opening = chapter.heading.text.split()[0] if chapter.heading else ""
+    return chapter.topic not in (Topic.PROJECTS, Topic.VOLUNTEERING) or is_term(opening, "words", "catch_all")
 
 
 def _settle_topic(resume: Resume, chapter: Chapter, headed: set[Topic]) -> None:
@@ -135,6 +138,10 @@ def _settle_topic(resume: Resume, chapter: Chapter, headed: set[Topic]) -> None:
         chapter.topics = (content, Topic.CERTIFICATIONS)
     elif missing and chapter.topics in ((Topic.CONTACT,), (Topic.SUMMARY,)) and not hinted:
         chapter.topics += (content,)
+        # A heading that went unnoticed may have others beside it, whose rows would pass for entries.
+        chapter.guessed = len(chapter.rows) > 25
+    elif hinted and chapter.topic is Topic.JOBS and _is_undated_prose(chapter):  # "Career statement"
+        chapter.topics = (Topic.SUMMARY,)
     elif missing and hinted and _is_weak_hint(chapter):  # "Sea service", "Leadership record"
         chapter.topics = (content,)
 

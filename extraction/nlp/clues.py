@@ -163,6 +163,8 @@ def apply_labels(resume: Resume, phrases: list[Phrase], label: str | None, *, st
         if label in (role, org):
             phrase.role, phrase.org = (CERTAIN, 0.0) if label == role else (0.0, CERTAIN)
             phrase.labelled, label = True, None
+        elif kept and kept[-1].labelled and kept[-1].block is phrase.block and phrase.org < CERTAIN:
+            phrase.role = phrase.org = 0.0  # the rest of the labelled field: "Manager, Family Services"
         elif label == "other" and not (studies and phrase.role + phrase.org >= STRONG):
             phrase.aside = True
         kept.append(phrase)

@@ -20,6 +20,7 @@ _ADDRESS_PARTS = re.compile(r"[,:]\s?|\b\d[\d-]{3,}\b|\b[A-Z]{1,2}\d\w? \d[A-Z]{
 _USUAL_ENDING = re.compile(r"\.(?:com|org|net|edu|gov|info|[a-z]{2})$")
 # An address inside these is most likely a manager's or a co-author's.
 _OTHER_PEOPLES = {Topic.JOBS, Topic.EDUCATION, Topic.VOLUNTEERING, Topic.PUBLICATIONS}
+_NEARBY = 200  # characters
 _PATTERN_IN_PLACE = cues_where(geometry=True, vocabulary=True)
 
 
@@ -92,7 +93,9 @@ def _ways_to_reach(resume: Resume, block: Block, topic: Topic, emails: list[Span
     here = [span for span in emails if block.span.start <= span.start < block.span.end]
     if topic in _OTHER_PEOPLES and not (here and here[0] == emails[0]):
         return
-    apart = own or (not block.line.bullet and word_count(block.text) < 7)
+    # Once the applicant's own address has been given, another in some other section is doubtful.
+    later = bool(emails) and emails[0].end < block.span.start - _NEARBY
+    apart = own or (not later and not block.line.bullet and word_count(block.text) < 7)
     yield from (Sighting(Kind.EMAIL, span, cues_where(geometry=apart, vocabulary=True)) for span in here)
     has_other_numbers = topic in _OTHER_PEOPLES or topic is Topic.CERTIFICATIONS
     yield from phones_in(resume, block, among_contacts=apart and not has_other_numbers)

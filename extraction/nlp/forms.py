@@ -28,4 +28,5 @@ def form_labels(rows: list[Row], keys: tuple[str, ...]) -> dict[Block, str]:
     return {
         cell: key if key and (key == "dates" or first[key] == squeeze(cell.text)) else "other"
         for cell, key in known.items()
+        if key or cell in repeated or cell.line.bullet or cell.text.endswith(":")
     }

@@ -74,7 +74,8 @@ class HeadingStyles:
         scanned = any(page.ocr for page in self._resume.document.pages)
         varied = {s for s in self._named if len(self._topics_in(s)) > 2 and self._topics_in(s) - LISTS}
         chosen |= set(filter(self._stands_out, self._named if scanned else varied))
-        if not any(self._stands_out(s) or self._topics_in(s) & WITH_ENTRIES for s in chosen):
+        if not any(self._topics_in(style) & WITH_ENTRIES for style in chosen):
+            # What was found may be mere captions, as "Software" is under an unknown heading for skills.
             chosen |= self._discovered()
         return {s for s in chosen if s != self._plain or len(chosen) == 1 or len(self._named[s]) > 2}
 
@@ -92,7 +93,8 @@ class HeadingStyles:
             for style, rows in alone.items()
             if len(rows) >= 3
             and (style.size > self._plain.size + 1 or style.capitals)
-            and sum(map(self._could_be_a_heading, rows)) >= 0.7 * len(rows)
+            and sum(bool(hinted_topics(row[0].text)) or self._could_be_a_heading(row) for row in rows)
+            >= 0.7 * len(rows)
         ]
         return {max(likely, key=lambda style: (style.size, style.capitals, style.bold))} if likely else set()
 

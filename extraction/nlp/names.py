@@ -15,7 +15,7 @@ from extraction.nlp.patterns import EMAIL, LINK
 from extraction.nlp.prose import has_cjk
 from extraction.nlp.resume import Block, Resume, Row, span_of, words_pattern
 from extraction.nlp.terms import Tag
-from extraction.vocabulary import is_term, squeeze
+from extraction.vocabulary import CJK, is_term, squeeze
 
 _SEPARATOR = re.compile(r"\s?[|•·,(]\s?|\s[-–—/]\s|:\s?")
 _LETTER = r"[^\W\d_]|[\u0300-\u036f\u0900-\u0dff]"  # with the marks that Indic scripts write vowels in
@@ -37,7 +37,7 @@ class _Candidate(NamedTuple):
 def _prefix() -> re.Pattern[str]:
     """What may stand before a name on its line: "Name:", "Curriculum vitae of"."""
     title = rf"{words_pattern('words', 'document_titles')}(?: {words_pattern('words', 'of')})?\s(?=\w+\s\w)"
-    return re.compile(rf"{words_pattern('labels', 'name')}(?:\s?:\s?|\s|$)|{title}", re.I)
+    return re.compile(rf"{words_pattern('labels', 'name')}(?:\s?:\s?|\s(?=[{CJK}])|$)|{title}", re.I)
 
 
 def _is_label(text: str) -> bool:
@@ -91,7 +91,11 @@ def _opening(resume: Resume, span: Span) -> tuple[Span | None, bool]:
     prefix = _prefix().match(resume.text, *span)
     labelled = bool(prefix and is_term(prefix[0], "labels", "name"))
     start = prefix.end() if prefix and (labelled or not has_cjk(prefix[0])) else span.start
-    pieces = resume.split(Span(start, span.end), _SEPARATOR)
+    words = resume.words(Span(start, span.end))
+    # A headline may follow on the same line, in smaller type.
+    later = (word for word in words[2:] if resume.text[word.start - 1] == " ")
+    smaller = (word.start for word in later if word.style.size < 0.8 * words[1].style.size)
+    pieces = resume.split(Span(start, next(smaller, span.end)), _SEPARATOR)
     if (
         len(pieces) == 2
         and _SURNAME_FIRST.fullmatch(resume.text, pieces[0].start, pieces[1].end)
@@ -175,6 +179,8 @@ def read_names(resume: Resume) -> dict[Cue, Span]:
     spelled = _spelled_in_addresses(
         resume, [c.span for c in [largest, *near] if len(resume.quote(c.span).split()) <= 4]
     )
+    if largest.depth and resume.terms(largest.span, Tag.TITLE) and found[0].depth < largest.depth:
+        largest, clearly_largest = found[0], False  # "MASTER BAKER" under a smaller name is a trade
     stands_out = largest.size > resume.body_look.size + 0.3 or resume.quote(largest.span).isupper()
     # Bold or capitals alone also mark employers, so they count only at the top.
     styled = (clearly_largest or (stands_out and largest.depth < _OPENING_ROWS)) and labelled in (

@@ -92,7 +92,16 @@ def _at_brackets(resume: Resume, span: Span, role: Tag) -> Iterator[Span]:
         other_field = (
             resume.terms(inside, *_ORGS) and resume.terms(before, role) and not resume.terms(before, *_ORGS)
         )
-        if remark or (other_field and not match[1].islower()) or resume.is_only(pieces[-1], Tag.PLACE):
+        after_firm = role is Tag.TITLE and (
+            not resume.terms(before, role) or _at().search(resume.text, *before)
+        )
+        town = after_firm and match[1].istitle() and " " not in match[1] and match.end() == span.end
+        if (
+            remark
+            or town
+            or (other_field and not match[1].islower())
+            or resume.is_only(pieces[-1], Tag.PLACE)
+        ):
             yield Span(match.start(), inside.start)
             yield Span(inside.end, match.end())
 

@@ -123,7 +123,9 @@ def _runs(resume: Resume, rows: list[Row]) -> Iterator[_Run]:
             cells = [row[ratings[0] - 1]]
         elif _is_caption(resume, rows, index):
             caption, cells = _topic_of(row[0].text), row[1:]
-            if resume.is_only(row[0].span, Tag.LANGUAGE):
+            if cells and resume.skills.canonical(row[0].text) and row[0].look == cells[0].look:
+                cells = row[:1]  # a product, and what its user can do with it
+            elif resume.is_only(row[0].span, Tag.LANGUAGE):
                 caption = Topic.LANGUAGES
                 yield _Run(row[0], row[0].span, caption)
         for block in cells:

@@ -148,8 +148,16 @@ def find_regions(cells: list[Cell], depth: int = 0) -> list[Region]:
         gutter = max(cell.rect.x1 for cell in left), min(cell.rect.x0 for cell in right)
         has_sections = any(cell.is_heading for cell in inside)
         split = Split(find_regions(left, depth + 1), find_regions(right, depth + 1), gutter, has_sections)
-        return [*find_regions(above, depth + 1), split, *find_regions(below, depth + 1)]
+        rest = find_regions(below, depth + 1)
+        if below and not below[0].is_heading and _main_is_left(split):  # it widens where its sidebar ends
+            split.left, rest = split.left + rest, []
+        return [*find_regions(above, depth + 1), split, *rest]
     return [cells] if cells else []
+
+
+def _main_is_left(split: Split) -> bool:
+    left, right = (list(cells_in(side)) for side in (split.left, split.right))
+    return split.has_sections and _width(left) > 1.3 * _width(right)
 
 
 def _both_headed(left: list[Cell], right: list[Cell]) -> bool:
@@ -174,7 +182,7 @@ def continue_columns(regions: list[Region], following: list[Region]) -> list[Reg
         split.right += first.right
         return regions + following[1:]
     # A full-width page continues the main column, wherever the sidebar stood.
-    if _width(list(cells_in(split.left))) > 1.3 * _width(list(cells_in(split.right))) and split.has_sections:
+    if _main_is_left(split):
         split.left += following
         return regions
     return regions + following
