@@ -2,10 +2,12 @@
 
 import json
 import re
+import ssl
 import time
 from collections.abc import Mapping
 from dataclasses import replace
 from email.utils import parsedate_to_datetime
+from functools import cache
 from typing import Any
 
 import httpx2
@@ -151,8 +153,14 @@ def _client(endpoint: Endpoint) -> openai.OpenAI:
         timeout=endpoint.timeout,
         max_retries=0,
         # A redirect would take the resume to a server that nobody configured.
-        http_client=openai.DefaultHttpxClient(trust_env=False, follow_redirects=False),
+        http_client=openai.DefaultHttpxClient(verify=_tls(), trust_env=False, follow_redirects=False),
     )
+
+
+@cache
+def _tls() -> ssl.SSLContext:
+    """Loading the certificates takes longer than all the rest of a call's own work."""
+    return httpx2.create_ssl_context(trust_env=False)
 
 
 def _completion(body: bytes) -> Completion:
