@@ -139,7 +139,7 @@ def _settle_topic(resume: Resume, chapter: Chapter, headed: set[Topic]) -> None:
     elif missing and chapter.topics in ((Topic.CONTACT,), (Topic.SUMMARY,)) and not hinted:
         chapter.topics += (content,)
         # A heading that went unnoticed may have others beside it, whose rows would pass for entries.
-        chapter.guessed = len(chapter.rows) > 25
+        chapter.guessed = True
     elif hinted and chapter.topic is Topic.JOBS and _is_undated_prose(chapter):  # "Career statement"
         chapter.topics = (Topic.SUMMARY,)
     elif missing and hinted and _is_weak_hint(chapter):  # "Sea service", "Leadership record"

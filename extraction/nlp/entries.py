@@ -167,9 +167,9 @@ def read_entries(resume: Resume, tiers: list[Tier], cue: Cue, type: EntryType) -
         entries = _with_exams_joined(resume, entries)
     if cue is Cue.GEOMETRY:
         return [found for found, _ in entries]
-    # Where the other jobs have both fields, one that lacks either was more likely misread.
+    # Where the other entries have both fields, one that lacks either was more likely misread.
     complete = [(found, head) for found, head in entries if found.role and found.org]
-    if not studies and len(complete) >= max(len(entries) / 2, 2):
+    if len(complete) >= max(len(entries) / 2, 1 if studies else 2):
         entries = complete
     return [_without_guesses(resume, found, head) for found, head in entries]
 

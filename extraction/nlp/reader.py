@@ -123,7 +123,9 @@ def read_with_spacy(document: Document, skills: Skills | None = None) -> tuple[R
     )
 
     listed = [
-        sighting._replace(cues=cues_where(geometry=True)) if chapter.guessed else sighting
+        sighting._replace(cues=cues_where(geometry=True))
+        if chapter.guessed and chapter.topic is Topic.SKILLS
+        else sighting
         for chapter in chapters
         for sighting in _listed(resume, chapter)
     ]

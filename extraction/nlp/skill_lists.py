@@ -176,9 +176,13 @@ def read_skills(resume: Resume, chapter: Chapter) -> Iterator[Sighting]:
                 yield Sighting(Kind.CERTIFICATION, item, cues_where(geometry=True, vocabulary=True))
             elif not sentence and _is_skill(resume, run, item):
                 found.append((item, longest))
+    # Dates suggest that a heading was missed, and that the section runs on into jobs or degrees.
+    has_entries = sum(bool(block.periods) for row in chapter.rows for block in row) > 1
     looks = Counter(resume.look(item) for item, _ in found)
     for item, longest in found:
         # Items of a list are short and set alike. A stray caption or remark is neither.
-        like_the_rest = longest <= 5 and looks[resume.look(item)] >= max(2, 0.25 * len(found))
+        like_the_rest = (
+            not has_entries and longest <= 5 and looks[resume.look(item)] >= max(2, 0.25 * len(found))
+        )
         known = resume.is_only(item, Tag.SKILL)
         yield Sighting(Kind.SKILL, item, cues_where(geometry=True, style=like_the_rest, vocabulary=known))
