@@ -2,6 +2,7 @@
 
 import math
 import os
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import dj_database_url
@@ -27,6 +28,13 @@ def whole_number(name: str, default: int, *, least: int = 1, most: int) -> int:
     return int(value)
 
 
+def one_of(name: str, default: str, *others: str) -> str:
+    value = text(name).lower() or default
+    if value not in (default, *others):
+        raise ImproperlyConfigured(f"{name} must be {', '.join(others)} or {default}, not {text(name)!r}.")
+    return value
+
+
 def seconds(name: str, default: float) -> float:
     try:
         value = float(text(name) or default)
@@ -48,6 +56,20 @@ def web_address(name: str, *, example: str) -> str:
         # The value is left out, because an address can hold a password.
         raise ImproperlyConfigured(f"{name} must be an http or https address, such as {example}.")
     return value.rstrip("/")
+
+
+def data_folder(checkout: Path | None) -> Path:
+    usual = checkout / "data" if checkout else Path(text("XDG_DATA_HOME") or "~/.local/share", "verbatim")
+    return Path(text("VERBATIM_DATA_DIR") or usual).expanduser().resolve()
+
+
+def bucket() -> dict[str, str | None]:
+    """The options of the S3 storage, or none. boto3 reads the keys and the region by itself."""
+    name, _, prefix = text("VERBATIM_S3_BUCKET").strip("/").partition("/")
+    server = web_address("VERBATIM_S3_URL", example="https://s3.example.com")
+    if ":" in name or (server and not name):
+        raise ImproperlyConfigured("VERBATIM_S3_BUCKET must name a bucket, as in resumes or shared/verbatim.")
+    return {"bucket_name": name, "location": prefix, "endpoint_url": server or None} if name else {}
 
 
 def endpoint() -> Endpoint | None:

@@ -11,12 +11,12 @@ from recruiter import environment
 from recruiter.data_folder import DataFolder
 
 BASE_DIR = Path(__file__).resolve().parent.parent
-DATA_FOLDER = DataFolder(
-    Path(environment.text("VERBATIM_DATA_DIR") or BASE_DIR / "data").expanduser().resolve()
-)
+# A wheel carries the templates and static files inside the package, where Django looks by itself.
+IN_CHECKOUT = not (BASE_DIR / "recruiter" / "templates").exists()
+DATA_FOLDER = DataFolder(environment.data_folder(BASE_DIR if IN_CHECKOUT else None))
 
 ENDPOINT: Endpoint | None = environment.endpoint()
-MODEL_CONCURRENCY = environment.whole_number("VERBATIM_MODEL_CONCURRENCY", 4, most=64)
+MODEL_CONCURRENCY = environment.whole_number("VERBATIM_MODEL_CONCURRENCY", 4, most=128)
 CANARY_HOURS = environment.whole_number("VERBATIM_CANARY_HOURS", 24, least=0, most=24 * 366)
 SPOT_CHECK_EVERY = environment.whole_number("VERBATIM_SPOT_CHECK_EVERY", 20, least=0, most=100_000)
 WORKERS = environment.whole_number("VERBATIM_WORKERS", min(os.cpu_count() or 1, 8), most=64)
@@ -80,7 +80,7 @@ ROOT_URLCONF = "recruiter.urls"
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
-        "DIRS": [BASE_DIR / "templates"],
+        "DIRS": [BASE_DIR / "templates"] if IN_CHECKOUT else [],
         "APP_DIRS": True,
         "OPTIONS": {
             "context_processors": [
@@ -106,28 +106,27 @@ TIME_ZONE = "UTC"
 USE_I18N = False
 
 STATIC_URL = "/static/"
-STATICFILES_DIRS = [BASE_DIR / "static"]
+STATICFILES_DIRS = [BASE_DIR / "static"] if IN_CHECKOUT else []
 WHITENOISE_USE_FINDERS = True
 MEDIA_ROOT = DATA_FOLDER.files
+_bucket = environment.bucket()
 STORAGES = {
-    # Names are content hashes, so a second write of a name repairs a first one that died halfway.
     "default": {
-        "BACKEND": "django.core.files.storage.FileSystemStorage",
-        "OPTIONS": {"allow_overwrite": True},
+        "BACKEND": f"recruiter.storage.{'bucket.BucketStorage' if _bucket else 'folder.FolderStorage'}",
+        "OPTIONS": _bucket,
     },
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
-FILE_UPLOAD_PERMISSIONS = 0o600
-FILE_UPLOAD_DIRECTORY_PERMISSIONS = 0o700
 DATA_UPLOAD_MAX_NUMBER_FILES = 2000
 
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "formatters": {"lines": {"()": "recruiter.logs.Formatter"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "lines"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
+        "recruiter": {"level": environment.one_of("VERBATIM_LOG_LEVEL", "warning", "info", "error").upper()},
         "django": {"handlers": [], "level": "ERROR"},
         # Its warnings about odd files quote their content, and logs hold ids only.
         "pdfminer": {"level": "CRITICAL"},

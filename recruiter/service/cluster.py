@@ -41,6 +41,8 @@ def running(data: DataFolder, children: Children) -> Iterator[None]:
             "port": "5432",
             "unix_socket_directories": ".",  # relative, so that a long path doesn't matter
             "max_connections": "200",
+            # A reused log segment would keep what was erased until it is written over.
+            "wal_recycle": "off",
             # Statements and error details hold resume text.
             "log_min_error_statement": "panic",
             "log_error_verbosity": "terse",
