@@ -11,3 +11,7 @@ class Refusal(Exception):  # a refusal is an outcome, so the name has no "Error"
 
     def __str__(self) -> str:
         return self.reason
+
+
+class NeedsOcr(Exception):
+    """The file is a picture or has a scanned page, and the caller asked to read it without OCR."""

@@ -5,7 +5,7 @@ from importlib import import_module
 
 from extraction.document import Document
 from extraction.reading.sniff import sniff
-from extraction.refusal import Refusal
+from extraction.refusal import NeedsOcr, Refusal
 
 # Readers are imported on first use: a batch of PDFs should not wait for the others' libraries.
 _READERS = {
@@ -42,8 +42,8 @@ _UNSUPPORTED = {
 }
 
 
-def read_document(data: bytes) -> Document:
-    """Raises `Refusal` for any file that cannot be read."""
+def read_document(data: bytes, *, ocr: bool = True) -> Document:
+    """Raises `Refusal` for any file that cannot be read, and `NeedsOcr` where `ocr` is off and needed."""
     format = sniff(data)
     if format == "empty":
         raise Refusal("empty", "The file is empty. Ask for it to be sent again.")
@@ -53,10 +53,12 @@ def read_document(data: bytes) -> Document:
         raise Refusal("unsupported", _UNSUPPORTED[format])
 
     module, function, noun = _READERS[format]
-    read: Callable[[bytes], Document] = getattr(import_module(f"extraction.reading.{module}"), function)
+    if module == "image" and not ocr:
+        raise NeedsOcr
+    read: Callable[..., Document] = getattr(import_module(f"extraction.reading.{module}"), function)
     try:
-        document = read(data)
-    except (Refusal, ImportError):  # a missing library is the installation's fault, not the file's
+        document = read(data, ocr=ocr) if format == "pdf" else read(data)
+    except (Refusal, NeedsOcr, ImportError):  # a missing library is not the file's fault
         raise
     except RecursionError as error:
         raise Refusal("too-large", f"The {noun} is nested too deeply. Ask for another copy.") from error

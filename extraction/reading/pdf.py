@@ -22,7 +22,7 @@ from extraction.reading.pdf_repairs import mark_paint, name_unmapped
 from extraction.reading.pdf_words import askew_lines, upright_words, without_doubles
 from extraction.reading.pictures import scale_for
 from extraction.reading.visibility import Sight, sort_words
-from extraction.refusal import Refusal
+from extraction.refusal import NeedsOcr, Refusal
 
 MAX_PAGES = 60
 MAX_GLYPHS_A_PAGE = 40_000
@@ -142,13 +142,15 @@ def _notices(texts: list[_PageText]) -> Iterator[Notice]:
         yield Notice("damaged-text", "The file does not say what some of its characters are. They show as �.")
 
 
-def read_pdf(data: bytes) -> Document:
+def read_pdf(data: bytes, *, ocr: bool = True) -> Document:
     texts = []
     with closing(_open(data)) as drawing, pdfplumber.open(BytesIO(data)) as pdf:
         for index, page in zip(range(len(drawing)), pdf.pages, strict=True):
             with closing(drawing[index]) as drawn, closing(page):
                 text = _read_page(page, drawn)
             if text.needs_ocr:
+                if not ocr:
+                    raise NeedsOcr
                 with closing(drawing[index]) as drawn:
                     text = _recognise(text, drawn)
             texts.append(text)
