@@ -55,6 +55,7 @@ BROKER_URL = environment.outside_broker()
 INSTALLED_APPS = [
     "recruiter",
     "recruiter.stability",
+    "recruiter.privacy",
     # The admin's modules load with the URLs, so that commands with no pages start without Celery.
     "django.contrib.admin.apps.SimpleAdminConfig",
     "django.contrib.auth",

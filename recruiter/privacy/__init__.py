@@ -1,0 +1,1 @@
+"""Erasure, retention, access requests and the log of who did what."""

@@ -1,0 +1,34 @@
+"""What finishes by itself. Several machines may sweep at once."""
+
+import logging
+import time
+from functools import cache
+
+from django.db import DatabaseError
+
+from recruiter.privacy import leftovers, variables
+
+logger = logging.getLogger(__name__)
+
+SECONDS_A_STEP = 0.5  # after this, a step starts nothing new
+
+
+def sweep() -> None:
+    for step in (_log_changed_variables, _delete_leftovers):
+        try:
+            step()
+        except DatabaseError:
+            raise
+        except Exception:  # the sweeper also keeps the workers alive, so it must go on
+            logger.exception("The sweeper's step %s failed", step.__name__)
+
+
+@cache
+def _log_changed_variables() -> None:
+    variables.log_changes()
+
+
+def _delete_leftovers() -> None:
+    deadline = time.monotonic() + SECONDS_A_STEP
+    while time.monotonic() < deadline and leftovers.delete_next(leftovers.due()):
+        pass
