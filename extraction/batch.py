@@ -1,6 +1,8 @@
 """Extracts many files on every core. No file, however it fails, stops the others."""
 
+import gc
 import logging
+import multiprocessing
 import os
 from collections import deque
 from collections.abc import Iterator, Sequence
@@ -14,14 +16,14 @@ from extraction.claims import Failure
 from extraction.document import Notice
 from extraction.facts import Fact
 from extraction.llm.endpoint import Endpoint
-from extraction.pipeline import extract
+from extraction.pipeline import extract, warm_up
+from extraction.reading.sniff import MAX_FILE_SIZE
 from extraction.refusal import Refusal
 
 logger = logging.getLogger(__name__)
 
 READING_LIMIT = 600.0  # seconds for one file; a long scan needs minutes
 _MODEL_CALLS = 10  # time-outs' worth of waiting for a model, since a long resume takes several calls
-_LARGEST_FILE = 100 * 2**20
 _AHEAD = 16  # files started for each worker, so that a slow one holds up neither cores nor much memory
 _ASK = "Ask for another copy."
 
@@ -40,7 +42,9 @@ def extract_files(paths: Sequence[str], endpoint: Endpoint | None) -> Iterator[R
     """One outcome for each path, in the order given."""
     workers = max(min(len(paths), _cores()), 1)
     limit = READING_LIMIT + (_MODEL_CALLS * endpoint.timeout if endpoint else 0)
-    pool = ProcessPool(workers, initializer=_keep_off_stdout)
+    if workers > 1 and multiprocessing.get_start_method() == "fork":
+        _load_for_all_workers()
+    pool = ProcessPool(workers, initializer=_prepare_worker)
     started: deque[Future[Result | Refusal]] = deque()
     try:
         for path in paths:
@@ -58,9 +62,19 @@ def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _keep_off_stdout() -> None:
-    """Standard output carries results, and native libraries print there."""
-    os.dup2(2, 1)
+def _load_for_all_workers() -> None:
+    # What loads here lives as long as the process, so collecting would only walk it again and again.
+    gc.disable()
+    try:
+        warm_up()
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
+def _prepare_worker() -> None:
+    os.dup2(2, 1)  # standard output carries results, and native libraries print there
+    gc.set_threshold(50_000)  # a page makes tens of thousands of objects, and few cycles
 
 
 def _extract_file(path: str, endpoint: Endpoint | None) -> Result | Refusal:
@@ -76,11 +90,11 @@ def _extract_file(path: str, endpoint: Endpoint | None) -> Result | Refusal:
 def _contents(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
-            data = file.read(_LARGEST_FILE + 1)
+            data = file.read(MAX_FILE_SIZE + 1)
     except OSError as error:
         raise Refusal("unopened", f"The file cannot be opened: {error.strerror}.") from None
-    if len(data) > _LARGEST_FILE:
-        raise Refusal("too-large", f"The file is over {_LARGEST_FILE // 2**20} MB. Ask for a smaller copy.")
+    if len(data) > MAX_FILE_SIZE:
+        raise Refusal("too-large", f"The file is over {MAX_FILE_SIZE // 2**20} MB. Ask for a smaller copy.")
     return data
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from importlib import import_module
 
 from extraction.agreement.disputes import disputed_entries
 from extraction.agreement.gaps import unread_entries
@@ -14,6 +15,17 @@ from extraction.facts import CrossCheck
 from extraction.grounding.evidence import ground
 from extraction.llm.endpoint import Endpoint, ModelRun
 from extraction.sections import Sections
+
+_SPECIMEN = b"""Maren Okafor
+Phone: +44 20 7946 0000
+
+Experience
+Head Chef at Tern Hotels, June 2019 - Present
+Kitchen Duties
+
+Skills
+Pastry, Butchery
+"""
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,6 +70,12 @@ def extract(data: bytes, endpoint: Endpoint | None = None) -> Extraction:
     from extraction.reading.formats import read_document
 
     return extract_document(read_document(data), endpoint)
+
+
+def warm_up() -> None:
+    """Load the PDF reader and spaCy, and compile the patterns. Safe before a fork: OCR stays unloaded."""
+    import_module("extraction.reading.pdf")
+    extract(_SPECIMEN)
 
 
 def extract_document(document: Document, endpoint: Endpoint | None = None) -> Extraction:

@@ -3,9 +3,11 @@
 import os
 import sys
 from importlib import import_module
+from logging.config import dictConfig
 
+from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
-from django.core.management import execute_from_command_line
+from django.core.management import execute_from_command_line, load_command_class
 
 
 def main() -> None:
@@ -15,4 +17,15 @@ def main() -> None:
         import_module(settings_module)
     except ImproperlyConfigured as error:
         sys.exit(f"Verbatim cannot start: {error}")
-    execute_from_command_line(sys.argv)
+    if sys.argv[1:2] == ["extract"]:
+        _extract()
+    else:
+        execute_from_command_line(sys.argv)
+
+
+def _extract() -> None:
+    """Without `django.setup()`: the command uses no model, and loading them is a tenth of a small batch."""
+    # Each worker has a core, and nothing multiplies large matrices. More threads would only spin.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    dictConfig(settings.LOGGING)
+    load_command_class("recruiter", "extract").run_from_argv(sys.argv)

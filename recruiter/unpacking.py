@@ -9,12 +9,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import IO
 
-from extraction.reading.sniff import sniff
+from extraction.reading.sniff import MAX_FILE_SIZE, sniff
 from recruiter.emails import DamagedEmail, is_email, read_email
 from recruiter.zip_names import member_names
 
 MB = 1024 * 1024
-MAX_FILE_SIZE = 50 * MB
 MAX_ZIP_ENTRIES = 10_000
 MAX_EXPANDED_SIZE = 4096 * MB
 MAX_DEPTH = 3  # of ZIPs and emails inside each other

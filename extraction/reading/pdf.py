@@ -17,6 +17,7 @@ from extraction.reading import pdf_glyphs
 from extraction.reading.draft import DraftLine, DraftWord, assemble, normalise
 from extraction.reading.garbled import is_garbled
 from extraction.reading.layout import Sheet, arrange
+from extraction.reading.pdf_content import Content, forgetting_names
 from extraction.reading.pdf_frame import Frame, rect_between
 from extraction.reading.pdf_repairs import mark_paint, name_unmapped
 from extraction.reading.pdf_words import askew_lines, upright_words, without_doubles
@@ -25,7 +26,6 @@ from extraction.reading.visibility import Sight, sort_words
 from extraction.refusal import NeedsOcr, Refusal
 
 MAX_PAGES = 60
-MAX_GLYPHS_A_PAGE = 40_000
 _FEW_WORDS = 25  # no more than a scanner app's stamp or a running header
 _MANY_SHAPES = 400  # more than a form's borders: text turned into outlines
 
@@ -79,19 +79,17 @@ def _attach_links(words: list[DraftWord], links: Iterator[tuple[Rect, str]]) -> 
                     word.link = target
 
 
-def _read_page(page: PlumberPage, drawn: pdfium.PdfPage) -> _PageText:
-    # `page.chars` resolves every attribute of every character, which doubles the time.
-    items = list(pdf_glyphs.flatten(page.layout))
-    frame = Frame(page.page_obj.mediabox, drawn.get_bbox(), page.page_obj.rotate, pdf_glyphs.text_turn(items))
-    glyphs = pdf_glyphs.glyphs(items, frame)
-    if len(glyphs) > MAX_GLYPHS_A_PAGE:
-        raise Refusal("too-long", f"Page {page.page_number} has more than {MAX_GLYPHS_A_PAGE:,} characters.")
+def _read_page(page: PlumberPage, content: Content, drawn: pdfium.PdfPage) -> _PageText:
+    turn = pdf_glyphs.text_turn(content.characters)
+    frame = Frame(page.page_obj.mediabox, drawn.get_bbox(), page.page_obj.rotate, turn)
+    glyphs = pdf_glyphs.glyphs(content.characters, frame)
     name_unmapped(drawn, frame, glyphs)
     mark_paint(drawn, frame, glyphs)
     glyphs = without_doubles(glyphs)
     sight = Sight(drawn, frame)
 
-    drawings, pictures = pdf_glyphs.shapes(items, frame), pdf_glyphs.images(items, frame)
+    drawings = [pdf_glyphs.rect_of(edges, frame) for edges in content.shapes]
+    pictures = [pdf_glyphs.rect_of(edges, frame) for edges in content.pictures]
     visible, hidden, shapes = sort_words(list(upright_words(glyphs)), drawings, sight)
     for order, word in enumerate(visible):
         word.order = order
@@ -144,10 +142,11 @@ def _notices(texts: list[_PageText]) -> Iterator[Notice]:
 
 def read_pdf(data: bytes, *, ocr: bool = True) -> Document:
     texts = []
-    with closing(_open(data)) as drawing, pdfplumber.open(BytesIO(data)) as pdf:
+    with forgetting_names(), closing(_open(data)) as drawing, pdfplumber.open(BytesIO(data)) as pdf:
         for index, page in zip(range(len(drawing)), pdf.pages, strict=True):
-            with closing(drawing[index]) as drawn, closing(page):
-                text = _read_page(page, drawn)
+            content = Content(page)  # first, since PDFium would load a page that is past the limits
+            with closing(drawing[index]) as drawn:
+                text = _read_page(page, content, drawn)
             if text.needs_ocr:
                 if not ocr:
                     raise NeedsOcr

@@ -39,7 +39,10 @@ class Frame:
 
     def from_layout(self, x: float, y: float) -> Point:
         """A point of pdfminer's layout, which is rotated already and counts from the bottom left."""
-        x, y, width, height = x - self._left, self._top - y, self.width, self.height
+        x, y = x - self._left, self._top - y
+        if not self.turn:
+            return x, y
+        width, height = self.width, self.height
         for _ in range(self.turn // 90):
             x, y, width, height = y, width - x, height, width
         return x, y

@@ -3,16 +3,17 @@
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import groupby
+from operator import attrgetter
 from statistics import median
 from typing import Any
 
-from pdfminer.layout import LTChar, LTCurve, LTFigure, LTImage
+from pdfminer.layout import LTChar
 
 from extraction.document import Rect, Style
-from extraction.reading.pdf_frame import Frame, rect_between
+from extraction.reading.pdf_frame import Edges, Frame, rect_between
 
 UNMAPPED = "\ufffd"
 ICON = "\ue000"
@@ -34,34 +35,22 @@ class Glyph:
     painted: bool = True
 
 
-def flatten(items: Iterable[Any]) -> Iterator[Any]:
-    for item in items:
-        if isinstance(item, LTFigure):
-            yield from flatten(item)
-        else:
-            yield item
+@lru_cache(maxsize=256)
+def _angle(a: float, b: float) -> float:
+    """Of a matrix that begins with these two."""
+    return -math.degrees(math.atan2(b, a)) % 360
 
 
-def _angle(char: LTChar) -> float:
-    return -math.degrees(math.atan2(char.matrix[1], char.matrix[0])) % 360
-
-
-def text_turn(items: list[Any]) -> int:
+def text_turn(characters: list[LTChar]) -> int:
     """The angle, clockwise, at which most of the page's text is displayed."""
-    turns = Counter(round(_angle(item) / 90) % 4 * 90 for item in items if isinstance(item, LTChar))
+    turns: Counter[int] = Counter()
+    for slope, count in Counter(char.matrix[:2] for char in characters).items():
+        turns[round(_angle(*slope) / 90) % 4 * 90] += count
     return turns.most_common(1)[0][0] if turns else 0
 
 
-def _rect(item: Any, frame: Frame) -> Rect:
-    return rect_between(frame.from_layout(item.x0, item.y0), frame.from_layout(item.x1, item.y1))
-
-
-def shapes(items: list[Any], frame: Frame) -> list[Rect]:
-    return [_rect(item, frame) for item in items if isinstance(item, LTCurve)]
-
-
-def images(items: list[Any], frame: Frame) -> list[Rect]:
-    return [_rect(item, frame) for item in items if isinstance(item, LTImage)]
+def rect_of(edges: Edges, frame: Frame) -> Rect:
+    return rect_between(frame.from_layout(*edges[:2]), frame.from_layout(*edges[2:]))
 
 
 def _color(char: LTChar) -> str:
@@ -85,35 +74,37 @@ def _style(fontname: str, size: float, color: str) -> Style:
     return Style(size, bool(_BOLD.search(font)), bool(_ITALIC.search(font)), color, font)
 
 
-@lru_cache(maxsize=256)
-def _is_icon_font(fontname: str) -> bool:
-    return bool(_ICONS.search(fontname))
-
-
-def _text(char: LTChar, fontname: str) -> str:
-    text = char.get_text()
-    if _is_icon_font(fontname) and not text.isspace():
+def _text(text: str, *, icons: bool) -> str:
+    if icons and not text.isspace():
         return ICON
     return UNMAPPED if text.startswith("(cid:") or not text.strip("\0") else text
 
 
-def glyphs(items: list[Any], frame: Frame) -> list[Glyph]:
+def glyphs(characters: list[LTChar], frame: Frame) -> list[Glyph]:
     """In the file's own order."""
     found = []
-    for char in items:
-        if not isinstance(char, LTChar):
-            continue
-        fontname = char.fontname if isinstance(char.fontname, str) else repr(char.fontname)
-        angle = _angle(char)
-        height = char.width if 45 < angle % 180 < 135 else char.height
-        style = _style(fontname, round(height, 1), _color(char))
-        width = abs(char.adv) * math.hypot(*char.matrix[:2])
-        glyph = Glyph(_text(char, fontname), *frame.from_layout(*char.matrix[4:]), width, style)
-        if 8 < (angle - frame.turn) % 360 < 352:
-            glyph.rect = _rect(char, frame)
-        found.append(glyph)
+    # pdfminer gives each string that is shown a state of its own, and a string has one font and one slope.
+    for _, group in groupby(characters, key=attrgetter("graphicstate")):
+        string = list(group)
+        first = string[0]
+        fontname = first.fontname if isinstance(first.fontname, str) else repr(first.fontname)
+        color, icons = _color(first), _is_icon_font(fontname)
+        angle, stretch = _angle(*first.matrix[:2]), math.hypot(*first.matrix[:2])
+        sideways, askew = 45 < angle % 180 < 135, 8 < (angle - frame.turn) % 360 < 352
+        for char in string:
+            style = _style(fontname, round(char.width if sideways else char.height, 1), color)
+            x, y = frame.from_layout(char.matrix[4], char.matrix[5])
+            rect = rect_of(char.bbox, frame) if askew else None
+            found.append(
+                Glyph(_text(char.get_text(), icons=icons), x, y, abs(char.adv) * stretch, style, rect)
+            )
     _correct_sizes(found)
     return found
+
+
+@lru_cache(maxsize=256)
+def _is_icon_font(fontname: str) -> bool:
+    return bool(_ICONS.search(fontname))
 
 
 def _correct_sizes(found: list[Glyph]) -> None:

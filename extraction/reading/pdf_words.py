@@ -1,6 +1,7 @@
 """Glyphs to words. A PDF need not store spaces, so the gaps decide."""
 
 import unicodedata
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import groupby, pairwise
 from statistics import median
@@ -23,18 +24,20 @@ _ACCENTS = dict(
 
 def without_doubles(glyphs: list[Glyph]) -> list[Glyph]:
     """Text drawn twice with a small offset is fake bold, or a shadow."""
-    seen: dict[tuple[str, int], list[Glyph]] = {}
+    seen: defaultdict[tuple[str, int], list[Glyph]] = defaultdict(list)
     kept = []
     for glyph in glyphs:
+        text, x, y = glyph.text, glyph.x, glyph.y
         reach = min(0.12 * glyph.style.size, 0.5 * glyph.width)
-        cell = round(glyph.y / 4)
-        near = (other for row in (cell, cell - 1, cell + 1) for other in seen.get((glyph.text, row), ()))
-        twin = next((o for o in near if abs(o.x - glyph.x) <= reach and abs(o.y - glyph.y) <= reach), None)
-        if twin is None:
-            seen.setdefault((glyph.text, cell), []).append(glyph)
-            kept.append(glyph)
+        row = round(y / 4)
+        own = seen[text, row]
+        for other in (*own, *seen.get((text, row - 1), ()), *seen.get((text, row + 1), ())):
+            if abs(other.x - x) <= reach and abs(other.y - y) <= reach:
+                other.style = glyph.style._replace(bold=True)
+                break
         else:
-            twin.style = glyph.style._replace(bold=True)
+            own.append(glyph)
+            kept.append(glyph)
     return kept
 
 
@@ -114,8 +117,10 @@ def _word(glyphs: list[Glyph], joined: bool, spaced: bool) -> DraftWord:
     size = first.style.size
     edges: list[float] = []
     for glyph in glyphs:
-        length = len(normalise(glyph.text))
-        edges += [round(glyph.x + glyph.width * part / length, 1) for part in range(length)]
+        if (length := len(normalise(glyph.text))) == 1:
+            edges.append(round(glyph.x, 1))
+        else:
+            edges += [round(glyph.x + glyph.width * part / length, 1) for part in range(length)]
     rect = (first.x, first.y - ASCENT * size, last.x + last.width, first.y + DESCENT * size)
     text = "".join(glyph.text for glyph in glyphs)
     return DraftWord(

@@ -6,6 +6,7 @@ import re
 import zipfile
 import zlib
 
+MAX_FILE_SIZE = 50 * 2**20
 _SIGNATURES = {
     b"\x89PNG\r\n\x1a\n": "png",
     b"\xff\xd8\xff": "jpeg",
@@ -94,7 +95,8 @@ def _sniff_zip(data: bytes) -> str:
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             names = archive.namelist()
-            if "mimetype" in names:
+            # Python expands bzip2 and LZMA without a bound, however little is asked for.
+            if "mimetype" in names and archive.getinfo("mimetype").compress_type <= zipfile.ZIP_DEFLATED:
                 with archive.open("mimetype") as member:
                     return _by_media_type(member.read(100)) or "zip"
     except (zipfile.BadZipFile, zlib.error, RuntimeError, ValueError, EOFError):
