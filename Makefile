@@ -12,7 +12,7 @@ run: setup
 	@exec .venv/bin/python manage.py serve --port $(PORT)
 
 test: setup .venv/installed-dev
-	.venv/bin/python -m pytest -n 2 --dist worksteal $(ARGS)
+	.venv/bin/python -m pytest -n 2 --dist loadfile $(ARGS)
 
 lint: setup .venv/installed-dev
 	.venv/bin/ruff check .

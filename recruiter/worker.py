@@ -3,6 +3,7 @@
 import os
 
 import django
+from celery.signals import setup_logging
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "recruiter.settings")
 # Celery's Django checks would load every page's code into each worker. `serve` has run them already.
@@ -13,3 +14,8 @@ import recruiter.stability.tasks  # noqa: E402, F401 - registers its task
 from recruiter.tasks import app  # noqa: E402 - the models need Django set up
 
 __all__ = ["app"]
+
+
+@setup_logging.connect
+def _keep_our_logging(**_: object) -> None:
+    """With a receiver, Celery adds no handlers or formats of its own."""

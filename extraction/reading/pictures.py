@@ -35,7 +35,7 @@ def render_pages(data: bytes) -> Iterator[bytes]:
             for index in range(len(pdf)):
                 with closing(pdf[index]) as page:
                     yield _webp(page.render(scale=scale_for(page, _WIDTH)).to_pil())
-    elif format in ("png", "jpeg"):
+    elif format in ("png", "jpeg", "webp"):
         from extraction.reading.image import open_image
 
         image = open_image(data)

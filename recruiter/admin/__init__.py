@@ -9,7 +9,9 @@ from recruiter.admin.openings import OpeningAdmin
 from recruiter.admin.resumes import ResumeAdmin
 from recruiter.admin.review_queue import ReviewQueueAdmin
 from recruiter.admin.skills import SkillAdmin
-from recruiter.models import Batch, Decision, Extraction, Fact, Opening, Resume, Skill
+from recruiter.admin.status import StatusAdmin
+from recruiter.models import Batch, Decision, Extraction, Fact, Heartbeat, Opening, Resume, Skill
+from recruiter.privacy import admin as privacy
 from recruiter.stability import admin as stability
 
 site = AdminSite()
@@ -20,8 +22,10 @@ site.register(Batch, BatchAdmin)
 site.register(Decision, DecisionAdmin)
 site.register(Extraction, ExtractionAdmin)
 site.register(Fact, ReviewQueueAdmin)
+site.register(Heartbeat, StatusAdmin)
 site.register(Opening, OpeningAdmin)
 site.register(Resume, ResumeAdmin)
 site.register(Skill, SkillAdmin)
 site.register(User, AccountAdmin)
+privacy.register(site)
 stability.register(site)

@@ -2,8 +2,9 @@ from recruiter.models.columns import Column
 from recruiter.models.extractions import Extraction, Parse, Run
 from recruiter.models.facts import Decision, Fact
 from recruiter.models.index import IndexedResume
-from recruiter.models.jobs import Job, Queue, Wakeup
+from recruiter.models.jobs import Drawing, Job, Queue, Wakeup
 from recruiter.models.openings import Application, Batch, Opening, Outcome, Stage, Upload
+from recruiter.models.operations import Heartbeat, Pause
 from recruiter.models.resumes import Distinction, Person, Resume
 from recruiter.models.skills import Skill
 from recruiter.models.teams import Membership, Role, Share
@@ -15,8 +16,10 @@ __all__ = [
     "Column",
     "Decision",
     "Distinction",
+    "Drawing",
     "Extraction",
     "Fact",
+    "Heartbeat",
     "IndexedResume",
     "Job",
     "Membership",
@@ -24,6 +27,7 @@ __all__ = [
     "Opening",
     "Outcome",
     "Parse",
+    "Pause",
     "Person",
     "Queue",
     "Resume",

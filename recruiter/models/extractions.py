@@ -16,7 +16,7 @@ class Extraction(models.Model):
     number = models.PositiveIntegerField()
     created_at = models.DateTimeField(default=timezone.now)
     reader_version = models.CharField(max_length=60)
-    seconds = models.FloatField()  # reading the file, spaCy and the page pictures
+    seconds = models.FloatField()  # reading the file, and spaCy
     runs_planned = models.PositiveSmallIntegerField()
     text = models.TextField()
     page_records = models.JSONField()

@@ -41,7 +41,10 @@ class Job(Leased):
 
     class Meta:
         ordering = ["position", "id"]
-        indexes = [models.Index(fields=["queue", "position", "id"], name="job_order")]
+        indexes = [
+            models.Index(fields=["queue", "position", "id"], name="job_order"),
+            models.Index(fields=["queue"], condition=models.Q(sent_at=None), name="unsent_jobs"),
+        ]
         constraints = [
             models.UniqueConstraint(
                 fields=["resume"], condition=models.Q(extraction=None), name="one_reading_job_a_resume"
@@ -50,6 +53,23 @@ class Job(Leased):
 
     def __str__(self) -> str:
         return f"Job {self.pk} on resume {self.resume_id}"
+
+
+class Drawing(Leased):
+    """Drawing a resume's page pictures, which the read queue's workers do."""
+
+    resume = models.OneToOneField(Resume, models.CASCADE, related_name="+")
+    wanted = models.BooleanField(default=False)  # someone has the page open
+
+    class Meta:
+        ordering = ["id"]
+        indexes = [
+            models.Index(fields=["id"], condition=models.Q(wanted=True), name="wanted_drawings"),
+            models.Index(fields=["id"], condition=models.Q(sent_at=None), name="unsent_drawings"),
+        ]
+
+    def __str__(self) -> str:
+        return f"Drawing of resume {self.resume_id}"
 
 
 class Wakeup(models.Model):

@@ -1,44 +1,97 @@
-"""One attempt at the most urgent job of a queue."""
+"""One attempt at the most urgent work of a queue."""
 
+import errno
 import logging
-import traceback
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from recruiter.models import Queue
+from django.db import InterfaceError, OperationalError, close_old_connections, connection
+
+from recruiter.models import Drawing, Queue
 from recruiter.models.jobs import Leased
-from recruiter.processing import jobs
+from recruiter.processing import jobs, pauses
 
 logger = logging.getLogger(__name__)
 
+FAULT_WAIT = 5  # seconds
+_SYSTEM_FAULTS = {errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.EROFS, errno.EACCES}
+# SQLSTATE classes: a lost connection, a deadlock, no disk or memory, a shutdown, an I/O error.
+_DATABASE_FAULTS = ("08", "40", "53", "57", "58")
+
 
 def attempt_next(queue: str) -> bool:
-    """Returns whether there was a job."""
-    job = jobs.claim(queue)
-    if job is None:
+    """Returns whether there was any work.
+
+    The steps are imported late because the web process imports the tasks, and must not load spaCy or openai.
+    """
+    if queue == Queue.MODEL:
+        return _run_model()
+    if queue == Queue.READ:
+        # Drawing takes as long as reading, so it waits for a lull unless someone is looking.
+        return _draw(wanted=True) or _read(queue) or _draw(wanted=False)
+    return _read(queue)
+
+
+def _read(queue: str) -> bool:
+    if job := jobs.claim(queue):
+        with guarded(job):
+            from recruiter.processing import reading
+
+            reading.attempt(job)
+    return job is not None
+
+
+def _draw(*, wanted: bool) -> bool:
+    if drawing := jobs.claim_first(jobs.due(Drawing.objects.filter(wanted=wanted))):
+        with guarded(drawing):
+            from recruiter.processing import pictures
+
+            pictures.attempt(drawing)
+    return drawing is not None
+
+
+def _run_model() -> bool:
+    paused = pauses.current() is not None
+    if paused and not pauses.take_try():
         return False
-    with guarded(job):
-        # Imported here because the web process imports the tasks, and must not load spaCy or openai.
-        if queue == Queue.MODEL:
-            from recruiter.processing.model_runs import attempt
-        else:
-            from recruiter.processing.reading import attempt
-        attempt(job)
-    return True
+    if job := jobs.claim(Queue.MODEL):
+        with guarded(job):
+            from recruiter.processing import model_runs
+
+            model_runs.attempt(job, is_try=paused)
+    elif paused:
+        pauses.try_now()  # the try was not used
+    return job is not None
 
 
 @contextmanager
 def guarded(job: Leased) -> Iterator[None]:
     """Keeps the lease during an attempt, and postpones the job if the attempt raises."""
+    started = time.monotonic()
+    about = {"job": job.pk, "resume": getattr(job, "resume_id", None), "attempt": job.attempts}
     try:
         with jobs.keeping_lease(job):
             yield
     except jobs.LeaseLost:
-        logger.info("%s was taken over or deleted", job)
-    except Exception as error:  # noqa: BLE001 - whatever one file provokes, the rest of the batch goes on
-        # An exception's message may quote the resume, so only its type and place are kept.
-        name = type(error).__name__
-        place = "".join(traceback.format_tb(error.__traceback__))
-        logger.error("%s raised %s\n%s", job, name, place)
-        cause = error.strerror if isinstance(error, OSError) and error.strerror else name
-        jobs.postpone(job, cause, seconds=2 * job.attempts)
+        logger.info("%s was taken over or deleted", job, extra=about)
+    except Exception as error:
+        # Whatever one file provokes, the rest of the batch goes on.
+        logger.exception("%s raised %s", job, type(error).__name__, extra=about)
+        cause = error.strerror if isinstance(error, OSError) and error.strerror else type(error).__name__
+        if not connection.in_atomic_block:
+            close_old_connections()
+        if _is_the_machines(error):
+            jobs.postpone(job, cause, seconds=FAULT_WAIT, counted=False)
+        else:
+            jobs.postpone(job, cause, seconds=2 * job.attempts)
+    else:
+        logger.info("%s ended", job, extra=about | {"seconds": round(time.monotonic() - started, 3)})
+
+
+def _is_the_machines(error: Exception) -> bool:
+    """A full disk says nothing against the file, which must still be read when there is room again."""
+    if isinstance(error, OperationalError | InterfaceError):
+        state = getattr(error.__cause__, "sqlstate", None)
+        return state is None or state.startswith(_DATABASE_FAULTS)
+    return isinstance(error, OSError) and error.errno in _SYSTEM_FAULTS

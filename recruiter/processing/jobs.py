@@ -11,14 +11,15 @@ from django.db import DatabaseError, connection, transaction
 from django.db.models import QuerySet
 from django.db.models.functions import Now
 
-from recruiter.models import Job, Queue, Resume
+from recruiter.models import Drawing, Job, Queue, Resume
 from recruiter.models.jobs import Leased
 
 logger = logging.getLogger(__name__)
 
 Work = TypeVar("Work", bound=Leased)
 
-LEASE = timedelta(seconds=45)
+LEASE = timedelta(seconds=20)
+MAX_ATTEMPTS = 3  # at a file
 PICTURE_FORMATS = ("png", "jpeg", "webp")
 
 
@@ -31,12 +32,18 @@ def add_reading(resume: Resume, *, position: int = 0) -> None:
     Job.objects.bulk_create([Job(queue=queue, resume=resume, position=position)], ignore_conflicts=True)
 
 
-def due(queue: str) -> QuerySet[Job]:
-    return Job.objects.filter(queue=queue, due_at__lte=Now())
+def add_drawing(resume: Resume, *, wanted: bool = False) -> None:
+    Drawing.objects.bulk_create([Drawing(resume=resume, wanted=wanted)], ignore_conflicts=True)
+    if wanted:
+        Drawing.objects.filter(resume=resume, wanted=False).update(wanted=True, sent_at=None)
+
+
+def due(among: QuerySet[Work]) -> QuerySet[Work]:
+    return among.filter(due_at__lte=Now())
 
 
 def claim(queue: str) -> Job | None:
-    return claim_first(due(queue))
+    return claim_first(due(Job.objects.filter(queue=queue)))
 
 
 @transaction.atomic
@@ -55,7 +62,7 @@ def keeping_lease(job: Leased) -> Iterator[None]:
     finished = threading.Event()
 
     def renew() -> None:
-        while not finished.wait(LEASE.total_seconds() / 3):
+        while not finished.wait(LEASE.total_seconds() / 4):
             try:
                 _this_attempt(job).filter(leased=True).update(due_at=Now() + LEASE)
             except DatabaseError:
@@ -71,7 +78,7 @@ def keeping_lease(job: Leased) -> Iterator[None]:
 
 
 @contextmanager
-def finishing(job: Job) -> Iterator[Resume]:
+def finishing(job: Job | Drawing) -> Iterator[Resume]:
     """The transaction in which an attempt saves its result, with the resume locked."""
     with transaction.atomic():
         resume = Resume.objects.select_for_update().filter(pk=job.resume_id).first()
@@ -88,13 +95,15 @@ def close(job: Leased) -> None:
         raise LeaseLost
 
 
-def postpone(job: Leased, problem: str, *, seconds: float) -> None:
-    _this_attempt(job).update(leased=False, problem=problem, due_at=Now() + timedelta(seconds=seconds))
+def postpone(job: Leased, problem: str, *, seconds: float, counted: bool = True) -> None:
+    attempts, due_at = job.attempts - (not counted), Now() + timedelta(seconds=seconds)
+    _this_attempt(job).update(attempts=attempts, leased=False, problem=problem, due_at=due_at)
 
 
 def release_all() -> None:
     """For when no worker can be alive: nothing needs to wait for its lease to run out."""
-    Job.objects.filter(leased=True).update(leased=False, due_at=Now())
+    for model in (Job, Drawing):
+        model.objects.filter(leased=True).update(leased=False, due_at=Now())
 
 
 def _this_attempt(job: Work) -> QuerySet[Work]:

@@ -9,20 +9,21 @@ from extraction.agreement.disputes import disputed_entries
 from extraction.claims import Failure, Reader, Reading
 from extraction.facts import CrossCheck
 from extraction.llm.endpoint import ModelRun, run_name
+from extraction.llm.outage import is_outage
 from extraction.llm.reader import read_with_model
 from extraction.pipeline import check_with_runs
 from extraction.serialise import to_json
 from recruiter.models import Extraction, Job, Parse, Queue, Run
-from recruiter.processing import facts, jobs
+from recruiter.processing import facts, jobs, pauses
 from recruiter.stability import model_checks
 from recruiter.stability.summaries import summarise
 
-RETRY_AFTER = (5, 15, 45, 135)  # seconds after each failed attempt, unless the server names a time
+RETRY_AFTER = (5, 15, 45)  # seconds after each attempt that failed though the server was up
 MAX_ATTEMPTS = len(RETRY_AFTER) + 1
-LONGEST_WAIT = 3600
 
 
-def attempt(job: Job) -> None:
+def attempt(job: Job, *, is_try: bool = False) -> None:
+    """`is_try` marks the run that finds out whether an outage has ended."""
     assert job.run is not None
     parse = Parse.objects.select_related("extraction").filter(pk=job.extraction_id).first()
     if parse is None:
@@ -42,9 +43,14 @@ def attempt(job: Job) -> None:
         )
 
     failure = model_run.reading.failure
+    if endpoint and failure and is_outage(failure, endpoint, endpoint.model_for(job.run)):
+        pauses.note_outage(failure, was_try=is_try)
+        jobs.postpone(job, failure.message, seconds=0, counted=False)
+        return
+    if is_try:
+        pauses.end_outage()
     if failure and failure.passing and job.attempts < MAX_ATTEMPTS:
-        wait = RETRY_AFTER[job.attempts - 1] if failure.retry_after is None else failure.retry_after
-        jobs.postpone(job, failure.message, seconds=min(wait, LONGEST_WAIT))
+        jobs.postpone(job, failure.message, seconds=RETRY_AFTER[job.attempts - 1])
         return
 
     with jobs.finishing(job) as resume:

@@ -1,37 +1,34 @@
-"""A file to its first facts: the document, spaCy's readings and the page pictures."""
+"""A file to its first facts: the document and spaCy's readings."""
 
 import time
-from collections.abc import Sequence
 
 from django.conf import settings
-from django.core.files.base import ContentFile
-from django.core.files.storage import default_storage
 
 from extraction import nlp
 from extraction.nlp.reader import read_with_spacy
 from extraction.pipeline import cross_check
 from extraction.reading.formats import read_document
-from extraction.reading.pictures import render_pages
-from extraction.refusal import Refusal
+from extraction.refusal import NeedsOcr, Refusal
 from extraction.serialise import to_json
 from recruiter import vocabulary
 from recruiter.models import Extraction, Job, Parse, Queue, Resume
 from recruiter.processing import facts, jobs
 from recruiter.stability.summaries import summarise
 
-MAX_ATTEMPTS = 3
-
 
 def attempt(job: Job) -> None:
     try:
-        if job.attempts > MAX_ATTEMPTS:
+        if job.attempts > jobs.MAX_ATTEMPTS:
             cause = "the reader crashed or ran out of time" if job.leased else job.problem
             raise Refusal(
                 "reader-failed",
-                f"Reading failed {MAX_ATTEMPTS} times ({cause or 'the service was stopped'}). "
+                f"Reading failed {jobs.MAX_ATTEMPTS} times ({cause or 'the service was stopped'}). "
                 "Try again, or ask for the resume as a new PDF.",
             )
         _extract(job)
+    except NeedsOcr:
+        with jobs.finishing(job) as resume:
+            Job.objects.create(queue=Queue.OCR, resume=resume, position=job.position)
     except Refusal as refusal:
         with jobs.finishing(job) as resume:
             resume.refusal_code, resume.reason = refusal.code, refusal.reason
@@ -44,14 +41,13 @@ def attempt(job: Job) -> None:
 def _extract(job: Job) -> None:
     started = time.monotonic()
     runs = settings.ENDPOINT.runs if settings.ENDPOINT else 0
-    data = job.resume.original()
-    document = read_document(data)
+    document = read_document(job.resume.original(), ocr=job.queue == Queue.OCR)
     readings = read_with_spacy(document, vocabulary.current())
     checked = cross_check(document, readings, runs=runs)
-    pictures = list(render_pages(data)) if document.pages else []
 
     with jobs.finishing(job) as resume:
-        _save_pictures(resume, pictures)
+        if document.pages and resume.extraction_id is None:
+            jobs.add_drawing(resume)
         extraction = Extraction.objects.create(
             resume=resume,
             number=resume.extractions.count() + 1,
@@ -78,9 +74,3 @@ def _extract(job: Job) -> None:
         facts.rebuild(resume, document, checked)
         if not runs:
             summarise(extraction, checked)
-
-
-def _save_pictures(resume: Resume, pictures: Sequence[bytes]) -> None:
-    # Under the resume's lock, so that no file is written for a resume that was deleted meanwhile.
-    for page, picture in enumerate(pictures, start=1):
-        default_storage.save(resume.picture_path(page), ContentFile(picture))

@@ -27,6 +27,7 @@ class Child:
     stop_signal: signal.Signals = signal.SIGTERM
     options: dict[str, Any] = field(default_factory=dict)  # for Popen
     process: subprocess.Popen[bytes] | None = None
+    restarts: int = 0
     started: float = 0.0
     born: float = 0.0  # by the system's clock: with the process id, it tells a process from a later one
 
@@ -43,6 +44,7 @@ class Children:
     def start(self, child: Child) -> None:
         if child.process:
             _kill_group(child.process.pid)
+            child.restarts += 1
         # In a session of its own, so that Ctrl-C reaches only the parent, which stops things in order.
         child.process = subprocess.Popen(
             child.command, stdin=subprocess.DEVNULL, start_new_session=True, **child.options
@@ -51,8 +53,9 @@ class Children:
         if child not in self.started:
             self.started.append(child)
         draft = self._record.with_suffix(".new")
-        draft.write_text(json.dumps([_identity(each) for each in self.started]))
-        draft.replace(self._record)
+        with suppress(OSError):  # a full disk must not stop the service
+            draft.write_text(json.dumps([_identity(each) for each in self.started]))
+            draft.replace(self._record)
 
     def stop(self, children: Sequence[Child]) -> None:
         _stop([_identity(child) for child in children if child.running])

@@ -21,10 +21,19 @@ _USUAL_PLACES = (
 def find(version: int | None = None) -> Path | None:
     """The folder of a server: of exactly `version` where given, since no other opens an existing cluster."""
     for folder in _folders():
-        found = _version(folder)
+        found = _version(folder / "postgres") if (folder / "initdb").exists() else 0
         if found == version or (version is None and found >= OLDEST_VERSION):
             return folder
     return None
+
+
+def client(name: str, version: int) -> Path | None:
+    """The oldest that is not older than the server: a newer one writes dumps that older ones can't read."""
+    candidates = [*(folder / name for folder in _folders()), *map(Path, filter(None, [shutil.which(name)]))]
+    versions = {program: _version(program) for program in candidates}
+    return min(
+        (each for each in candidates if versions[each] >= version), key=versions.__getitem__, default=None
+    )
 
 
 def wheel_folders() -> list[Path]:
@@ -40,14 +49,13 @@ def _folders() -> Iterator[Path]:
     yield from wheel_folders()
 
 
-def _version(folder: Path) -> int:
-    """0 for a folder with only the client programs."""
+def _version(program: Path) -> int:
     try:
-        output = subprocess.run([folder / "postgres", "--version"], capture_output=True, text=True).stdout
+        output = subprocess.run([program, "--version"], capture_output=True, text=True).stdout
     except OSError:
         return 0
     match = re.search(r"\d+", output)
-    return int(match[0]) if match and (folder / "initdb").exists() else 0
+    return int(match[0]) if match else 0
 
 
 if __name__ == "__main__":

@@ -1,65 +1,62 @@
 """Runs the database, the workers, the sweeper and the web server, and stops them together."""
 
-import fcntl
 import logging
 import os
 import resource
 import signal
 import socket
-import subprocess
-import sys
 import time
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from enum import StrEnum
 from http.client import HTTPConnection, HTTPException
+from itertools import count
 
 from django.conf import settings
-from django.core.management import call_command
-from django.db import DatabaseError, connection
+from django.db import Error, connection
 
 from recruiter import tasks
-from recruiter.data_folder import DataFolder
-from recruiter.models import Job, Queue
+from recruiter.privacy import sweeping as privacy
 from recruiter.processing import jobs
-from recruiter.service import cluster
+from recruiter.service import database, heartbeats, processes
 from recruiter.service.children import Child, Children, ServiceError
 from recruiter.stability import tasks as stability
 
 logger = logging.getLogger(__name__)
 
-HOST = "127.0.0.1"
 SWEEP_EVERY = 2  # seconds
+SWEEPS_A_HEARTBEAT = 5
 RESTART_AFTER = 5  # seconds since its last start, so that a broken process doesn't spin
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 
-def serve(port: int, on_ready: Callable[[str], None]) -> None:
-    """Returns after Ctrl-C or SIGTERM, once everything has stopped."""
+class Part(StrEnum):
+    WEB = "web"
+    WORKERS = "workers"
+
+
+def serve(host: str, port: int, only: Part | None, on_ready: Callable[[str | None], None]) -> None:
+    """Returns after Ctrl-C or SIGTERM, once everything has stopped. `on_ready` gets the web address."""
     for number in STOP_SIGNALS:
         signal.signal(number, _interrupt)
     _allow_many_open_files()
-    data: DataFolder = settings.DATA_FOLDER
     with suppress(KeyboardInterrupt), ExitStack() as stack:
-        stack.enter_context(_sole_use_of(data))
-        children = Children(data.path / "processes.json")
-        children.stop_leftovers()
-        listener = stack.enter_context(_listen(port))
-        port = listener.getsockname()[1]
+        children = stack.enter_context(database.owned())
+        listener = None if only is Part.WORKERS else stack.enter_context(_listen(host, port))
+        database.migrate()
         if settings.PRIVATE_DATABASE:
-            stack.enter_context(cluster.running(data, children))
-        stack.callback(connection.close)
-        _prepare_database()
+            jobs.release_all()
 
-        web = _web_server(listener)
-        ours = [web, *_workers()]
+        ours = [processes.web_server(listener)] if listener else []
+        ours += [] if only is Part.WEB else processes.workers()
+        stack.callback(heartbeats.forget)
         stack.callback(lambda: children.stop([child for child in ours if child.process]))
         for child in ours:
             children.start(child)
-        _wait_for(web, port)
-        on_ready(f"http://{HOST}:{port}")
-        while True:
+        on_ready(_wait_for(ours[0], listener) if listener else None)
+        for turn in count():
             _restart_the_dead(children)
-            _sweep()
+            _sweep(children, with_heartbeat=turn % SWEEPS_A_HEARTBEAT == 0)
             time.sleep(SWEEP_EVERY)
 
 
@@ -78,91 +75,27 @@ def _allow_many_open_files() -> None:
         resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
 
 
-@contextmanager
-def _sole_use_of(data: DataFolder) -> Iterator[None]:
+def _listen(host: str, port: int) -> socket.socket:
     try:
-        data.create()
-        lock = (data.path / "serve.lock").open("w")
-    except OSError as error:
-        raise ServiceError(f"The data folder {data.path} cannot be written: {error.strerror}.") from error
-    with lock:
-        try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise ServiceError(f"Verbatim is already running on the data folder {data.path}.") from None
-        yield
-
-
-def _listen(port: int) -> socket.socket:
-    try:
-        return socket.create_server((HOST, port))
+        return socket.create_server((socket.gethostbyname(host), port))
+    except socket.gaierror as error:
+        raise ServiceError(f"--host must be an IPv4 address of this machine, not {host!r}.") from error
     except OSError as error:
         cause = os.strerror(error.errno or 0)
         advice = "Pick another with --port, or with `make run PORT=8123`."
-        raise ServiceError(f"Port {port} cannot be used: {cause}. {advice}") from error
+        raise ServiceError(f"Port {port} cannot be used on {host}: {cause}. {advice}") from error
 
 
-def _prepare_database() -> None:
-    try:
-        connection.ensure_connection()
-    except DatabaseError as error:
-        raise ServiceError(f"The database does not answer: {error}") from error
-    call_command("migrate", verbosity=0)
-    if settings.PRIVATE_DATABASE:
-        jobs.release_all()
-
-
-def _web_server(listener: socket.socket) -> Child:
-    command = [sys.executable, "-m", "gunicorn", "recruiter.wsgi", f"--bind=fd://{listener.fileno()}"]
-    command += ["--workers=2", "--threads=8", "--preload", "--graceful-timeout=3"]
-    command += ["--log-level=warning", "--no-control-socket"]
-    return Child(
-        "web server",
-        command,
-        options={"cwd": settings.BASE_DIR, "env": _environment(), "pass_fds": [listener.fileno()]},
-    )
-
-
-def _workers() -> list[Child]:
-    workers = [
-        _worker(Queue.READ, f"--concurrency={settings.WORKERS}", "--include=recruiter.processing.warm_up"),
-        _worker(Queue.OCR, "--concurrency=1"),
-        _worker(stability.QUEUE, "--concurrency=1"),
-    ]
-    # With no endpoint, runs left from an earlier start still need a worker to close them.
-    if settings.ENDPOINT or Job.objects.filter(queue=Queue.MODEL).exists():
-        workers.append(_worker(Queue.MODEL, f"--concurrency={settings.MODEL_CONCURRENCY}", "--pool=threads"))
-    return workers
-
-
-def _worker(queue: str, *arguments: str) -> Child:
-    command = [sys.executable, "-m", "celery", "--app=recruiter.worker", "--quiet", "worker", *arguments]
-    command += [f"--queues={queue}", f"--hostname={queue}@%h"]
-    command += ["--without-gossip", "--without-mingle", "--without-heartbeat"]
-    options = {"cwd": settings.BASE_DIR, "env": _environment(), "stdout": subprocess.DEVNULL}
-    return Child(f"{queue} worker", command, options=options)
-
-
-def _environment() -> dict[str, str]:
-    return {
-        # Each worker has one core, so a numeric library's own threads would only compete.
-        "OMP_NUM_THREADS": "1",
-        "OPENBLAS_NUM_THREADS": "1",
-        # Celery warns against root because of pickled messages, and ours are JSON.
-        "PYTHONWARNINGS": "ignore:You're running the worker with superuser privileges",
-        **os.environ,
-        "VERBATIM_DATA_DIR": str(settings.DATA_FOLDER.path),  # absolute, for a different working directory
-    }
-
-
-def _wait_for(web: Child, port: int) -> None:
+def _wait_for(web: Child, listener: socket.socket) -> str:
+    host, port = listener.getsockname()
+    host = "127.0.0.1" if host == "0.0.0.0" else host
     while web.running:
-        client = HTTPConnection(HOST, port, timeout=1)
+        client = HTTPConnection(host, port, timeout=1)
         try:
             with suppress(OSError, HTTPException):
-                client.request("GET", "/healthz")
+                client.request("GET", "/healthz", headers={"Host": "localhost"})
                 if client.getresponse().status == 200:
-                    return
+                    return f"http://{host}:{port}"
         finally:
             client.close()
         time.sleep(0.1)
@@ -176,10 +109,14 @@ def _restart_the_dead(children: Children) -> None:
             children.start(child)
 
 
-def _sweep() -> None:
+def _sweep(children: Children, *, with_heartbeat: bool) -> None:
     try:
-        tasks.sweep()
-        stability.sweep()
-    except DatabaseError as error:
+        if with_heartbeat:
+            heartbeats.beat(children.started)
+        if database.leads():
+            tasks.sweep()
+            stability.sweep()
+        privacy.sweep()
+    except Error as error:
         logger.warning("The sweeper could not reach the database (%s).", type(error).__name__)
         connection.close()

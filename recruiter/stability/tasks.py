@@ -3,15 +3,16 @@
 import logging
 
 from django.conf import settings
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.db.models.functions import Now
 from kombu.exceptions import OperationalError as BrokerError
 
 from extraction.audit.findings import Finding, Level
+from recruiter.models import Pause
 from recruiter.processing import jobs
 from recruiter.processing.attempts import guarded
 from recruiter.stability import audits, model_checks
-from recruiter.stability.models import Errand
+from recruiter.stability.models import Errand, ModelCheck
 from recruiter.tasks import RESEND_AFTER, app
 
 logger = logging.getLogger(__name__)
@@ -30,7 +31,7 @@ def work() -> None:
 
 def attempt_next() -> bool:
     """Returns whether there was an errand."""
-    errand = jobs.claim_first(Errand.objects.filter(due_at__lte=Now()))
+    errand = jobs.claim_first(_due())
     if errand is None:
         return False
     with guarded(errand):
@@ -41,6 +42,14 @@ def attempt_next() -> bool:
         elif errand.model_check:
             model_checks.attempt(errand, errand.model_check)
     return True
+
+
+def _due() -> QuerySet[Errand]:
+    due = jobs.due(Errand.objects.all())
+    if Pause.objects.filter(cause=Pause.Cause.ADMIN).exists():
+        # An audit may send applicants' resumes. A connection test never does.
+        return due.filter(model_check__in=ModelCheck.objects.filter(reason=ModelCheck.Reason.CONNECTION))
+    return due
 
 
 def _give_up(errand: Errand, problem: str) -> None:
@@ -57,7 +66,7 @@ def sweep() -> None:
 
 def wake_worker() -> None:
     """Send a message for each due errand that has had none, or none that was answered."""
-    waiting = Errand.objects.filter(Q(sent_at=None) | Q(sent_at__lt=Now() - RESEND_AFTER), due_at__lte=Now())
+    waiting = _due().filter(Q(sent_at=None) | Q(sent_at__lt=Now() - RESEND_AFTER))
     endpoint = settings.ENDPOINT
     limit = _READING_LIMIT + (_CALLS_A_RUN * endpoint.runs * endpoint.timeout if endpoint else 0)
     try:

@@ -8,7 +8,7 @@ from django.core.files.storage import FileSystemStorage
 
 
 class FolderStorage(FileSystemStorage):
-    """Django's own writes in place and does not sync, so a full disk or a power cut could leave half a file."""
+    """Django's own writes in place and does not sync, so a full disk could leave half a file."""
 
     def __init__(self, **options: Any) -> None:
         super().__init__(allow_overwrite=True, **options)

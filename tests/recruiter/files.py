@@ -52,6 +52,13 @@ def resume_pdf(
     return output.getvalue()
 
 
+def folder_of_resumes(folder, names):
+    folder.mkdir()
+    for name in names:
+        (folder / f"{name}.pdf").write_bytes(resume_pdf(name))
+    return folder
+
+
 def zip_of(members):
     output = io.BytesIO()
     with zipfile.ZipFile(output, "w", zipfile.ZIP_DEFLATED) as archive:

@@ -7,7 +7,7 @@ from zlib import crc32
 from django.db.models.functions import Now
 
 from recruiter import intake, ledger
-from recruiter.models import Job, Queue
+from recruiter.models import Drawing, Job, Queue
 from recruiter.processing.attempts import attempt_next
 from recruiter.unpacking import unpack
 from tests.model_server import says
@@ -35,9 +35,10 @@ def send(opening, files):
 def work_off(*queues):
     """Do in this process what the workers do, without waiting for retries to fall due."""
     queues = queues or list(Queue)
-    while Job.objects.filter(queue__in=queues).update(due_at=Now()):
-        for queue in queues:
-            attempt_next(queue)
+    drawings = Drawing.objects.all() if Queue.READ in queues else Drawing.objects.none()
+    while Job.objects.filter(queue__in=queues).update(due_at=Now()) + drawings.update(due_at=Now()):
+        if not sum(attempt_next(queue) for queue in queues):
+            return  # model runs are paused
 
 
 def apply(opening, name, **contact):

@@ -1,3 +1,5 @@
+import io
+import json
 import threading
 from datetime import timedelta
 from unittest.mock import patch
@@ -6,10 +8,12 @@ import pytest
 from django.core.files.storage import default_storage
 from django.db.models.functions import Now
 from kombu.exceptions import OperationalError
+from PIL import Image
 
-from recruiter import intake, tasks
-from recruiter.models import Extraction, Job, Person, Queue, Resume, Wakeup
-from recruiter.processing import jobs, reading
+from extraction.reading.pictures import render_pages
+from recruiter import intake, logs, tasks
+from recruiter.models import Drawing, Extraction, Job, Person, Queue, Resume, Wakeup
+from recruiter.processing import jobs, pictures, reading
 from recruiter.processing.attempts import attempt_next
 from tests.recruiter.files import resume_pdf
 from tests.recruiter.installation import wait_until
@@ -61,7 +65,7 @@ def test_a_living_worker_renews_its_lease(opening, monkeypatch):
 
 def test_a_file_that_keeps_killing_its_worker_is_refused_and_can_be_retried(client, recruiter, opening):
     batch = send(opening, {"cv.pdf": resume_pdf()})
-    for _ in range(reading.MAX_ATTEMPTS):
+    for _ in range(jobs.MAX_ATTEMPTS):
         jobs.claim(Queue.READ)
         let_leases_run_out()
     work_off()
@@ -86,21 +90,66 @@ def test_an_unexpected_error_is_named_and_sending_the_file_again_repairs_it(open
 
 
 def test_the_log_never_quotes_an_error_that_quotes_the_resume(opening, monkeypatch, caplog):
-    monkeypatch.setattr(reading, "read_with_spacy", lambda document: int(document.text))
+    monkeypatch.setattr(reading, "read_with_spacy", lambda document, skills: int(document.text))
     send(opening, {"cv.pdf": resume_pdf()})
     attempt_next(Queue.READ)
-    assert "ValueError" in caplog.text
-    assert "Maren" not in caplog.text
+    (line,) = map(logs.Formatter().format, caplog.records)
+    assert (json.loads(line)["error"], json.loads(line)["resume"]) == ("ValueError", Resume.objects.get().pk)
+    assert "Maren" not in line
 
 
 def test_nothing_is_written_for_a_person_who_was_deleted_during_the_reading(opening):
     send(opening, {"cv.pdf": resume_pdf()})
     job = jobs.claim(Queue.READ)
-    picture = job.resume.picture_path(1)
+    assert job.resume
     Person.objects.all().delete()
     with pytest.raises(jobs.LeaseLost):
         reading.attempt(job)
+    assert not Extraction.objects.exists()
+
+
+def test_no_picture_is_written_for_a_person_who_was_deleted_during_the_drawing(opening):
+    send(opening, {"cv.pdf": resume_pdf()})
+    attempt_next(Queue.READ)
+    drawing = jobs.claim_first(Drawing.objects.all())
+    picture = drawing.resume.picture_path(1)
+    Person.objects.all().delete()
+    with pytest.raises(jobs.LeaseLost):
+        pictures.attempt(drawing)
     assert not default_storage.exists(picture)
+
+
+def test_pages_are_drawn_after_the_batch_is_read_unless_someone_is_looking(opening):
+    send(opening, {f"{name}.pdf": resume_pdf(name) for name in ("Ana Lind", "Ben Nair", "Cai Ito")})
+    attempt_next(Queue.READ)
+    attempt_next(Queue.READ)
+    first, second = Resume.objects.filter(status="read").order_by("pk")
+    assert Drawing.objects.count() == 2
+
+    jobs.add_drawing(second, wanted=True)
+    attempt_next(Queue.READ)
+    assert [default_storage.exists(each.picture_path(2)) for each in (first, second)] == [False, True]
+    assert Job.objects.count() == 1
+
+
+def test_a_picture_that_no_worker_draws_is_asked_for_again_later(client, recruiter, resume, monkeypatch):
+    monkeypatch.setattr("recruiter.pictures.PATIENCE", 0)
+    default_storage.delete(resume.picture_path(1))
+    client.force_login(recruiter)
+    assert client.get(f"/resumes/{resume.pk}/pages/3.webp").status_code == 404
+    assert client.get(f"/resumes/{resume.pk}/pages/1.webp").status_code == 503
+    work_off()
+    assert client.get(f"/resumes/{resume.pk}/pages/1.webp").status_code == 200
+
+
+def test_a_scanned_pdf_is_handed_to_the_ocr_queue(opening):
+    scan = io.BytesIO()
+    Image.open(io.BytesIO(next(render_pages(resume_pdf())))).save(scan, "PDF")
+    send(opening, {"scan.pdf": scan.getvalue()})
+    work_off(Queue.READ)
+    assert [(job.queue, job.attempts) for job in Job.objects.all()] == [("ocr", 0)]
+    work_off()
+    assert "Harlow Freight" in Extraction.objects.get().text
 
 
 def test_a_resume_keeps_its_facts_when_extracting_again_fails(resume):

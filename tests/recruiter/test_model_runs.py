@@ -1,15 +1,19 @@
 from datetime import timedelta
 
+import pytest
 from django.utils import timezone
 
-from recruiter import intake
-from recruiter.models import Job, Queue, Resume, Run
-from recruiter.processing import model_runs
+from recruiter import intake, tasks
+from recruiter.models import Job, Pause, Queue, Resume, Run, Wakeup
+from recruiter.processing import model_runs, pauses
 from recruiter.processing.attempts import attempt_next
+from recruiter.stability import audits
+from recruiter.stability import tasks as stability
 from tests.model_server import completion, error, says
 from tests.recruiter.files import resume_pdf
 from tests.recruiter.steps import send, values, work_off
 
+STATUS = "/admin/recruiter/heartbeat/"
 SAYS_SQL = says(skills=["SQL"])
 
 
@@ -53,29 +57,85 @@ def test_an_open_page_gets_the_new_facts_and_stops_asking_after_the_last_run(
     assert "Harlow" in changed
 
 
-def test_a_rate_limit_postpones_the_run_for_as_long_as_the_server_asks(opening, model):
+def test_a_rate_limit_pauses_all_runs_for_as_long_as_the_server_asks(opening, model):
     model.script = [error(429, headers={"Retry-After": "900"}), SAYS_SQL]
     first_results(opening)
-    attempt_next(Queue.MODEL)
-    assert Job.objects.get(run=1).due_at > timezone.now() + timedelta(seconds=500)
-    assert not Run.objects.exists()
-
     work_off()
-    assert [(run.attempts, run.failure) for run in Run.objects.all()] == [(2, ""), (1, ""), (1, "")]
+    assert len(model.requests) == 1
+    assert Pause.objects.get().next_try_at > timezone.now() + timedelta(seconds=500)
 
 
-def test_an_outage_ends_as_failed_runs_and_extracting_again_recovers(client, recruiter, opening, model):
+@pytest.mark.parametrize(
+    ("outage", "told"),
+    [
+        (error(503), "an error of its own"),
+        (error(429), "fewer requests"),
+        (error(429, code="insufficient_quota"), "run out of credit"),
+        (error(401), "refused the key"),
+    ],
+)
+def test_an_outage_pauses_the_runs_tells_admins_and_ends_by_itself(
+    client, admin, opening, model, outage, told
+):
+    client.force_login(admin)
+    model.script = outage
+    first_results(opening)
+    for _ in range(2 * model_runs.MAX_ATTEMPTS):
+        pauses.try_now()
+        work_off()
+    assert not Run.objects.exists()
+    assert told in client.get("/").text
+
+    model.script = SAYS_SQL
+    Wakeup.objects.all().delete()
+    tasks.sweep()
+    assert not Wakeup.objects.exists()
+    pauses.try_now()
+    tasks.sweep()
+    assert Wakeup.objects.count() == 1
+    tasks.work.run(Queue.MODEL)
+    assert Wakeup.objects.count() == 3
+    work_off()
+    assert [(run.attempts, run.failure) for run in Run.objects.all()] == [(1, "")] * 3
+    assert "paused" not in client.get("/").text
+
+
+def test_a_resume_that_the_server_fails_on_pauses_nothing_and_can_be_extracted_again(
+    client, recruiter, opening, model
+):
     client.force_login(recruiter)
-    model.script = error(500)
+    model.script = lambda request: error(500) if request.resume else completion("OK")
     resume = first_results(opening)
     before = values(resume, "job.title")
     work_off()
-    assert len(model.requests) == 3 * model_runs.MAX_ATTEMPTS
+    assert sum(bool(request.resume) for request in model.requests) == 3 * model_runs.MAX_ATTEMPTS
     assert values(resume, "job.title") == before
     assert "3 failed" in client.get(f"/openings/{opening.pk}/resumes/{resume.pk}/").text
 
     model.script = SAYS_SQL
     intake.extract_again([resume.pk])
+    work_off()
+    assert "3 of 3 model runs" in read_by(client, resume)
+
+
+def test_an_admins_switch_stops_all_calls_while_spacy_goes_on(client, admin, recruiter, opening, model):
+    model.script = SAYS_SQL
+    client.force_login(recruiter)
+    client.post(STATUS, {"runs": "pause"})
+    assert not Pause.objects.exists()
+
+    client.force_login(admin)
+    client.post(STATUS, {"runs": "pause"})
+    resume = first_results(opening)
+    audits.start(admin, [resume])
+    pauses.try_now()
+    work_off()
+    assert not stability.attempt_next()
+    assert (resume.status, model.requests) == ("read", [])
+    assert "<td>Model runs</td><td>3</td>" in client.get(STATUS).text
+
+    client.post(STATUS, {"runs": "resume"})
+    assert Wakeup.objects.filter(queue=Queue.MODEL).count() == 3
     work_off()
     assert "3 of 3 model runs" in read_by(client, resume)
 

@@ -2,38 +2,15 @@ import json
 import signal
 import socket
 from contextlib import suppress
-from http.client import HTTPConnection
 
 import psutil
 import pytest
 
 from recruiter.service.children import is_alive
-from tests.recruiter.files import resume_pdf, zip_of
+from tests.recruiter.files import folder_of_resumes, resume_pdf, zip_of
 from tests.recruiter.installation import Installation, wait_until
 
 NAMES = [f"{first} {last}" for first in ("Maren", "Tomas") for last in ("Lind", "Nair", "Ito")]
-
-
-def health(installation):
-    connection = HTTPConnection("127.0.0.1", installation.port)
-    connection.request("GET", "/healthz")
-    status = connection.getresponse().status
-    connection.close()
-    return status
-
-
-def exported(installation, opening):
-    return [
-        json.loads(line)
-        for line in installation.manage("export_facts", "--opening", opening).stdout.splitlines()
-    ]
-
-
-def folder_of_resumes(folder, names):
-    folder.mkdir()
-    for name in names:
-        (folder / f"{name}.pdf").write_bytes(resume_pdf(name))
-    return folder
 
 
 @pytest.fixture(scope="module")
@@ -51,7 +28,7 @@ def test_import_and_export_from_a_second_shell_give_what_extract_gives(running, 
     assert (done.returncode, done.stdout) == (0, "3 sent: 1 read, 1 duplicate, 1 refused\n")
     assert done.stderr.startswith("more.zip/x/empty.pdf: ")
 
-    read, refused = exported(running, "Depot")
+    read, refused = running.exported("Depot")
     direct = json.loads(running.manage("extract", "--json", folder / "Maren Okafor.pdf").stdout)
     assert (read["file"], read["status"], read["text"]) == ("Maren Okafor.pdf", "read", direct["text"])
     assert read["facts"] == [fact | {"reported": False} for fact in direct["facts"]]
@@ -66,24 +43,10 @@ def test_mistakes_on_the_command_line_are_named(running, tmp_path):
     assert "no opening named 'Nope'" in running.manage("export_facts", "--opening", "Nope").stderr
     assert "already running" in running.manage("serve", "--port", "0").stderr
     assert "not running" in Installation(tmp_path).manage("export_facts", "--opening", "A").stderr
+    assert "needs DATABASE_URL" in Installation(tmp_path).manage("serve", "--only", "web").stderr
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = str(taken.getsockname()[1])
         assert f"Port {port} cannot be used" in Installation(tmp_path).manage("serve", "--port", port).stderr
-
-
-def test_work_goes_on_after_the_database_has_stopped_and_come_back(running, tmp_path):
-    supervisor = psutil.Process(running.process.pid)
-    database = running.child("postgres")
-    supervisor.suspend()  # so that it cannot start the database again before the health check
-    try:
-        database.send_signal(signal.SIGINT)
-        wait_until(lambda: not is_alive(database))
-        assert health(running) == 503
-    finally:
-        supervisor.resume()
-    wait_until(lambda: health(running) == 200)
-    folder = folder_of_resumes(tmp_path / "inbox", ["Ines Duarte"])
-    assert "1 read" in running.manage("import_resumes", "--opening", "Later", "--wait", folder).stdout
 
 
 @pytest.mark.parametrize("everything", [False, True], ids=["serve-alone", "every-process"])
@@ -104,10 +67,57 @@ def test_after_sigkill_a_restart_finishes_the_batch_and_a_stop_leaves_nothing(tm
         installation.start(installation.port)
         assert not any(map(is_alive, before))
         wait_until(lambda: installation.count("recruiter_job") == 0)
-        assert [line["status"] for line in exported(installation, "Depot")] == ["read"] * len(NAMES)
+        assert [line["status"] for line in installation.exported("Depot")] == ["read"] * len(NAMES)
         assert installation.count("recruiter_extraction") == len(NAMES)
 
         after = installation.descendants()
         assert installation.stop(signal.SIGINT if everything else signal.SIGTERM) == 0
         assert not any(map(is_alive, after))
         assert "Traceback" not in installation.output
+
+
+def test_a_backup_of_a_running_installation_restores_whole(running, tmp_path):
+    running.manage("import_resumes", "--opening", "Kept", "--wait", folder_of_resumes(tmp_path / "in", NAMES))
+    wait_until(lambda: running.count("recruiter_drawing") == 0)
+    assert running.get("/")[0] == 200  # so that there is an account, and a session to leave out
+    backup = tmp_path / "backup.zip"
+    assert running.manage("backup", backup).returncode == 0
+    assert backup.stat().st_mode & 0o077 == 0
+    assert "exists already" in running.manage("backup", backup).stderr
+    assert "already running" in running.manage("restore", backup).stderr
+
+    with Installation(tmp_path / "new") as restored:
+        (tmp_path / "cut.zip").write_bytes(backup.read_bytes()[:-100])
+        assert "damaged" in restored.manage("restore", tmp_path / "cut.zip").stderr
+        restored.manage("shell", "--command", FIRST_START)
+        assert restored.manage("restore", backup).stdout.startswith("Restored the database")
+        assert "not empty" in restored.manage("restore", backup).stderr
+        assert files_of(restored) == files_of(running)
+
+        restored.start()
+        assert rows_of(restored) == rows_of(running)
+        assert restored.count("django_session") == 0
+        later = folder_of_resumes(tmp_path / "later", ["Ines Duarte"])
+        assert "1 read" in restored.manage("import_resumes", "--opening", "Kept", "--wait", later).stdout
+
+
+FIRST_START = """
+from recruiter.service import database
+with database.owned():
+    database.migrate()
+"""
+
+
+def files_of(installation):
+    files = (path for path in installation.data.files.rglob("*") if path.is_file())
+    return {path.relative_to(installation.data.files): path.read_bytes() for path in files}
+
+
+def rows_of(installation):
+    """But for the tables that a running installation keeps changing."""
+    tables = installation.sql("SELECT tablename FROM pg_tables WHERE schemaname = 'public'")
+    return {
+        table: sorted(installation.sql(f"SELECT {table}::text FROM {table}"))
+        for (table,) in tables
+        if not table.endswith(("_session", "_heartbeat", "_wakeup", "_event", "_variable"))
+    }

@@ -1,3 +1,4 @@
+import sys
 import time
 from argparse import ArgumentParser
 from collections.abc import Iterator
@@ -13,6 +14,7 @@ from recruiter import intake, ledger, teams
 from recruiter.forms import OpeningForm
 from recruiter.management.installation import require_running
 from recruiter.models import Batch, Opening, Outcome, Role
+from recruiter.processing import pauses
 from recruiter.unpacking import Incoming, is_system_file, label, unpack
 
 
@@ -49,10 +51,22 @@ class Command(BaseCommand):
             teams.set_role(target, account, Role.RECRUITER)
         batch = intake.receive(target, chain.from_iterable(_read(*each) for each in files))
         if wait:
-            _wait_for(batch)
+            self._wait_for(batch)
         for upload in ledger.lines(batch).filter(outcome=Outcome.REFUSED):
             self.stderr.write(f"{upload.name}: {upload.reason or upload.resume.reason}")
         self.stdout.write(str(ledger.tally(batch.uploads.all())))
+
+    def _wait_for(self, batch: Batch) -> None:
+        told = None
+        with tqdm(total=batch.uploads.count(), unit="file", disable=None, leave=False) as progress:
+            while (tally := ledger.tally(batch.uploads.all())).busy:
+                pause = pauses.current() if tally.model_runs else None
+                if pause and str(pause) != told:
+                    told = str(pause)
+                    progress.write(f"Waiting for model runs, which are paused. {pause}", file=sys.stderr)
+                progress.set_postfix_str(f"{tally.model_runs} model runs to come" if tally.model_runs else "")
+                progress.update(tally.ended - progress.n)
+                time.sleep(0.3)
 
 
 def _opening(name: str) -> Opening:
@@ -77,11 +91,3 @@ def _read(name: str, path: Path) -> Iterator[Incoming]:
             yield from unpack(name, file)
     except OSError as error:
         yield Incoming(label(name), reason=f"The file could not be opened: {error.strerror}.")
-
-
-def _wait_for(batch: Batch) -> None:
-    with tqdm(total=batch.uploads.count(), unit="file", disable=None, leave=False) as progress:
-        while (tally := ledger.tally(batch.uploads.all())).busy:
-            progress.set_postfix_str(f"{tally.model_runs} model runs to come" if tally.model_runs else "")
-            progress.update(tally.ended - progress.n)
-            time.sleep(0.3)

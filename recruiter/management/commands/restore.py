@@ -1,0 +1,35 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.core.management import BaseCommand, CommandError
+
+from recruiter import backups
+from recruiter.privacy import log
+from recruiter.service import database
+from recruiter.service.children import ServiceError
+
+
+class Command(BaseCommand):
+    help = "Fill an empty installation from a backup. Verbatim must not be running."
+    requires_system_checks = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", type=Path, metavar="FILE.zip")
+
+    def handle(self, *, file: Path, **options: Any) -> None:
+        if not file.is_file():
+            raise CommandError(f"No such file: {file}.")
+        try:
+            with database.owned():
+                contents = backups.restore(file)
+                database.migrate()
+                log.record(log.Action.RESTORED, resumes=contents.resumes)
+        except (ServiceError, backups.BackupError) as error:
+            raise CommandError(error) from error
+        except OSError as error:
+            raise CommandError(f"Nothing was restored: {error.strerror}.") from error
+        self.stdout.write(f"Restored the database and {contents.resumes} resumes.")
+        if contents.missing:
+            ids = ", ".join(map(str, contents.missing))
+            self.stderr.write(f"The backup has no sound original of these resumes: {ids}.")

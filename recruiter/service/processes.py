@@ -1,0 +1,59 @@
+"""The command lines of the web server and the workers."""
+
+import os
+import socket
+import subprocess
+import sys
+
+from django.conf import settings
+
+from recruiter.models import Job, Queue
+from recruiter.service.children import Child
+from recruiter.stability import tasks as stability
+
+
+def web_server(listener: socket.socket) -> Child:
+    command = [sys.executable, "-m", "gunicorn", "recruiter.wsgi", f"--bind=fd://{listener.fileno()}"]
+    command += ["--workers=2", "--threads=8", "--preload", "--graceful-timeout=3"]
+    command += [
+        "--log-level=warning",
+        "--no-control-socket",
+        "--logger-class=recruiter.service.web_log.Logger",
+    ]
+    return Child(
+        "web server",
+        command,
+        options={"cwd": settings.BASE_DIR, "env": _environment(), "pass_fds": [listener.fileno()]},
+    )
+
+
+def workers() -> list[Child]:
+    children = [
+        _worker(Queue.READ, f"--concurrency={settings.WORKERS}", "--include=recruiter.processing.warm_up"),
+        _worker(Queue.OCR, f"--concurrency={max(settings.WORKERS // 2, 1)}"),
+        _worker(stability.QUEUE, "--concurrency=1"),
+    ]
+    # With no endpoint, runs left from an earlier start still need a worker to close them.
+    if settings.ENDPOINT or Job.objects.filter(queue=Queue.MODEL).exists():
+        children.append(_worker(Queue.MODEL, f"--concurrency={settings.MODEL_CONCURRENCY}", "--pool=threads"))
+    return children
+
+
+def _worker(queue: str, *arguments: str) -> Child:
+    command = [sys.executable, "-m", "celery", "--app=recruiter.worker", "--quiet", "worker", *arguments]
+    command += [f"--queues={queue}", f"--hostname={queue}@%h"]
+    command += ["--without-gossip", "--without-mingle", "--without-heartbeat"]
+    options = {"cwd": settings.BASE_DIR, "env": _environment(), "stdout": subprocess.DEVNULL}
+    return Child(f"{queue} worker", command, options=options)
+
+
+def _environment() -> dict[str, str]:
+    return {
+        # Each worker has one core, so a numeric library's own threads would only compete.
+        "OMP_NUM_THREADS": "1",
+        "OPENBLAS_NUM_THREADS": "1",
+        # Celery warns against root because of pickled messages, and ours are JSON.
+        "PYTHONWARNINGS": "ignore:You're running the worker with superuser privileges",
+        **os.environ,
+        "VERBATIM_DATA_DIR": str(settings.DATA_FOLDER.path),  # absolute, for a different working directory
+    }
