@@ -3,12 +3,24 @@
 import math
 import os
 from pathlib import Path
-from urllib.parse import urlsplit
+from typing import NamedTuple
+from urllib.parse import parse_qs, unquote, urlsplit
 
 import dj_database_url
 from django.core.exceptions import ImproperlyConfigured
 
 from extraction.llm.endpoint import Endpoint
+
+_MAIL_PORTS = {"smtp": 587, "smtps": 465, "smtp+plain": 25}
+
+
+class MailServer(NamedTuple):
+    scheme: str
+    host: str
+    port: int
+    user: str
+    password: str
+    sender: str
 
 
 def text(name: str) -> str:
@@ -109,3 +121,25 @@ def outside_broker() -> str:
             "CELERY_BROKER_URL must be a Redis (redis://) or RabbitMQ (amqp://) address."
         )
     return url
+
+
+def mail_server() -> MailServer | None:
+    url = text("VERBATIM_MAIL_URL")
+    if not url:
+        return None
+    malformed = ImproperlyConfigured(
+        "VERBATIM_MAIL_URL must name a mail server and a sender, "
+        "as in smtp://user:password@mail.example.com:587?from=verbatim@example.com."
+    )
+    try:
+        parts = urlsplit(url)
+        port = parts.port or _MAIL_PORTS[parts.scheme]
+    except (ValueError, KeyError):
+        raise malformed from None
+    user, password = unquote(parts.username or ""), unquote(parts.password or "")
+    sender = parse_qs(parts.query.replace("+", "%2B")).get("from", [user])[0]
+    if parts.scheme not in _MAIL_PORTS or not parts.hostname or "@" not in sender:
+        raise malformed
+    if not text("VERBATIM_URL"):
+        raise ImproperlyConfigured("VERBATIM_MAIL_URL needs VERBATIM_URL, for the links in its emails.")
+    return MailServer(parts.scheme, parts.hostname, port, user, password, sender)

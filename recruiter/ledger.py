@@ -8,6 +8,7 @@ from django.db.models import Case, Count, Q, QuerySet, Value, When
 from recruiter.models import Batch, Job, Opening, Outcome, Queue, Resume, Upload
 
 _OUTCOME = Case(
+    When(name="", then=Value(Outcome.ERASED)),
     When(Q(resume=None) | Q(resume__status=Resume.Status.REFUSED), then=Value(Outcome.REFUSED)),
     When(resume__status=Resume.Status.WAITING, then=Value(Outcome.WAITING)),
     When(duplicate_of__isnull=False, then=Value(Outcome.DUPLICATE)),
@@ -21,6 +22,7 @@ class Tally:
     duplicate: int = 0
     refused: int = 0
     waiting: int = 0
+    erased: int = 0
     model_runs: int = 0  # still to come
 
     @property
@@ -29,17 +31,17 @@ class Tally:
 
     @property
     def ended(self) -> int:
-        return self.read + self.duplicate + self.refused
+        return self.read + self.duplicate + self.refused + self.erased
 
     @property
     def busy(self) -> bool:
         return bool(self.waiting or self.model_runs)
 
     def __str__(self) -> str:
-        waiting = f", {self.waiting} waiting" if self.waiting else ""
-        return (
-            f"{self.sent} sent: {self.read} read, {self.duplicate} duplicate, {self.refused} refused{waiting}"
-        )
+        counts = [f"{self.read} read", f"{self.duplicate} duplicate", f"{self.refused} refused"]
+        counts += [f"{self.erased} erased"] if self.erased else []
+        counts += [f"{self.waiting} waiting"] if self.waiting else []
+        return f"{self.sent} sent: {', '.join(counts)}"
 
 
 def tally(uploads: QuerySet[Upload]) -> Tally:

@@ -25,6 +25,7 @@ from recruiter.models import (
     Stage,
     Upload,
 )
+from recruiter.privacy import log
 from recruiter.triage import standing_changes
 
 MOST_ALIKE = 5  # more people than this with one address or number: it is an agency's
@@ -64,7 +65,11 @@ class Suggestion:
 
 def suggestions(user: User, among: QuerySet[Application]) -> list[Suggestion]:
     """Who may be the same as one of these applicants, in any opening that the user recruits for."""
-    known = Upload.objects.filter(application__opening__in=permissions.recruiting(user))
+    return suggestions_in(permissions.recruiting(user), among)
+
+
+def suggestions_in(openings: QuerySet[Opening], among: QuerySet[Application]) -> list[Suggestion]:
+    known = Upload.objects.filter(application__opening__in=openings)
     own = known.filter(application__in=among)
     reasons = defaultdict(list)
     for reason, people in (*_sharing_contacts(own, known), *_sharing_an_email(own, known)):
@@ -108,7 +113,13 @@ def _sharing_an_email(own: QuerySet[Upload], known: QuerySet[Upload]) -> Iterato
     return (("Attached to the same email", each) for each in people.values())
 
 
+@transaction.atomic
 def tell_apart(user: User, one: int, other: int) -> None:
+    _distinguish(user, one, other)
+    log.record(log.Action.TOLD_APART, user, people=[one, other])
+
+
+def _distinguish(user: User, one: int, other: int) -> None:
     first, second = sorted([one, other])
     Distinction.objects.get_or_create(first_id=first, second_id=second, defaults={"decided_by": user})
 
@@ -125,6 +136,8 @@ def merge(user: User, one: int, other: int) -> Person:
     theirs = {each.opening_id: each for each in kept.applications.select_for_update()}
     applications = list(going.applications.select_for_update())
     _require_recruiter(user, {each.opening_id for each in applications if each.opening_id in theirs})
+    merged = [each.pk for each in (*theirs.values(), *applications)]
+    log.record(log.Action.MERGED, user, applications=merged, people=[kept.pk, going.pk])
     for application in applications:
         if application.opening_id in theirs:
             _combine(theirs[application.opening_id], application)
@@ -132,7 +145,7 @@ def merge(user: User, one: int, other: int) -> Person:
     going.resumes.update(person=kept)
     for distinction in Distinction.objects.filter(Q(first=going) | Q(second=going)):
         for third in {distinction.first_id, distinction.second_id} - {kept.pk, going.pk}:
-            tell_apart(distinction.decided_by, kept.pk, third)
+            _distinguish(distinction.decided_by, kept.pk, third)
     kept.name = kept.name or going.name
     kept.save()
     going.delete()
@@ -165,7 +178,8 @@ def separate(user: User, resume: Resume) -> None:
         names = Fact.objects.filter(resume__person=each, kind=Kind.NAME).exclude(state=Fact.State.REJECTED)
         each.name = names.order_by("resume").values_list("value", flat=True).first() or ""
         each.save()
-    tell_apart(user, before.pk, person.pk)
+    _distinguish(user, before.pk, person.pk)
+    log.record(log.Action.SEPARATED, user, resume=resume.pk, people=[before.pk, person.pk])
 
 
 def _combine(kept: Application, going: Application) -> None:

@@ -4,6 +4,8 @@ There is one rule, `applications`: an admin sees all, a recruiter those of their
 manager those shared with them. Files, facts and notes are visible through their application alone.
 """
 
+from collections.abc import Collection
+
 from django.contrib.auth.models import AnonymousUser, User
 from django.core.exceptions import PermissionDenied
 from django.db.models import Q, QuerySet
@@ -38,6 +40,12 @@ def recruiting(user: User) -> QuerySet[Opening]:
 
 def can_recruit(user: User, opening: Opening) -> bool:
     return is_admin(user) or _memberships(user).filter(opening=opening, role=Role.RECRUITER).exists()
+
+
+def recruits_all_of(user: User, person_ids: Collection[int]) -> bool:
+    """Exporting or erasing a person reaches into every opening that they applied to."""
+    theirs = Application.objects.filter(person__in=person_ids)
+    return not theirs.exclude(opening__in=recruiting(user)).exists()
 
 
 def can_create_openings(user: User) -> bool:

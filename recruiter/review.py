@@ -14,6 +14,7 @@ from extraction.serialise import to_json
 from extraction.values import value_of
 from recruiter.grid.dependencies import depended_on
 from recruiter.models import Decision, Fact, Parse, Resume
+from recruiter.privacy import log
 from recruiter.processing import facts
 from recruiter.processing.anchors import Anchor
 from recruiter.stability import spot_checks
@@ -134,6 +135,14 @@ def _deciding(resume_id: int) -> Iterator["_Draft"]:
         document = parse.document
         yield _Draft(resume, document.text)
         facts.rebuild(resume, document, parse.cross_check)
+        made = resume.decisions.select_related("decided_by").latest("pk")
+        log.record(
+            log.Action.DECIDED_ON_FACT,
+            made.decided_by,
+            resume=resume.pk,
+            decision=made.action,
+            kind=made.kind,
+        )
 
 
 class _Draft:

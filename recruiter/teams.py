@@ -7,6 +7,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from recruiter.models import Application, Membership, Opening, Role, Share
+from recruiter.privacy import log
 
 
 class TeamError(Exception):
@@ -17,6 +18,7 @@ class TeamError(Exception):
 def create_opening(user: User, name: str) -> Opening:
     opening = Opening.objects.create(name=name, created_by=user)
     Membership.objects.create(opening=opening, user=user, role=Role.RECRUITER)
+    log.record(log.Action.CHANGED_OPENING, user, opening=opening.pk, change="added")
     return opening
 
 

@@ -1,5 +1,6 @@
 """Seen and unseen, and stages. Only a person's request leads here."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from uuid import UUID, uuid4
 
@@ -8,6 +9,7 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 
 from recruiter.models import Application, Seen, Stage, StageChange
+from recruiter.privacy import log
 
 
 @dataclass(frozen=True)
@@ -33,13 +35,15 @@ def mark_unseen(user: User, application: Application) -> None:
 def set_stage(user: User, applications: QuerySet[Application], stage: Stage) -> list[StageChange]:
     """Returns the changes, which share one `move`. Applications that are at the stage already have none."""
     move = uuid4()
-    return _apply(
+    changes = _apply(
         [
             StageChange(application=each, move=move, before=each.stage, after=stage, changed_by=user)
             for each in _locked(applications)
             if each.stage != stage
         ]
     )
+    _log(log.Action.SET_STAGE, user, changes)
+    return changes
 
 
 @transaction.atomic
@@ -65,7 +69,8 @@ def undo(user: User, applications: QuerySet[Application], move: UUID) -> Undone:
                 changed_by=user,
             )
         )
-    return Undone([change.application for change in _apply(reversals)], overtaken)
+    _log(log.Action.UNDID_STAGE, user, _apply(reversals))
+    return Undone([change.application for change in reversals], overtaken)
 
 
 def standing_changes() -> QuerySet[StageChange]:
@@ -75,6 +80,14 @@ def standing_changes() -> QuerySet[StageChange]:
 def _locked(applications: QuerySet[Application]) -> list[Application]:
     # Always in one order, so that two moves of overlapping selections cannot deadlock.
     return list(applications.select_related("person").select_for_update(of=["self"]).order_by("pk"))
+
+
+def _log(action: log.Action, user: User, changes: list[StageChange]) -> None:
+    moved = defaultdict(list)
+    for change in changes:
+        moved[change.application.opening_id, change.after].append(change.application_id)
+    for (opening, stage), applications in moved.items():
+        log.record(action, user, opening=opening, applications=applications, stage=stage)
 
 
 def _apply(changes: list[StageChange]) -> list[StageChange]:

@@ -1,7 +1,7 @@
-from django.contrib.auth.views import LogoutView
 from django.urls import path
 
 from recruiter.admin import site
+from recruiter.privacy import views as privacy
 from recruiter.views import (
     accounts,
     columns,
@@ -15,6 +15,7 @@ from recruiter.views import (
     merges,
     notes,
     openings,
+    passwords,
     resumes,
     search,
     shares,
@@ -44,6 +45,8 @@ urlpatterns = [
     path("applications/<int:application_id>/", resumes.application, name="application"),
     path("applications/<int:application_id>/notes/", notes.notes, name="notes"),
     path("applications/<int:application_id>/unseen/", notes.mark_unseen, name="mark-unseen"),
+    path("applications/<int:application_id>/personal-data/", privacy.personal_data, name="personal-data"),
+    path("applications/<int:application_id>/personal-data.zip", privacy.download, name="bundle"),
     path("notes/<int:note_id>/delete/", notes.delete, name="delete-note"),
     path("stage/", stages.set_stage, name="stage"),
     path("stage/<uuid:move>/undo/", stages.undo, name="undo-stage"),
@@ -56,10 +59,17 @@ urlpatterns = [
     path("resumes/<int:resume_id>/pages/<int:page>.webp", files.picture, name="picture"),
     path("facts/<int:fact_id>/", facts.fact, name="fact"),
     path("facts/<int:fact_id>/report/", facts.report, name="report"),
-    path("login/", accounts.log_in, name="login"),
-    path("logout/", LogoutView.as_view(), name="logout"),
+    path("login/", accounts.LogIn.as_view(), name="login"),
+    path("logout/", accounts.LogOut.as_view(), name="logout"),
+    path("password/", passwords.Change.as_view(), name="change-password"),
+    path("password/forgotten/", passwords.forgotten, name="forgotten-password"),
+    path("password/reset/<str:uidb64>/<str:token>/", passwords.Reset.as_view(), name="reset-password"),
     path("setup/<str:token>/", accounts.create_first_admin, name="first-admin"),
     path("healthz", health.healthz, name="healthz"),
+    # In place of the admin's own, so that there is one way in, and the log misses nothing.
+    path("admin/login/", accounts.LogIn.as_view(), name="admin-login"),
+    path("admin/logout/", accounts.LogOut.as_view(), name="admin-logout"),
+    path("admin/password_change/", passwords.Change.as_view(), name="admin-change-password"),
     path("admin/", site.urls),
 ]
 

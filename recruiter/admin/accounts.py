@@ -2,16 +2,22 @@
 
 from typing import Any
 
+from django.conf import settings
 from django.contrib import admin
 from django.contrib.auth.admin import UserAdmin
 from django.contrib.auth.forms import UserChangeForm
 from django.contrib.auth.models import User
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 from django.forms import Select
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.urls import URLPattern, path, reverse
+from django.utils.html import format_html
 
-from recruiter import permissions
+from recruiter import permissions, reset_links
+from recruiter.admin.base import LogsChanges
 from recruiter.models import Membership
+from recruiter.privacy import log
 
 
 class AccountForm(UserChangeForm):  # type: ignore[type-arg]
@@ -39,13 +45,15 @@ class TeamsInline(admin.TabularInline):  # type: ignore[type-arg]
     has_add_permission = has_change_permission = has_delete_permission = has_view_permission
 
 
-class AccountAdmin(UserAdmin):  # type: ignore[type-arg]
+class AccountAdmin(LogsChanges, UserAdmin):  # type: ignore[type-arg]
     form = AccountForm
     fieldsets = [
-        (None, {"fields": ["username", "password", "first_name", "last_name", "email"]}),
+        (None, {"fields": ["username", "password", "reset_link", "first_name", "last_name", "email"]}),
         ("Access", {"fields": ["is_active", "is_staff"]}),
     ]
-    add_fieldsets = ((None, {"fields": ("username", "first_name", "last_name", "password1", "password2")}),)
+    add_fieldsets = (
+        (None, {"fields": ("username", "first_name", "last_name", "email", "password1", "password2")}),
+    )
     filter_horizontal = []
     inlines = [TeamsInline]
     list_display = ["username", "first_name", "last_name", "access", "is_active", "last_login"]
@@ -61,7 +69,28 @@ class AccountAdmin(UserAdmin):  # type: ignore[type-arg]
 
     def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
         # Nobody can lock themselves out, so one admin always remains.
-        return ["is_active", "is_staff"] if obj == request.user else []
+        return ["reset_link", *(["is_active", "is_staff"] if obj == request.user else [])]
+
+    @admin.display(description="Forgotten password")
+    def reset_link(self, user: User) -> str:
+        address = reverse("admin:auth_user_reset_link", args=[user.pk])
+        return format_html('<a href="{}">Make a one-time link</a>', address)
+
+    def get_urls(self) -> list[URLPattern]:
+        view = self.admin_site.admin_view(self.reset_link_view)
+        return [path("<int:user_id>/reset-link/", view, name="auth_user_reset_link"), *super().get_urls()]
+
+    def reset_link_view(self, request: HttpRequest, user_id: int) -> HttpResponse:
+        account = get_object_or_404(User, pk=user_id)
+        context = {"title": f"Reset link for {account}", "account": account, "opts": self.opts}
+        if request.method == "POST" and account.is_active:
+            link = reset_links.make(account, by=permissions.user_of(request))
+            context["link"] = request.build_absolute_uri(settings.PUBLIC_URL + link)
+        return render(request, "admin/reset_link.html", self.admin_site.each_context(request) | context)
+
+    def record_change(self, request: HttpRequest, pk: int, **details: Any) -> None:
+        now = User.objects.values(admin=F("is_staff"), active=F("is_active")).get(pk=pk)
+        log.record(log.Action.CHANGED_ACCOUNT, permissions.user_of(request), account=pk, **details | now)
 
     def save_formset(self, request: HttpRequest, form: Any, formset: Any, change: bool) -> None:
         # Shares were made for one opening and one role, and must not follow a membership to another.

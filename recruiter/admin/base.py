@@ -6,6 +6,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
 from recruiter import permissions
+from recruiter.privacy import log
 
 
 class RecordAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
@@ -30,6 +31,52 @@ class RecordAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
         return render(
             request, template, {**self.admin_site.each_context(request), "opts": self.opts, **context}
         )
+
+    def log_view(self, request: HttpRequest, *, resume: int | None = None) -> None:
+        """For pages that show applicants' data."""
+        page = self.opts.model_name
+        log.record(log.Action.VIEWED_IN_ADMIN, permissions.user_of(request), resume=resume, page=page)
+
+
+class ApplicantsAdmin(RecordAdmin):
+    """Records that hold applicants' data, so that looking at them is logged."""
+
+    def get_changelist_instance(self, request: HttpRequest) -> Any:
+        self.log_view(request)
+        return super().get_changelist_instance(request)
+
+    def render_change_form(
+        self, request: HttpRequest, context: Any, *args: Any, **kwargs: Any
+    ) -> HttpResponse:
+        record = kwargs["obj"]
+        self.log_view(request, resume=getattr(record, "resume_id", record.pk))
+        return super().render_change_form(request, context, *args, **kwargs)
+
+
+class LogsChanges(admin.ModelAdmin):  # type: ignore[type-arg]
+    """Django's own history of changes can be edited, and holds names. This adds each to the log."""
+
+    def record_change(self, request: HttpRequest, pk: int, **details: Any) -> None:
+        raise NotImplementedError
+
+    def log_addition(self, request: HttpRequest, obj: Any, message: Any) -> Any:
+        self.record_change(request, obj.pk, change="added")
+        return super().log_addition(request, obj, message)
+
+    def construct_change_message(
+        self, request: HttpRequest, form: Any, formsets: Any, add: bool = False
+    ) -> Any:
+        if not add:
+            fields = form.changed_data + ["teams"] * any(each.has_changed() for each in formsets or ())
+            # The form that sets a password has a user in place of an instance.
+            record = getattr(form, "instance", None) or form.user
+            self.record_change(request, record.pk, fields=fields)
+        return super().construct_change_message(request, form, formsets, add)
+
+    def log_deletions(self, request: HttpRequest, queryset: Any) -> Any:
+        for record in queryset:
+            self.record_change(request, record.pk, change="deleted")
+        return super().log_deletions(request, queryset)
 
 
 def found(among: QuerySet[Any], pk: str) -> Any:

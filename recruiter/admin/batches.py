@@ -15,6 +15,7 @@ from recruiter.admin.base import RecordAdmin, found
 from recruiter.display.progress import ledger_context
 from recruiter.forms import UploadForm
 from recruiter.models import Batch, Opening
+from recruiter.privacy import log
 
 
 class BulkUploadForm(UploadForm):
@@ -62,5 +63,8 @@ class BatchAdmin(RecordAdmin):
         self, request: HttpRequest, object_id: str, form_url: str = "", extra_context: Any = None
     ) -> HttpResponse:
         batch = found(self.get_queryset(request), object_id)
-        template = "ledger/_ledger.html" if "HX-Request" in request.headers else "admin/ledger.html"
+        polled, user = "HX-Request" in request.headers, permissions.user_of(request)
+        if not polled:
+            log.record(log.Action.VIEWED_LEDGER, user, opening=batch.opening_id, batch=batch.pk)
+        template = "ledger/_ledger.html" if polled else "admin/ledger.html"
         return self.page(request, template, {"title": str(batch), **ledger_context(request, batch)})

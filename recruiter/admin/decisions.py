@@ -2,11 +2,11 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from recruiter import permissions
-from recruiter.admin.base import RecordAdmin
+from recruiter.admin.base import ApplicantsAdmin
 from recruiter.models import Decision
 
 
-class DecisionAdmin(RecordAdmin):
+class DecisionAdmin(ApplicantsAdmin):
     list_display = ["decided_at", "decided_by", "action", "kind", "value", "resume"]
     list_filter = ["action", "decided_by"]
     fields = ["decided_at", "decided_by", "action", "kind", "value", "note", "resume", "undoes"]

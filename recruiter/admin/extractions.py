@@ -6,11 +6,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from recruiter import intake, permissions
-from recruiter.admin.base import RecordAdmin, found
+from recruiter.admin.base import ApplicantsAdmin, found
 from recruiter.models import Extraction
 
 
-class ExtractionAdmin(RecordAdmin):
+class ExtractionAdmin(ApplicantsAdmin):
     list_display = ["__str__", "name", "created_at", "reader_version", "model_runs"]
     search_fields = ["resume__person__name"]
 
@@ -42,6 +42,7 @@ class ExtractionAdmin(RecordAdmin):
             intake.extract_again([extraction.resume_id])
             self.message_user(request, "The resume is queued to be extracted again. Decisions are kept.")
             return redirect("admin:recruiter_resume_change", extraction.resume_id)
+        self.log_view(request, resume=extraction.resume_id)
         context = {
             "title": str(extraction),
             "extraction": extraction,

@@ -4,11 +4,12 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from recruiter import permissions
-from recruiter.admin.base import RecordAdmin
+from recruiter.admin.base import LogsChanges, RecordAdmin
 from recruiter.models import Opening
+from recruiter.privacy import log
 
 
-class OpeningAdmin(RecordAdmin):
+class OpeningAdmin(LogsChanges, RecordAdmin):
     list_display = ["name", "created_by", "created_at"]
     search_fields = ["name"]
 
@@ -20,6 +21,9 @@ class OpeningAdmin(RecordAdmin):
 
     def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return permissions.is_admin(request.user)
+
+    def record_change(self, request: HttpRequest, pk: int, **details: Any) -> None:
+        log.record(log.Action.CHANGED_OPENING, permissions.user_of(request), opening=pk, **details)
 
     def save_model(self, request: HttpRequest, obj: Opening, form: Any, change: bool) -> None:
         if not change:

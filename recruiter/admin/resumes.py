@@ -2,18 +2,29 @@ from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.urls import reverse
-from django.utils.html import format_html_join
+from django.utils.html import format_html, format_html_join
 
 from recruiter import intake, permissions
-from recruiter.admin.base import RecordAdmin
+from recruiter.admin.base import ApplicantsAdmin
 from recruiter.models import Resume
 
 
-class ResumeAdmin(RecordAdmin):
-    list_display = ["__str__", "name", "files", "format", "status", "received_at"]
+class ResumeAdmin(ApplicantsAdmin):
+    list_display = ["__str__", "name", "files", "format", "status", "received_at", "personal_data"]
     list_filter = ["status", "format", "uploads__batch__opening"]
     search_fields = ["person__name", "uploads__name"]
-    fields = ["name", "files", "status", "reason", "format", "size", "sha256", "received_at", "history"]
+    fields = [
+        "name",
+        "files",
+        "status",
+        "reason",
+        "format",
+        "size",
+        "sha256",
+        "received_at",
+        "history",
+        "personal_data",
+    ]
     actions = ["extract_again"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Resume]:
@@ -36,6 +47,11 @@ class ResumeAdmin(RecordAdmin):
             (reverse("admin:recruiter_extraction_change", args=[pk]), number) for pk, number in extractions
         )
         return format_html_join(", ", '<a href="{}">Extraction {}</a>', links)
+
+    @admin.display
+    def personal_data(self, resume: Resume) -> str:
+        address = reverse("personal-data", args=[resume.uploads.all()[0].application_id])
+        return format_html('<a href="{}">Export or erase</a>', address)
 
     @admin.action(description="Extract again")
     def extract_again(self, request: HttpRequest, resumes: QuerySet[Resume]) -> None:

@@ -138,6 +138,7 @@ class ReviewQueueAdmin(RecordAdmin):
         self, request: HttpRequest, resume: Resume, marks: list[highlights.Mark]
     ) -> dict[str, Any]:
         assert resume.extraction
+        self.log_view(request, resume=resume.pk)
         facts = sheet(standing(resume.facts.all()), resume.entries)
         return self._queue_context(request) | {
             "resume": resume,

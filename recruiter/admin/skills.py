@@ -10,8 +10,9 @@ from extraction import skills
 from extraction.refusal import Refusal
 from extraction.skill_files import read_skill_file
 from recruiter import permissions, vocabulary
-from recruiter.admin.base import RecordAdmin
+from recruiter.admin.base import LogsChanges, RecordAdmin
 from recruiter.models import Skill
+from recruiter.privacy import log
 
 LARGEST_FILE = 30  # megabytes; ESCO's list of skills is about 10
 
@@ -42,7 +43,7 @@ class ImportForm(forms.Form):
             raise forms.ValidationError(refusal.reason) from refusal
 
 
-class SkillAdmin(RecordAdmin):
+class SkillAdmin(LogsChanges, RecordAdmin):
     form = SkillForm
     fields = ["name", "exact", "aliases", "in_use"]
     list_display = ["name", "also_written", "origin", "in_use"]
@@ -64,6 +65,9 @@ class SkillAdmin(RecordAdmin):
     def also_written(self, skill: Skill) -> str:
         return ", ".join(spelling.removeprefix(skills.EXACT) for spelling in skill.spellings[1:])
 
+    def record_change(self, request: HttpRequest, pk: int, **details: Any) -> None:
+        log.record(log.Action.CHANGED_SKILLS, permissions.user_of(request), skill=pk, **details)
+
     def save_model(self, request: HttpRequest, obj: Skill, form: Any, change: bool) -> None:
         obj.origin, obj.key = Skill.Origin.ADMIN, skills.skill_key(obj.name)
         obj.save()
@@ -82,5 +86,6 @@ class SkillAdmin(RecordAdmin):
             return self.page(request, "admin/skills/import.html", {"title": "Import skills", "form": form})
         found = form.cleaned_data["file"]
         added = vocabulary.add_imported(found)
+        log.record(log.Action.CHANGED_SKILLS, permissions.user_of(request), imported=added)
         self.message_user(request, f"Skills added: {added:,}. Known already: {len(found) - added:,}.")
         return redirect("admin:recruiter_skill_changelist")

@@ -10,7 +10,7 @@ from recruiter.models import Fact, Opening, Resume, Upload
 
 def fact_lines(opening: Opening) -> Iterator[dict[str, Any]]:
     """One for each distinct file, in order of arrival."""
-    uploads = ledger.uploads_to(opening).filter(duplicate_of=None)
+    uploads = ledger.uploads_to(opening).filter(duplicate_of=None).exclude(name="")
     with_facts = uploads.select_related("resume__extraction").prefetch_related("resume__facts")
     unstored = set()
     for upload in with_facts.iterator(chunk_size=100):

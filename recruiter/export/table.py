@@ -57,7 +57,7 @@ def file_stem(row: Row) -> str:
 def file_names(row: Row) -> list[tuple[str, File]]:
     """What the originals are called in the ZIP, the earliest first."""
     return [
-        (f"{file_stem(row)}{f' ({number})' * (number > 1)}{_extension(file)}", file)
+        (f"{file_stem(row)}{f' ({number})' * (number > 1)}{document_extension(file.name, file.format)}", file)
         for number, file in enumerate(reversed(row.files), start=1)
     ]
 
@@ -67,9 +67,9 @@ def safe_name(text: str) -> str:
     return " ".join(re.sub(r'[<>:"/\\|?*]', " ", printable).split())[:LONGEST_NAME].strip(". ")
 
 
-def _extension(file: File) -> str:
+def document_extension(name: str, format: str) -> str:
     """Only a document's, so that a double click cannot run what was sent as "cv.pdf.exe"."""
-    candidates = (PurePosixPath(file.name).suffix.lower(), f".{file.format}")
+    candidates = (PurePosixPath(name).suffix.lower(), f".{format}")
     return next(filter(_EXTENSION.fullmatch, candidates), ".bin")
 
 

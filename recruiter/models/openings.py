@@ -74,10 +74,14 @@ class Outcome(models.TextChoices):
     DUPLICATE = "duplicate"
     REFUSED = "refused"
     WAITING = "waiting"
+    ERASED = "erased"
 
 
 class Upload(models.Model):
-    """One file as it was sent. With no `resume`, it could not be stored and `reason` says why."""
+    """One file as it was sent. With no `resume`, it could not be stored and `reason` says why.
+
+    With no `name` either, it was erased, and is only there to be counted.
+    """
 
     batch = models.ForeignKey(Batch, models.CASCADE, related_name="uploads")
     name = models.TextField()  # a label, with the folders of its ZIP; never a path

@@ -6,7 +6,7 @@ from functools import cache
 
 from django.db import DatabaseError
 
-from recruiter.privacy import leftovers, variables
+from recruiter.privacy import leftovers, retention, scrubbing, variables
 
 logger = logging.getLogger(__name__)
 
@@ -14,7 +14,10 @@ SECONDS_A_STEP = 0.5  # after this, a step starts nothing new
 
 
 def sweep() -> None:
-    for step in (_log_changed_variables, _delete_leftovers):
+    # Its statements would queue behind the scrub's locks.
+    if scrubbing.is_running():
+        return
+    for step in (_log_changed_variables, _expire, _delete_leftovers, scrubbing.start_if_due):
         try:
             step()
         except DatabaseError:
@@ -26,6 +29,10 @@ def sweep() -> None:
 @cache
 def _log_changed_variables() -> None:
     variables.log_changes()
+
+
+def _expire() -> None:
+    retention.expire_some(time.monotonic() + SECONDS_A_STEP)
 
 
 def _delete_leftovers() -> None:

@@ -1,16 +1,55 @@
+from typing import Any
+
+from django.conf import settings
 from django.contrib.auth import login
 from django.contrib.auth.decorators import login_not_required
-from django.contrib.auth.views import LoginView
+from django.contrib.auth.models import User
+from django.contrib.auth.views import LoginView, LogoutView
 from django.db import connection, transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from recruiter import first_admin
+from recruiter import first_admin, permissions, throttling
 from recruiter.forms import FirstAdminForm
+from recruiter.privacy import log
 
-log_in = LoginView.as_view(
-    template_name="accounts/login.html", extra_context={"needs_first_admin": first_admin.is_needed}
-)
+
+class LogIn(LoginView):
+    template_name = "accounts/login.html"
+    extra_context = {"needs_first_admin": first_admin.is_needed}
+
+    def form_valid(self, form: Any) -> HttpResponse:
+        response = super().form_valid(form)
+        throttling.remember_browser(response, form.get_user())
+        log.record(log.Action.LOGGED_IN, form.get_user())
+        return response
+
+    def form_invalid(self, form: Any) -> HttpResponse:
+        # Only failures that counted against an account, so that a stranger cannot fill the log.
+        failures = getattr(self.request, "axes_failures_since_start", None)
+        if failures and (account := User.objects.filter(username=form.cleaned_data["username"]).first()):
+            locked = failures >= settings.AXES_FAILURE_LIMIT
+            log.record(log.Action.LOGIN_FAILED, account, locked=locked)
+        return super().form_invalid(form)
+
+
+class LogOut(LogoutView):
+    def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
+        log.record(log.Action.LOGGED_OUT, permissions.user_of(request))
+        return super().post(request, *args, **kwargs)
+
+
+def locked_out(request: HttpRequest, *details: Any) -> HttpResponse:
+    seconds = int(settings.AXES_COOLOFF_TIME.total_seconds())
+    message = (
+        f"Try again in {seconds // 60} minutes, or in a browser in which you have logged in before. "
+        "Resetting your password also lifts the lock."
+    )
+    response = render(
+        request, "error.html", {"title": "Too many failed logins", "message": message}, status=429
+    )
+    response["Retry-After"] = seconds
+    return response
 
 
 @login_not_required
@@ -28,6 +67,9 @@ def create_first_admin(request: HttpRequest, token: str) -> HttpResponse:
     form = FirstAdminForm(request.POST or None)
     if form.is_valid():
         form.instance.is_staff = form.instance.is_superuser = True
-        login(request, form.save())
-        return redirect("home")
+        admin, response = form.save(), redirect("home")
+        login(request, admin)
+        throttling.remember_browser(response, admin)
+        log.record(log.Action.CHANGED_ACCOUNT, admin, account=admin.pk, change="added", admin=True)
+        return response
     return render(request, "accounts/first_admin.html", {"form": form})

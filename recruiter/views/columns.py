@@ -1,14 +1,17 @@
 """Changing an opening's columns. The forms are in a dialog, so a problem comes back as a fragment for it."""
 
+from typing import Any
+
 from django.core.exceptions import BadRequest
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from recruiter import vocabulary
+from recruiter import permissions, vocabulary
 from recruiter.grid import advert, columns
 from recruiter.grid.filters import parameter
-from recruiter.models import Column, Fact
+from recruiter.models import Column, Fact, Opening
+from recruiter.privacy import log
 from recruiter.search.syntax import QueryError, cleaned
 from recruiter.search.traits import trait_warning
 from recruiter.views.access import recruiting_for
@@ -35,6 +38,7 @@ def add(request: HttpRequest, opening_id: int) -> HttpResponse:
         columns.add(opening, wanted)
     except QueryError as error:
         return render(request, "grid/_column_problem.html", {"problem": str(error)})
+    _log(request, opening, change="add", kinds=[column.kind for column in wanted])
     return HttpResponse(status=204, headers={"HX-Refresh": "true"})
 
 
@@ -51,6 +55,7 @@ def change(request: HttpRequest, opening_id: int, column_id: int) -> HttpRespons
         column.delete()
     else:
         raise BadRequest
+    _log(request, opening, change=action, column=column_id)
     return redirect(f"{opening.get_absolute_url()}?{kept.urlencode()}")
 
 
@@ -66,3 +71,7 @@ def suggest(request: HttpRequest, opening_id: int) -> HttpResponse:
     facts = Fact.objects.filter(resume__uploads__application__opening=opening)
     found = advert.suggestions(text, vocabulary.current(), facts, list(opening.columns.all()))
     return render(request, "grid/_suggestions.html", {"opening": opening, "suggestions": found})
+
+
+def _log(request: HttpRequest, opening: Opening, **details: Any) -> None:
+    log.record(log.Action.CHANGED_COLUMNS, permissions.user_of(request), opening=opening.pk, **details)

@@ -13,6 +13,7 @@ from recruiter.display import highlights, kinds
 from recruiter.grid.columns import questions
 from recruiter.grid.rows import Row, rows
 from recruiter.models import Application, Parse
+from recruiter.privacy import log
 from recruiter.search.files import File
 from recruiter.search.query import Query
 from recruiter.search.quotes import Quote, all_quotes
@@ -28,6 +29,9 @@ def evidence(request: HttpRequest, application_id: int) -> HttpResponse:
     quoted = [file for file in read if any(quote.file is file for quote in quotes)]
     if read:
         triage.mark_seen(user, application)
+    log.record(
+        log.Action.VIEWED_EVIDENCE, user, opening=application.opening_id, applications=[application.pk]
+    )
     context = {
         "row": row,
         "heading": heading,

@@ -9,6 +9,7 @@ from recruiter import permissions
 from recruiter.export import archives, spreadsheets
 from recruiter.export.table import safe_name
 from recruiter.grid.filters import Filter
+from recruiter.privacy import log
 
 MOST_IN_MEMORY = 16 * 1024 * 1024
 
@@ -44,5 +45,7 @@ def export(request: HttpRequest, opening_id: int, format: str) -> HttpResponseBa
     output = SpooledTemporaryFile(MOST_IN_MEMORY)  # noqa: SIM115  the response closes it
     write(chosen, output)
     output.seek(0)
+    exported = [each.id for each in chosen.applicants]
+    log.record(log.Action.EXPORTED, user, opening=opening.pk, applications=exported, format=format)
     name = (safe_name(opening.name) or "Applicants") + ending
     return FileResponse(output, content_type=content_type, as_attachment=True, filename=name)

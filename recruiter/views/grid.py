@@ -12,6 +12,7 @@ from recruiter.grid.controls import Controls
 from recruiter.grid.filters import Filter
 from recruiter.grid.rows import rows
 from recruiter.models import Column, Opening
+from recruiter.privacy import log
 
 RECENT_BATCHES = 5
 
@@ -38,7 +39,11 @@ def grid(request: HttpRequest, opening_id: int) -> HttpResponse:
     }
     if recruits:
         context |= _intake_context(opening)
-    return render(request, "grid/_progress.html" if part == "progress" else "grid/grid.html", context)
+    if part == "progress":
+        return render(request, "grid/_progress.html", context)
+    shown = [each.id for each in window.applicants]
+    log.record(log.Action.VIEWED_GRID, user, opening=opening.pk, applications=shown)
+    return render(request, "grid/grid.html", context)
 
 
 def compare(request: HttpRequest, opening_id: int) -> HttpResponse:
@@ -55,6 +60,7 @@ def compare(request: HttpRequest, opening_id: int) -> HttpResponse:
     if not comparison.FEWEST <= len(ids) <= comparison.MOST:
         context["problem"] = f"Select {comparison.FEWEST} to {comparison.MOST} applicants, not {len(ids)}."
         return render(request, "grid/compare.html", context, status=400)
+    log.record(log.Action.COMPARED, user, opening=opening.pk, applications=ids)
     compared = rows(ids, whole.questions)
     context |= {
         "rows": compared,

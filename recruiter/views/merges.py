@@ -12,6 +12,7 @@ from django.views.decorators.http import require_POST
 from recruiter import people, permissions
 from recruiter.display.sheet import sheet, standing
 from recruiter.models import Upload
+from recruiter.privacy import log
 from recruiter.views.access import recruiting_for
 from recruiter.views.selection import Refused, answer, posted_ids, saying_why_not
 
@@ -26,6 +27,8 @@ def suggested(request: HttpRequest, opening_id: int) -> HttpResponse:
     page = Paginator(people.suggestions(user, among), SUGGESTIONS_A_PAGE).get_page(request.GET.get("page"))
     files = _files_of(user, {person for each in page for person in (each.first, each.second)})
     pairs = [(each, [files[each.first], files[each.second]]) for each in page]
+    shown = [file["upload"].application_id for each in files.values() for file in each]
+    log.record(log.Action.VIEWED_MERGES, user, opening=opening.pk, applications=shown)
     return render(request, "people/merges.html", {"opening": opening, "page": page, "pairs": pairs})
 
 

@@ -1,5 +1,6 @@
 """The Notes tab of the resume page, and marking an applicant as unseen."""
 
+from django.contrib.auth.models import User
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_POST
@@ -8,6 +9,7 @@ from recruiter import permissions, triage
 from recruiter.display.activity import activity_context
 from recruiter.forms import NoteForm
 from recruiter.models import Application
+from recruiter.privacy import log
 from recruiter.views.selection import answer, named
 
 
@@ -20,6 +22,7 @@ def notes(request: HttpRequest, application_id: int) -> HttpResponse:
             return answer(request, str(form.errors["text"][0]), refused=True)
         for_managers = form.cleaned_data["for_managers"] or not can_recruit
         application.notes.create(text=form.cleaned_data["text"], for_managers=for_managers, written_by=user)
+        _log(log.Action.WROTE_NOTE, user, application)
         if "HX-Request" not in request.headers:
             return answer(request, "The note was saved.")
     context = activity_context(user, application, can_recruit=can_recruit)
@@ -32,7 +35,9 @@ def notes(request: HttpRequest, application_id: int) -> HttpResponse:
 @require_POST
 def delete(request: HttpRequest, note_id: int) -> HttpResponse:
     user = permissions.user_of(request)
-    get_object_or_404(permissions.notes(user), pk=note_id, written_by=user).delete()
+    note = get_object_or_404(permissions.notes(user), pk=note_id, written_by=user)
+    note.delete()
+    _log(log.Action.DELETED_NOTE, user, note.application)
     return answer(request, "The note was deleted.")
 
 
@@ -41,6 +46,10 @@ def mark_unseen(request: HttpRequest, application_id: int) -> HttpResponse:
     application = _application(request, application_id)
     triage.mark_unseen(permissions.user_of(request), application)
     return answer(request, f"Marked {named([application])} as unseen.")
+
+
+def _log(action: log.Action, user: User, application: Application) -> None:
+    log.record(action, user, opening=application.opening_id, applications=[application.pk])
 
 
 def _application(request: HttpRequest, application_id: int) -> Application:

@@ -13,6 +13,7 @@ from recruiter.display.activity import activity_context
 from recruiter.display.sheet import sheet, standing
 from recruiter.display.timeline import timeline
 from recruiter.models import Application, Extraction, Fact, Resume, Upload
+from recruiter.privacy import log
 from recruiter.views.stepping import steps
 
 
@@ -78,6 +79,13 @@ def _page(
     }
     if resume.status != Resume.Status.WAITING:
         triage.mark_seen(user, application)
+    log.record(
+        log.Action.VIEWED_RESUME,
+        user,
+        opening=application.opening_id,
+        applications=[application.pk],
+        resume=resume.pk,
+    )
     return render(request, "resumes/resume.html", context)
 
 

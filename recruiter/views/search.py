@@ -8,6 +8,7 @@ from django.shortcuts import render
 from recruiter import permissions, vocabulary
 from recruiter.grid.rows import rows
 from recruiter.indexing.fields import Field
+from recruiter.privacy import log
 from recruiter.search.lookup import found_among
 from recruiter.search.query import Query
 from recruiter.search.syntax import QueryError, parse
@@ -30,5 +31,6 @@ def search(request: HttpRequest) -> HttpResponse:
         page = Paginator(list(found.values_list("pk", flat=True)), RESULTS_A_PAGE).get_page(
             request.GET.get("page")
         )
+        log.record(log.Action.SEARCHED, permissions.user_of(request), applications=page)
         context |= {"query": query, "page": page, "rows": rows(list(page), [], query)}
     return render(request, "search/search.html", context)

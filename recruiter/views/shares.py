@@ -3,6 +3,7 @@ from django.views.decorators.http import require_POST
 
 from recruiter import permissions, teams
 from recruiter.models import Application, Membership
+from recruiter.privacy import log
 from recruiter.views.selection import Refused, answer, named, posted_ids, saying_why_not, selected
 
 
@@ -11,6 +12,7 @@ from recruiter.views.selection import Refused, answer, named, posted_ids, saying
 def share(request: HttpRequest) -> HttpResponse:
     applications, managers = _chosen(request)
     teams.share(permissions.user_of(request), applications, managers)
+    _log(log.Action.SHARED, request, applications, managers)
     return answer(request, f"Shared {named(applications)} with {_listed(managers)}.")
 
 
@@ -19,6 +21,7 @@ def share(request: HttpRequest) -> HttpResponse:
 def unshare(request: HttpRequest) -> HttpResponse:
     applications, managers = _chosen(request)
     teams.unshare(applications, managers)
+    _log(log.Action.UNSHARED, request, applications, managers)
     return answer(request, f"Stopped sharing {named(applications)} with {_listed(managers)}.")
 
 
@@ -35,6 +38,18 @@ def _chosen(request: HttpRequest) -> tuple[list[Application], list[Membership]]:
     if not chosen or len(chosen) < len(ids):
         raise Refused(f"Choose among this opening's hiring managers: {_listed(managers)}.")
     return applications, chosen
+
+
+def _log(
+    action: log.Action, request: HttpRequest, applications: list[Application], managers: list[Membership]
+) -> None:
+    log.record(
+        action,
+        permissions.user_of(request),
+        opening=applications[0].opening_id,
+        applications=[each.pk for each in applications],
+        accounts=[each.user_id for each in managers],
+    )
 
 
 def _listed(managers: list[Membership]) -> str:

@@ -4,6 +4,7 @@ Seeing an applicant or setting their stage can take them out of the filter. So t
 session as it was on coming from the grid: "3 of 57" counts on, and Previous goes back the way you came.
 """
 
+import hashlib
 from dataclasses import dataclass
 
 from django.http import HttpRequest, QueryDict
@@ -51,7 +52,9 @@ def steps(request: HttpRequest, application: Application) -> Steps:
 
 def _listed(request: HttpRequest, application: Application, query: QueryDict) -> list[int]:
     user, opening = permissions.user_of(request), application.opening
-    key, kept = f"{opening.pk}?{query.urlencode()}", request.session.get("steps", {})
+    # A digest, because a search may be for a name, which must not outlive an erasure in the session.
+    key = hashlib.sha256(f"{opening.pk}?{query.urlencode()}".encode()).hexdigest()
+    kept = request.session.get("steps", {})
     if _STEP in request.GET and application.pk in kept.get(key, ()):
         # Some may have been merged away or unshared since.
         visible = set(permissions.applications(user, opening).values_list("pk", flat=True))

@@ -8,6 +8,7 @@ from django.views.decorators.http import require_POST
 from recruiter import permissions, teams
 from recruiter.forms import MemberForm
 from recruiter.models import Opening, Role
+from recruiter.privacy import log
 from recruiter.views.access import recruiting_for
 
 
@@ -15,8 +16,10 @@ def team(request: HttpRequest, opening_id: int) -> HttpResponse:
     opening = recruiting_for(request, opening_id)
     form = MemberForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
+        member, role = form.cleaned_data["user"], Role(form.cleaned_data["role"])
         try:
-            teams.set_role(opening, form.cleaned_data["user"], Role(form.cleaned_data["role"]))
+            teams.set_role(opening, member, role)
+            _log(request, opening, member.pk, role)
         except teams.TeamError as refused:
             messages.error(request, str(refused))
         return _back(request, opening)
@@ -31,9 +34,15 @@ def remove(request: HttpRequest, opening_id: int, user_id: int) -> HttpResponse:
     opening = recruiting_for(request, opening_id)
     try:
         teams.remove(opening, get_object_or_404(opening.memberships, user=user_id).user)
+        _log(request, opening, user_id, "none")
     except teams.TeamError as refused:
         messages.error(request, str(refused))
     return _back(request, opening)
+
+
+def _log(request: HttpRequest, opening: Opening, account: int, role: str) -> None:
+    user = permissions.user_of(request)
+    log.record(log.Action.CHANGED_TEAM, user, opening=opening.pk, account=account, role=role)
 
 
 def _back(request: HttpRequest, opening: Opening) -> HttpResponse:

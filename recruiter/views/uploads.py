@@ -7,6 +7,7 @@ from recruiter import intake, permissions
 from recruiter.display.progress import ledger_context
 from recruiter.forms import UploadForm
 from recruiter.models import Resume
+from recruiter.privacy import log
 
 
 @require_POST
@@ -23,6 +24,10 @@ def upload(request: HttpRequest, opening_id: int) -> HttpResponse:
 def batch(request: HttpRequest, batch_id: int) -> HttpResponse:
     batch = get_object_or_404(permissions.batches(permissions.user_of(request)), pk=batch_id)
     polled = "HX-Request" in request.headers
+    if not polled:
+        log.record(
+            log.Action.VIEWED_LEDGER, permissions.user_of(request), opening=batch.opening_id, batch=batch.pk
+        )
     return render(
         request, "ledger/_ledger.html" if polled else "ledger/batch.html", ledger_context(request, batch)
     )

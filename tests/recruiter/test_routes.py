@@ -20,7 +20,9 @@ from recruiter.models import Application, Column, Stage
 from tests.recruiter.steps import HTMX, apply
 
 SECRET = b"quillfeather"  # the applicant's surname, and so in their facts, file name and notes
-PUBLIC = {"login", "first-admin", "healthz", "admin:login", "admin:logout"}
+PUBLIC = {"login", "first-admin", "healthz", "admin:login", "admin:logout", "admin-login"}
+PUBLIC |= {"forgotten-password", "reset-password"}
+LOGGING_OUT = {"logout", "admin-logout"}
 # Parameters that name nothing of an applicant's.
 OPENING_WIDE = {"opening_id", "format", "user_id", "column_id"}
 
@@ -80,6 +82,7 @@ def parameters(application):
         "format": ["csv", "xlsx", "json", "zip"],
         "page": [1],
         "token": ["guess"],
+        "uidb64": ["MQ"],
     }
 
 
@@ -98,6 +101,9 @@ def fields(application, asker):
         "text": "Excel",
         "advert": "Excel",
         "q": "Harlow",
+        "sure": "on",
+        "resume": [each.uploads.get().resume_id for each in both],
+        **{f"person-{each.person_id}": "different" for each in both},
     }
 
 
@@ -155,13 +161,15 @@ def let_in(answers):
 def test_the_walk_reaches_everything_when_a_recruiter_does_it(client, recruiter, applicants):
     """Otherwise a wrong id would pass the tests below as a refusal."""
     answers = [each for each in walk(client, recruiter, applicants[0]) if not each.route.startswith("admin:")]
-    assert {each.route for each in answers} - {each.route for each in let_in(answers)} <= PUBLIC | {"logout"}
+    assert {each.route for each in answers} - {each.route for each in let_in(answers)} <= PUBLIC | LOGGING_OUT
     showing = {each.route for each in leaks(answers)}
     assert showing >= {"opening", "application", "fact", "notes", "search", "evidence", "original", "merges"}
+    assert showing >= {"personal-data", "bundle"}
     assert sum(each.route == "export" for each in leaks(answers)) == sum(
         each.route == "export" for each in answers
     )
-    assert {each.route for each in answers if each.changed} >= {"stage", "undo-stage", "merge", "column"}
+    changing = {each.route for each in answers if each.changed}
+    assert changing >= {"stage", "undo-stage", "merge", "column", "personal-data"}
 
 
 def test_an_anonymous_visitor_is_sent_to_log_in(client, applicants):

@@ -1,0 +1,144 @@
+"""All that is kept of one person, as a ZIP: a page to read, the same as JSON, and the original files."""
+
+import json
+import shutil
+from typing import IO, Any
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from django.contrib.auth.models import User
+from django.core.files.storage import default_storage
+from django.core.serializers.json import DjangoJSONEncoder
+from django.db.models import Q
+from django.template.loader import render_to_string
+from django.utils import timezone
+
+from extraction.claims import Kind
+from extraction.output import Json, fact_json
+from recruiter.display import kinds
+from recruiter.export.table import document_extension
+from recruiter.models import Application, Extraction, Person, Resume
+from recruiter.privacy import log
+from recruiter.privacy.actions import Action
+from recruiter.privacy.models import Event, Retention
+
+_LABELS = dict(Action.choices)
+
+
+def write(user: User | None, person: Person, output: IO[bytes]) -> None:
+    """Raises OSError if the storage fails: a bundle must not look whole when it is not."""
+    resumes = list(person.resumes.order_by("pk"))
+    applications = list(person.applications.select_related("opening").order_by("pk"))
+    with ZipFile(output, "w", ZIP_DEFLATED) as archive:
+        data = {
+            "person": person.pk,
+            "name": person.name,
+            "exported_at": timezone.now(),
+            "applications": [_application(each) for each in applications],
+            "files": [_file(each, _add_original(archive, each)) for each in resumes],
+            "log": _events(applications, resumes),
+        }
+        archive.writestr("index.html", render_to_string("privacy/bundle.html", data))
+        archive.writestr("data.json", json.dumps(data, cls=DjangoJSONEncoder, ensure_ascii=False, indent=2))
+    log.record(Action.BUNDLED, user, applications=[each.pk for each in applications], person=person.pk)
+
+
+def _add_original(archive: ZipFile, resume: Resume) -> str | None:
+    sent_as = resume.uploads.values_list("name", flat=True).first() or ""
+    name = f"originals/{resume.pk}{document_extension(sent_as, resume.format)}"
+    try:
+        original = default_storage.open(resume.original_path)
+    except FileNotFoundError:
+        return None
+    with original, archive.open(name, "w") as member:
+        shutil.copyfileobj(original, member)
+    return name
+
+
+def _application(application: Application) -> Json:
+    retention = Retention.objects.filter(opening=application.opening).first() or Retention()
+    return {
+        "opening": application.opening.name,
+        "received_at": application.received_at,
+        "stage": application.get_stage_display(),
+        "retention_days": retention.days,
+        "legal_hold": retention.legal_hold,
+        "uploads": [
+            {"file": each.resume_id, "name": each.file_name, "at": each.batch.sent_at, "email": each.email}
+            for each in application.uploads.select_related("batch")
+        ],
+        "stage_changes": [
+            {"at": each.changed_at, "by": _name(each.changed_by), "stage": each.get_after_display()}
+            for each in application.stage_changes.select_related("changed_by").order_by("pk")
+        ],
+        "notes": [
+            {"at": each.written_at, "by": _name(each.written_by), "text": each.text}
+            for each in application.notes.select_related("written_by").order_by("pk")
+        ],
+        "shares": [
+            {"at": each.shared_at, "with": _name(each.manager.user)}
+            for each in application.shares.select_related("manager__user").order_by("pk")
+        ],
+    }
+
+
+def _file(resume: Resume, original: str | None) -> Json:
+    return {
+        "file": resume.pk,
+        "original": original,
+        "sha256": resume.sha256,
+        "received_at": resume.received_at,
+        "status": resume.status,
+        "reason": resume.reason,
+        "text": resume.extraction.text if resume.extraction else "",
+        "notices": [{"message": each.message, "text": each.detail} for each in resume.notices],
+        "facts": [
+            fact_json(each.evidence) | {"label": kinds.LABELS[Kind(each.kind)], "state": each.state}
+            for each in resume.facts.all()
+        ],
+        "decisions": [
+            {
+                "at": each.decided_at,
+                "by": _name(each.decided_by),
+                "action": each.get_action_display(),
+                "value": each.value,
+                "note": each.note,
+            }
+            for each in resume.decisions.select_related("decided_by").order_by("pk")
+        ],
+        "extractions": [_extraction(each) for each in resume.extractions.order_by("pk")],
+    }
+
+
+def _extraction(extraction: Extraction) -> Json:
+    return {
+        "at": extraction.created_at,
+        "reader_version": extraction.reader_version,
+        "model_runs": [
+            {
+                "at": each.finished_at,
+                "server": each.server,
+                "model": each.model_run.reading.model,
+                "failure": each.failure,
+                "replies": each.model_run.replies,
+            }
+            for each in extraction.runs.all()
+        ],
+    }
+
+
+def _events(applications: list[Application], resumes: list[Resume]) -> list[dict[str, Any]]:
+    ids = {each.pk for each in applications}
+    # A merge ends applications, and the log knows them by their old ids.
+    for merge in Event.objects.filter(action=Action.MERGED).order_by("-pk").only("applications"):
+        if ids.intersection(merge.applications):
+            ids.update(merge.applications)
+    about = Q(applications__overlap=sorted(ids)) | Q(resume__in=[each.pk for each in resumes])
+    events = Event.objects.filter(about).select_related("user").defer("applications").order_by("pk")
+    return [
+        {"at": each.at, "by": each.user and _name(each.user), "action": _LABELS.get(each.action, each.action)}
+        for each in events
+    ]
+
+
+def _name(user: User) -> str:
+    return user.get_full_name() or user.username

@@ -1,0 +1,151 @@
+"""Erases people, or one expired application.
+
+The rows go in one transaction, which also notes what cannot be part of it: the stored files (`leftovers`)
+and the copies that Postgres keeps of deleted rows (`scrubbing`).
+"""
+
+from collections.abc import Collection
+from datetime import timedelta
+
+from django.contrib.auth.models import User
+from django.contrib.sessions.backends.db import SessionStore
+from django.contrib.sessions.models import Session
+from django.db import transaction
+from django.db.models import QuerySet
+from django.db.models.functions import Now
+
+from extraction.claims import Kind
+from recruiter import people, permissions
+from recruiter.models import Application, Fact, Note, Opening, Person, Resume, Upload
+from recruiter.privacy import leftovers, log, mentions
+from recruiter.privacy.models import Erasure, Leftover, Retention
+from recruiter.stability.models import AuditedResume
+
+# Applications expire all day long, and each scrub makes everyone wait for a moment.
+SCRUB_EXPIRED_AFTER = timedelta(hours=1)
+
+
+class ErasureError(Exception):
+    """Nothing was erased. The message is for the person who asked."""
+
+
+def check(user: User | None, person_ids: Collection[int]) -> None:
+    """With no user, it is a command, which may do what an admin may."""
+    if user and not permissions.recruits_all_of(user, person_ids):
+        raise ErasureError(
+            "This would also change an opening that you don't recruit for. Ask an admin to do it."
+        )
+    held = Opening.objects.filter(retention__legal_hold=True, applications__person__in=person_ids).first()
+    if held:
+        raise ErasureError(f"“{held}” is under a legal hold, so its applicants cannot be erased.")
+
+
+def mentions_of(user: User | None, person_ids: Collection[int]) -> mentions.Mentions:
+    return mentions.find(person_ids, _openings(user).exclude(retention__legal_hold=True))
+
+
+def alike(user: User | None, person_ids: Collection[int]) -> dict[int, str]:
+    """Other applicants who may be the same person, each with the reason to think so."""
+    found = mentions.find(person_ids, _openings(user)).alike
+    for each in people.suggestions_in(_openings(user), Application.objects.filter(person__in=person_ids)):
+        found |= dict.fromkeys([each.first, each.second], each.reasons[0])
+    return {pk: reason for pk, reason in sorted(found.items()) if pk not in person_ids}
+
+
+@transaction.atomic
+def erase(user: User | None, person_ids: Collection[int], *, shown: Collection[int] | None = None) -> None:
+    """`shown` are the resumes that the user agreed to lose. A merge may have added to them since."""
+    resumes = lock(person_ids)
+    if Person.objects.filter(pk__in=person_ids).count() < len(person_ids):
+        raise ErasureError("This person is gone: erased already, or merged with another.")
+    if shown is not None and not {each.pk for each in resumes} <= set(shown):
+        raise ErasureError("This person has more files than when the page was opened. Look again.")
+    check(user, person_ids)
+
+    found = mentions_of(user, person_ids)
+    Note.objects.bulk_update(found.notes, ["text"])
+    Upload.objects.bulk_update(found.uploads, ["name", "email"])
+    _empty(Upload.objects.filter(pk__in=[each.pk for each in found.unstored]))
+    for person in Person.objects.filter(pk__in=person_ids):
+        applications = list(person.applications.values_list("pk", flat=True))
+        log.record(log.Action.ERASED, user, applications=applications, person=person.pk)
+        erasure = Erasure.objects.create(erased_by=user, person=person.pk, scrub_due_at=Now())
+        _empty(Upload.objects.filter(resume__person=person))
+        _delete(person.resumes.all(), erasure)
+        person.delete()
+    _forget_messages()
+    transaction.on_commit(lambda: _delete_files(person_ids), robust=True)
+
+
+def erase_application(application: Application) -> None:
+    """The caller has locked the person. A file that was sent to another opening too stays with that one."""
+    person, opening = application.person, application.opening
+    log.record(log.Action.EXPIRED, opening=opening.pk, applications=[application.pk], person=person.pk)
+    erasure = _expiry_in(opening, person.pk)
+    _empty(application.uploads.all())
+    application.delete()
+    _delete(person.resumes.filter(uploads=None), erasure)
+    if person.resumes.exists():
+        names = Fact.objects.filter(resume__person=person, kind=Kind.NAME).exclude(state=Fact.State.REJECTED)
+        person.name = names.order_by("resume", "start").values_list("value", flat=True).first() or ""
+        person.save()
+    else:
+        person.delete()
+    _forget_messages()
+
+
+def erase_unstored(opening: Opening, uploads: QuerySet[Upload]) -> None:
+    if count := _empty(uploads):
+        log.record(log.Action.EXPIRED, opening=opening.pk, unstored_files=count)
+        _expiry_in(opening, None)
+
+
+def lock(person_ids: Collection[int]) -> list[Resume]:
+    """Until the transaction ends, nothing is added to these people and no hold begins on their openings."""
+    resumes = Resume.objects.filter(person__in=person_ids).select_for_update().order_by("pk")
+    # Resumes first, as intake, merging and the workers lock them.
+    list(resumes.values_list("pk"))
+    list(Person.objects.filter(pk__in=person_ids).select_for_update().order_by("pk"))
+    applications = Application.objects.filter(person__in=person_ids)
+    list(applications.select_for_update().order_by("pk"))
+    retentions = Retention.objects.filter(opening__in=applications.values("opening"))
+    list(retentions.select_for_update().order_by("pk"))
+    # Again, for those of a merge that ended while the first query waited.
+    return list(resumes.only("pk"))
+
+
+def _openings(user: User | None) -> QuerySet[Opening]:
+    return permissions.recruiting(user) if user else Opening.objects.all()
+
+
+def _expiry_in(opening: Opening, person_id: int | None) -> Erasure:
+    due_at = Now() + SCRUB_EXPIRED_AFTER
+    return Erasure.objects.create(person=person_id, expired_in=opening, scrub_due_at=due_at)
+
+
+def _empty(uploads: QuerySet[Upload]) -> int:
+    """An empty line stays in the ledger, so that its counts still add up."""
+    return uploads.update(name="", email="", reason="", resume=None, application=None, duplicate_of=None)
+
+
+def _delete(resumes: QuerySet[Resume], erasure: Erasure) -> None:
+    Leftover.objects.bulk_create(Leftover(erasure=erasure, sha256=each.sha256) for each in resumes)
+    # An audit saves its trials under this lock, and not under the resume's.
+    list(AuditedResume.objects.filter(resume__in=resumes).select_for_update())
+    resumes.delete()
+
+
+def _delete_files(person_ids: Collection[int]) -> None:
+    erasures = Erasure.objects.filter(person__in=person_ids)
+    while leftovers.delete_next(Leftover.objects.filter(erasure__in=erasures)):
+        pass
+
+
+def _forget_messages() -> None:
+    """A message such as "Moved Ines Lind to Offer" waits in a session until its user opens a page."""
+    Session.objects.filter(expire_date__lt=Now()).delete()
+    store = SessionStore()
+    for key, stored in Session.objects.values_list("session_key", "session_data"):
+        content = store.decode(stored)
+        if content.pop("_messages", None):
+            Session.objects.filter(pk=key, session_data=stored).update(session_data=store.encode(content))
