@@ -78,7 +78,8 @@ def _chosen(request: HttpRequest, person: Person, alike: dict[int, str]) -> set[
 
 
 def _say_erased(request: HttpRequest, person_ids: set[int]) -> None:
-    # With no name, because a message is kept in the session.
+    # Messages are kept in the session, and this request would save its earlier ones again, names and all.
+    list(messages.get_messages(request))
     if stuck := Leftover.objects.filter(erasure__person__in=person_ids).exclude(problem="").first():
         text = f"The person was erased, but the storage still has their files: {stuck.problem}."
         messages.warning(request, f"{text} Verbatim keeps trying.")

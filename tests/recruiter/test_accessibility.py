@@ -4,7 +4,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from recruiter import first_admin, teams
+from recruiter import first_admin, reset_links, teams
 from recruiter.models import Column
 from tests.recruiter.files import resume_pdf
 from tests.recruiter.steps import apply, send, work_off
@@ -80,6 +80,7 @@ def test_a_recruiters_pages_at_a_desk(applications, browser_for, recruiter, open
     compare = f"{grid}compare/?application={first.pk}&application={second.pk}"
     ledger = f"/batches/{unusual[0].uploads.get().batch_id}/"
     others = ["/", "/search/?q=SQL", compare, f"{grid}team/", f"{grid}merges/", ledger]
+    others += [f"{first.get_absolute_url()}personal-data/", "/password/"]
     for address in (*others, *(each.get_absolute_url() for each in unusual)):
         found += problems_on(page, address)
     assert found == []
@@ -104,9 +105,15 @@ def test_the_way_in_and_the_admins_pages(browser_for, request):
     page = browser_for(None)
     found = problems_on(page, f"/setup/{first_admin.token()}/")
     admin, fact = request.getfixturevalue("admin"), request.getfixturevalue("disputed")
-    found += problems_on(page, "/login/")
+    for address in ("/login/", "/password/forgotten/", reset_links.make(admin, by=None)):
+        found += problems_on(page, address)
     page = browser_for(admin)
     for address in ("", f"recruiter/fact/{fact.pk}/", "recruiter/batch/add/", "auth/user/", "auth/user/add/"):
+        found += problems_on(page, f"/admin/{address}")
+    retention = f"privacy/retention/{fact.resume.uploads.get().batch.opening_id}/"
+    for address in ("privacy/event/", "privacy/erasure/", "privacy/retention/", retention):
+        found += problems_on(page, f"/admin/{address}")
+    for address in (f"auth/user/{admin.pk}/reset-link/", "recruiter/skill/add/"):
         found += problems_on(page, f"/admin/{address}")
     assert found == []
 
