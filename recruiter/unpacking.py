@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import IO
 
-from extraction.reading.sniff import MAX_FILE_SIZE, sniff
+from extraction.reading.sniff import MAX_FILE_SIZE, has_huge_directory, sniff
 from recruiter.emails import DamagedEmail, is_email, read_email
 from recruiter.zip_names import member_names
 
@@ -97,6 +97,10 @@ def _unzip(name: str, file: IO[bytes], allowance: _Allowance, depth: int) -> Ite
     if depth > MAX_DEPTH:
         yield Incoming(name, reason=f"ZIPs are opened {MAX_DEPTH} levels deep. Unpack this one first.")
         return
+    too_many = Incoming(name, reason=f"The ZIP has more than {MAX_ZIP_ENTRIES:,} files. Send it in parts.")
+    if has_huge_directory(file):
+        yield too_many
+        return
     try:
         archive = zipfile.ZipFile(file)
     except _ZIP_ERRORS:
@@ -108,7 +112,12 @@ def _unzip(name: str, file: IO[bytes], allowance: _Allowance, depth: int) -> Ite
         if not members:
             yield Incoming(name, reason="The ZIP has no files in it.")
         elif len(members) > allowance.entries:
-            yield Incoming(name, reason=f"The ZIP has more than {MAX_ZIP_ENTRIES:,} files. Send it in parts.")
+            yield too_many
+        elif sum(min(member.file_size, MAX_FILE_SIZE) for _, member in members) > MAX_EXPANDED_SIZE:
+            size = f"The ZIP holds more than {MAX_EXPANDED_SIZE // MB:,} MB"
+            yield Incoming(
+                name, reason=f"{size}, so none of it was taken. Send a part first. Send the rest separately."
+            )
         else:
             allowance.entries -= len(members)
             for path, member in members:

@@ -85,11 +85,15 @@ def assemble(
             words.append(Word(start, offset, word.style, word.rect, edges))
             if word.link:
                 _extend_links(links, Span(start, offset), word.link)
-        if offset > MAX_CHARACTERS:
-            raise Refusal("too-long", f"The file has more than {MAX_CHARACTERS:,} characters of text.")
+        check_characters(offset)
         if words:
             lines.append(_line(draft, words))
     return Document(format, "".join(parts), tuple(lines), tuple(pages), tuple(links), tuple(notices))
+
+
+def check_characters(characters: int) -> None:
+    if characters > MAX_CHARACTERS:
+        raise Refusal("too-long", f"The file has more than {MAX_CHARACTERS:,} characters of text.")
 
 
 def _clean_words(draft: DraftLine) -> Iterator[tuple[DraftWord, str, bool]]:

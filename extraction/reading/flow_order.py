@@ -5,10 +5,9 @@ from dataclasses import dataclass, field
 from itertools import count, zip_longest
 
 from extraction.document import Document, Notice
-from extraction.reading.draft import MAX_CHARACTERS, DraftLine, assemble
+from extraction.reading.draft import DraftLine, assemble, check_characters
 from extraction.reading.flow import Aside, Block, Paragraph, Sight, Table
 from extraction.reading.flow_lines import typed_lines
-from extraction.refusal import Refusal
 
 _BLANK_LINE = 12.0  # points
 _SIDEBAR = 6  # lines; a text box with fewer belongs where it is anchored
@@ -23,8 +22,7 @@ _NOTICES = {
 
 def read_flow(format: str, blocks: Sequence[Block], notices: Sequence[Notice] = ()) -> Document:
     paragraphs = list(_paragraphs(blocks))
-    if sum(len(run.text.strip()) for paragraph in paragraphs for run in paragraph.runs) > MAX_CHARACTERS:
-        raise Refusal("too-long", f"The file has more than {MAX_CHARACTERS:,} characters of text.")
+    check_characters(sum(len(run.text.strip()) for paragraph in paragraphs for run in paragraph.runs))
     reader = _Reader()
     lines = [*reader.read(blocks, 0).lines, *reader.sidebars]
     lines.sort(key=lambda line: line.furniture)

@@ -5,6 +5,7 @@ import re
 from markdown_it import MarkdownIt
 
 from extraction.document import Document
+from extraction.reading.draft import check_characters
 from extraction.reading.flow_order import read_flow
 from extraction.reading.html import check_length, html_blocks
 from extraction.reading.txt import decode_typed
@@ -18,6 +19,7 @@ def read_markdown(data: bytes) -> Document:
     text, notices = decode_typed(data)
     # Resume generators keep the name and contacts in front matter, which would parse as a heading.
     text = _FRONT_MATTER.sub(r"\1\n", check_length(text))
+    check_characters(len(text))  # before parsing, which takes hundreds of bytes for each mark
     text = _YEAR_FIRST.sub(r"\1\\\2", text)  # it would vanish as the number of a list item
     # People end lines where they want them to end, and indent for looks, not for code.
     parser = MarkdownIt("commonmark", {"breaks": True}).enable(["table", "strikethrough"]).disable("code")

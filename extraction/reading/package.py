@@ -45,7 +45,12 @@ class Package:
             raise Refusal(
                 "too-large", f"The document has more than {MAX_TAGS:,} XML tags. Ask for it as a PDF."
             )
-        root = etree.fromstring(data, parser)
+        try:
+            root = etree.fromstring(data, parser)
+        except etree.XMLSyntaxError as error:
+            if "Excessive depth" in str(error):  # libxml2 stops at 256 levels
+                raise RecursionError("tags") from error
+            raise
         if root.getroottree().docinfo.internalDTD is not None:
             reason = "The document declares XML entities, which word processors don't. Ask for it as a PDF."
             raise Refusal("unsupported", reason)

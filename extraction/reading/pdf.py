@@ -14,12 +14,13 @@ from pdfplumber.page import Page as PlumberPage
 
 from extraction.document import Document, Notice, Page, Rect
 from extraction.reading import pdf_glyphs
-from extraction.reading.draft import DraftLine, DraftWord, assemble, normalise
+from extraction.reading.draft import DraftLine, DraftWord, assemble, check_characters, normalise
 from extraction.reading.garbled import is_garbled
 from extraction.reading.layout import Sheet, arrange
 from extraction.reading.pdf_content import Content, forgetting_names
 from extraction.reading.pdf_frame import Frame, rect_between
 from extraction.reading.pdf_repairs import mark_paint, name_unmapped
+from extraction.reading.pdf_streams import check_encrypted_streams, check_streams
 from extraction.reading.pdf_words import askew_lines, upright_words, without_doubles
 from extraction.reading.pictures import scale_for
 from extraction.reading.visibility import Sight, sort_words
@@ -141,10 +142,14 @@ def _notices(texts: list[_PageText]) -> Iterator[Notice]:
 
 
 def read_pdf(data: bytes, *, ocr: bool = True) -> Document:
-    texts = []
+    check_streams(data)
+    texts, characters = [], 0
     with forgetting_names(), closing(_open(data)) as drawing, pdfplumber.open(BytesIO(data)) as pdf:
+        check_encrypted_streams(data, pdf.doc)
         for index, page in zip(range(len(drawing)), pdf.pages, strict=True):
             content = Content(page)  # first, since PDFium would load a page that is past the limits
+            characters += len(content.characters)
+            check_characters(characters)
             with closing(drawing[index]) as drawn:
                 text = _read_page(page, content, drawn)
             if text.needs_ocr:

@@ -24,6 +24,7 @@ MAX_INSTRUCTIONS = 10 * 2**20  # bytes, with a form's counted each time that it 
 MAX_FORMS = 10_000
 MAX_FORM_DEPTH = 30
 _MAX_SAVED_STATES = 50_000
+_MAX_SEGMENTS = 5 * MAX_SHAPES  # of one path; a rectangle has five
 
 
 class Content(PDFLayoutAnalyzer):
@@ -117,10 +118,10 @@ class _Interpreter(PDFPageInterpreter):
                 method, count = handler
                 if not count:
                     method(self)
-                    if len(self.gstack) > _MAX_SAVED_STATES:
-                        raise self.device.too_intricate()
                 elif len(operands := self.pop(count)) == count:
                     method(self, *operands)
+                if len(self.gstack) > _MAX_SAVED_STATES or len(self.curpath) > _MAX_SEGMENTS:
+                    raise self.device.too_intricate()
 
 
 @contextmanager

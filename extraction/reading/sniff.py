@@ -5,8 +5,10 @@ import io
 import re
 import zipfile
 import zlib
+from typing import IO
 
 MAX_FILE_SIZE = 50 * 2**20
+_LONGEST_DIRECTORY = 10 * 2**20  # of a ZIP: a kilobyte for each of 10,000 files
 _SIGNATURES = {
     b"\x89PNG\r\n\x1a\n": "png",
     b"\xff\xd8\xff": "jpeg",
@@ -91,7 +93,21 @@ def wide_encoding(data: bytes) -> str | None:
     return None
 
 
+def has_huge_directory(archive: IO[bytes]) -> bool:
+    """`zipfile` loads the whole list of a ZIP's members on opening it, at ten times the list's size."""
+    archive.seek(max(archive.seek(0, io.SEEK_END) - 2**16 - 200, 0))
+    tail = archive.read()
+    end = tail.rfind(b"PK\x05\x06")
+    if end >= 76 and tail.startswith(b"PK\x06\x06", end - 76):  # ZIP64
+        size = tail[end - 36 : end - 28]
+    else:
+        size = tail[end + 12 : end + 16] if end >= 0 else b""
+    return int.from_bytes(size, "little") > _LONGEST_DIRECTORY
+
+
 def _sniff_zip(data: bytes) -> str:
+    if has_huge_directory(io.BytesIO(data)):
+        return "zip"
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             names = archive.namelist()
