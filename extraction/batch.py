@@ -1,6 +1,5 @@
 """Extracts many files on every core. No file, however it fails, stops the others."""
 
-import gc
 import logging
 import multiprocessing
 import os
@@ -42,9 +41,9 @@ def extract_files(paths: Sequence[str], endpoint: Endpoint | None) -> Iterator[R
     """One outcome for each path, in the order given."""
     workers = max(min(len(paths), _cores()), 1)
     limit = READING_LIMIT + (_MODEL_CALLS * endpoint.timeout if endpoint else 0)
-    if workers > 1 and multiprocessing.get_start_method() == "fork":
-        _load_for_all_workers()
-    pool = ProcessPool(workers, initializer=_prepare_worker)
+    if multiprocessing.get_start_method() == "fork":
+        warm_up()  # once, for all of them
+    pool = ProcessPool(workers, initializer=_keep_off_stdout)
     started: deque[Future[Result | Refusal]] = deque()
     try:
         for path in paths:
@@ -62,19 +61,9 @@ def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _load_for_all_workers() -> None:
-    # What loads here lives as long as the process, so collecting would only walk it again and again.
-    gc.disable()
-    try:
-        warm_up()
-    finally:
-        gc.freeze()
-        gc.enable()
-
-
-def _prepare_worker() -> None:
-    os.dup2(2, 1)  # standard output carries results, and native libraries print there
-    gc.set_threshold(50_000)  # a page makes tens of thousands of objects, and few cycles
+def _keep_off_stdout() -> None:
+    """Standard output carries results, and native libraries print there."""
+    os.dup2(2, 1)
 
 
 def _extract_file(path: str, endpoint: Endpoint | None) -> Result | Refusal:

@@ -1,5 +1,6 @@
 """The stages from a file to its facts. Importing this loads neither spaCy, PDFium nor openai."""
 
+import gc
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -73,9 +74,16 @@ def extract(data: bytes, endpoint: Endpoint | None = None) -> Extraction:
 
 
 def warm_up() -> None:
-    """Load the PDF reader and spaCy, and compile the patterns. Safe before a fork: OCR stays unloaded."""
-    import_module("extraction.reading.pdf")
-    extract(_SPECIMEN)
+    """Ready a process to read many resumes. Safe before a fork, since OCR stays unloaded."""
+    # What loads here lives as long as the process, so collecting would only walk it again and again.
+    gc.disable()
+    try:
+        import_module("extraction.reading.pdf")
+        extract(_SPECIMEN)
+    finally:
+        gc.freeze()
+        gc.set_threshold(50_000)  # a page makes tens of thousands of objects, and few cycles
+        gc.enable()
 
 
 def extract_document(document: Document, endpoint: Endpoint | None = None) -> Extraction:

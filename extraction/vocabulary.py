@@ -19,7 +19,7 @@ CJK = "\u3005\u3040-\u30fa\u30fc-\u30ff\u3400-\u9fff\uf900-\ufaff"
 _ACCENTS = re.compile("[\u0300-\u036f]")
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=8192)
 def fold(text: str) -> str:
     """The form in which words are compared: no case, no accents."""
     if text.isascii():

@@ -3,13 +3,13 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import combinations
 from statistics import median_high, median_low
 
 from extraction.agreement import flags
 from extraction.claims import Entry, EntryType, Kind, Reader, Reading
 from extraction.document import Document, Span
 from extraction.grounding.evidence import NEAR, Evidence, lines_between, move
+from extraction.span_index import SpanIndex
 
 _JOB = (Kind.JOB_EMPLOYER, Kind.JOB_TITLE, Kind.JOB_START, Kind.JOB_END)
 _EDUCATION = (Kind.EDUCATION_INSTITUTION, Kind.EDUCATION_DEGREE, Kind.EDUCATION_START, Kind.EDUCATION_END)
@@ -44,21 +44,25 @@ def match_entries(
     by_spacy = [version for version in versions if version.reader is Reader.SPACY]
     # spaCy's entries are settled first, so that a model that mixes two up cannot join them.
     groups = _join([[version] for version in by_spacy])
+    homes = SpanIndex((version.extent.span, group) for group in groups for version in group)
     unmatched = []
     for version in (version for version in versions if version.reader is Reader.MODEL):
-        home = max(groups, key=lambda group: _affinity(version, group), default=None)
+        near = homes.overlapping(version.extent.span)
+        home = max(near, key=lambda group: _affinity(version, group), default=None)
         if home is not None and any(_affinity(version, home)):
             home.append(version)
         else:
             unmatched.append([version])
     groups += _join(unmatched)
 
+    extents = SpanIndex((part, v) for v in by_spacy for part in (v.extent.span, *v.extent.shared))
+    claimed = SpanIndex((field.span, field) for version in by_spacy for field in version.fields)
     entries, checked = [], []
     for index, group in enumerate(groups):
         entry, disputed = _consensus(group)
         entries.append(entry)
         for field in (field for version in group for field in version.fields):
-            field = _check_place(document, field, group, by_spacy)
+            field = _check_place(document, field, group, extents, claimed)
             if field.kind.entry_type is not entry.type:
                 field = replace(field, kind=_COUNTERPART[field.kind], flags=(*field.flags, flags.ENTRY_TYPE))
             elif disputed:
@@ -97,18 +101,22 @@ def _densest(document: Document, fields: Sequence[Evidence]) -> Span:
 def _join(groups: list[list[_Version]]) -> list[list[_Version]]:
     """Unite versions, the most alike first."""
     versions = [group[0] for group in groups]
+    numbers = SpanIndex((version.extent.span, number) for number, version in enumerate(versions))
     pairs = [
         (likeness, first, second)
-        for (first, one), (second, other) in combinations(enumerate(versions), 2)
-        if one.reading != other.reading and any(likeness := _likeness(one, other))
+        for first, one in enumerate(versions)
+        for second in numbers.overlapping(one.extent.span)
+        if first < second
+        and one.reading != versions[second].reading
+        and any(likeness := _likeness(one, versions[second]))
     ]
-    group_of = list(groups)
+    group_of = {id(group[0]): group for group in groups}
     for _, first, second in sorted(pairs, key=lambda pair: pair[0], reverse=True):
-        kept, merged = group_of[first], group_of[second]
+        kept, merged = group_of[id(versions[first])], group_of[id(versions[second])]
         if kept is not merged and not _clash(kept, merged):
             kept += merged
+            group_of.update(dict.fromkeys(map(id, merged), kept))
             merged.clear()
-            group_of = [kept if group is merged else group for group in group_of]
     return [group for group in groups if group]
 
 
@@ -163,23 +171,30 @@ def _consensus(group: Sequence[_Version]) -> tuple[MatchedEntry, bool]:
 
 
 def _check_place(
-    document: Document, field: Evidence, group: Sequence[_Version], by_spacy: Sequence[_Version]
+    document: Document,
+    field: Evidence,
+    group: Sequence[_Version],
+    extents: SpanIndex[_Version],
+    claimed: SpanIndex[Evidence],
 ) -> Evidence:
-    """Move a model's quote to its place in the entry, or flag a field that has none there."""
+    """Move a model's quote to its place in the entry, or flag a field that has none there.
+
+    `extents` and `claimed` are the entries and the fields of all spaCy readings.
+    """
     known = [version for version in group if version.reader is Reader.SPACY]
 
     def is_inside(span: Span) -> bool:
         here = {version.reading for version in known if version.extent.holds(span)}
         if here:
-            elsewhere = {version.reading for version in by_spacy if version.extent.holds(span)} - here
+            elsewhere = {v.reading for v in extents.overlapping(span) if v.extent.holds(span)} - here
             return len(here) >= len(elsewhere)
         if field.reader is Reader.SPACY:
             return False
         if not known:
             return any(version.extent.holds(span) for version in group if field in version.fields)
         anchors = [anchor for version in known for anchor in version.anchors]
-        claimed = any(span.overlaps(other.span) for version in by_spacy for other in version.fields)
-        return not claimed and any(lines_between(document, span, anchor) <= _ADJACENT for anchor in anchors)
+        adjacent = any(lines_between(document, span, anchor) <= _ADJACENT for anchor in anchors)
+        return adjacent and not claimed.overlapping(span)
 
     inside = [span for span in field.places if is_inside(span)]
     if not inside:

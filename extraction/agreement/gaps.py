@@ -1,5 +1,6 @@
 """Points out text that looks like a job or a degree but gave no fact."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from extraction.claims import Topic
@@ -7,16 +8,17 @@ from extraction.dates import Period, find_periods
 from extraction.document import Document, Line, Notice, Span
 from extraction.facts import Fact
 from extraction.sections import Sections
+from extraction.span_index import SpanIndex
 
 _LOOKS_LIKE = {Topic.JOBS: "a job", Topic.EDUCATION: "education"}
 _SHORT_LINE = 60
 
 
 def unread_entries(document: Document, sections: Sections, facts: Sequence[Fact]) -> Iterator[Notice]:
-    read = [fact.span for fact in facts]
+    read = SpanIndex((fact.span, fact) for fact in facts)
     # The dates beside an employer of several roles only sum up the roles' own.
-    employers = [fact.span for fact in facts if fact.kind.entry_type]
-    shared = {document.line_index(span.start) for span in employers if employers.count(span) > 1}
+    employers = Counter(fact.span for fact in facts if fact.kind.entry_type)
+    shared = {document.line_index(span.start) for span, uses in employers.items() if uses > 1}
     for index, line in enumerate(document.lines):
         topic = sections.topic_at(line.start)
         if topic not in _LOOKS_LIKE or line.furniture or index - line.beside in shared:
@@ -24,7 +26,7 @@ def unread_entries(document: Document, sections: Sections, facts: Sequence[Fact]
         text = document.quote(line.span)
         for period in find_periods(text):
             span = Span(line.start + period.span.start, line.start + period.span.end)
-            if _dates_an_entry(period, text, line) and not any(span.overlaps(other) for other in read):
+            if _dates_an_entry(period, text, line) and not read.overlapping(span):
                 message = f"This looks like {_LOOKS_LIKE[topic]}, but its dates gave no fact."
                 yield Notice("unread-entry", message, _row(document, index))
                 break

@@ -12,6 +12,7 @@ from extraction.claims import Entry, Kind, Reader
 from extraction.document import Document, Span
 from extraction.facts import CrossCheck, Discard
 from extraction.grounding.evidence import Evidence
+from extraction.span_index import SpanIndex
 
 _UNSUPPORTED = "No spaCy reading found this, and neither did enough model runs that read this resume well."
 
@@ -29,7 +30,8 @@ def tally(
         contests = find_contests(stated, panel)
     in_use = {contest.support[0].entry for contest in contests if _is_shown(contest, panel)}
     entries = _lay_out({index: entry for index, entry in enumerate(matched) if index in in_use})
-    placed = [replace(item, entry=_entry_at(item.span, entries, matched)) for item in mentions]
+    places = SpanIndex((entry.span, index) for index, entry in entries.items())
+    placed = [replace(item, entry=_entry_at(item.span, places, entries, matched)) for item in mentions]
     contests += find_contests(placed, panel)
 
     facts, dropped = [], list(discards)
@@ -68,7 +70,9 @@ def _lay_out(matched: dict[int, MatchedEntry]) -> dict[int, Entry]:
     return entries
 
 
-def _entry_at(span: Span, entries: dict[int, Entry], matched: Sequence[MatchedEntry]) -> int | None:
+def _entry_at(
+    span: Span, places: SpanIndex[int], entries: dict[int, Entry], matched: Sequence[MatchedEntry]
+) -> int | None:
     """The innermost entry around a span, passing over any that only one reading saw."""
-    around = [index for index, entry in entries.items() if entry.span.covers(span)]
+    around = [index for index in places.overlapping(span) if entries[index].span.covers(span)]
     return max(around, key=lambda i: (len(matched[i].readers) > 1, entries[i].span.start), default=None)

@@ -6,9 +6,10 @@ phrases that stand in the same place, or are set in the same type, throughout th
 
 from collections import defaultdict
 from collections.abc import Hashable
-from functools import partial
+from functools import cache, partial
 from itertools import product, takewhile
 from statistics import fmean
+from typing import NamedTuple
 
 from extraction.nlp.clues import STRONG, Phrase
 from extraction.nlp.cues import Cue
@@ -84,11 +85,21 @@ class Head:
         )
 
 
-def _evidence(phrase: Phrase, kin: list[Phrase]) -> tuple[float, float]:
+class _Means(NamedTuple):
+    role: float
+    org: float
+    place: float
+
+
+def _means(kin: list[Phrase]) -> _Means:
+    return _Means(fmean(p.role for p in kin), fmean(p.org for p in kin), fmean(p.place for p in kin))
+
+
+def _evidence(phrase: Phrase, kin: _Means) -> tuple[float, float]:
     """For being the role, and for being the organisation."""
-    role = 0.5 * phrase.role + 0.7 * fmean(other.role for other in kin)
-    org = 0.5 * phrase.org + 0.7 * fmean(other.org for other in kin)
-    place = 0.5 * phrase.place + 0.7 * fmean(other.place for other in kin)
+    role = 0.5 * phrase.role + 0.7 * kin.role
+    org = 0.5 * phrase.org + 0.7 * kin.org
+    place = 0.5 * phrase.place + 0.7 * kin.place
     return role - 0.6 * org - place, org - 0.6 * role - place
 
 
@@ -111,14 +122,13 @@ def assign(heads: list[Head], cue: Cue, *, studies: bool) -> None:
         for phrase in head.phrases:
             for kinship in head.kinships(phrase, cue):
                 kin[kinship].append(phrase)
+
+    @cache
+    def pooled(*kinships: Hashable) -> _Means:
+        return _means([other for kinship in kinships for other in kin[kinship][:_MOST_KIN]])
+
     for head in heads:
-        evidence = {
-            phrase: _evidence(
-                phrase,
-                [other for kinship in head.kinships(phrase, cue) for other in kin[kinship][:_MOST_KIN]],
-            )
-            for phrase in head.candidates
-        }
+        evidence = {p: _evidence(p, pooled(*head.kinships(p, cue))) for p in head.candidates}
         head.role, head.org = pair = _best_pair(head, evidence, studies)
         chosen = {phrase: evidence[phrase][side] for side, phrase in enumerate(pair) if phrase}
         blind = all(score <= _SOME_EVIDENCE for score in chosen.values())

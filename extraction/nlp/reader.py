@@ -19,6 +19,7 @@ from extraction.nlp.spoken import read_languages
 from extraction.nlp.terms import Tag
 from extraction.nlp.tiers import tiers_of
 from extraction.skills import Skills, built_in
+from extraction.span_index import SpanIndex
 
 _LISTINGS = {
     Topic.CERTIFICATIONS: Kind.CERTIFICATION,
@@ -106,9 +107,11 @@ def _claim(resume: Resume, kind: Kind, span: Span, entry: str | None = None) -> 
 def _entry_claims(resume: Resume, found: dict[str, Found], mentions: list[Span]) -> Iterator[Claim]:
     for key, entry in found.items():
         yield from (_claim(resume, kind, span, key) for kind, span in entry.fields())
+    orgs = SpanIndex((entry.org, key) for key, entry in found.items() if entry.org)
+    extents = SpanIndex((entry.span, key) for key, entry in found.items())
     for span in mentions:
-        if not any(entry.org and entry.org.overlaps(span) for entry in found.values()):
-            holder = next((key for key, entry in found.items() if entry.span.covers(span)), None)
+        if not orgs.overlapping(span):
+            holder = next((key for key in extents.overlapping(span) if found[key].span.covers(span)), None)
             yield _claim(resume, Kind.SKILL_MENTION, span, holder)
 
 

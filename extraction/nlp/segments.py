@@ -4,6 +4,7 @@ Every way of cutting a section is scored, by how much each piece looks like one 
 reading's own cue at each cut. The best total wins. The weights only have to rank those ways.
 """
 
+import math
 from collections.abc import Callable
 from itertools import takewhile
 from statistics import median
@@ -16,6 +17,8 @@ from extraction.nlp.tiers import Tier
 
 _HEAD_ROWS = 5
 _MOST_HEAD_LIKE = 30  # rows in one entry that are not plainly description
+_MOST_PLAUSIBLE = 2.501  # what `_plausibility` gives a perfect entry, and a little for rounding
+_FURTHER_RANGE = 4  # the cost of each period after an entry's first
 CutScore = Callable[[int], float]
 
 
@@ -43,7 +46,7 @@ def _dating(tiers: list[Tier], head: list[Tier], *, studies: bool, one_role: boo
         dated[1:] = [tier for tier in dated[1:] if not tier.has_range or _values(tier) != _values(dated[0])]
     ranges = sum(tier.has_range for tier in dated)
     score = 0.5 if dated[0] not in head else 2.0 if ranges or studies else 1.2
-    return score - 4 * max(ranges - 1, 0) - 1.5 * (len(dated) - max(ranges, 1))
+    return score - _FURTHER_RANGE * max(ranges - 1, 0) - 1.5 * (len(dated) - max(ranges, 1))
 
 
 def _plausibility(tiers: list[Tier], studies: bool) -> float:
@@ -147,9 +150,22 @@ def segment(resume: Resume, tiers: list[Tier], cue: Cue, *, studies: bool) -> li
     bonus = {n: at_cut(n) if n else 0.0 for n in starts}
     # For each place where a piece may end: the best total so far, and where that last piece starts.
     best = {0: (0.0, 0)}
+    dates = {n: (tuple(_values(tiers[n])), tiers[n].has_range) for n in starts if tiers[n].periods}
     for count, end in enumerate([*starts[1:], len(tiers)], 1):
-        near = starts[max(count - _MOST_HEAD_LIKE, 0) : count]
-        best[end] = max((best[n][0] + bonus[n] + _plausibility(tiers[n:end], studies), n) for n in near)
+        leader = (-math.inf, 0)
+        ranges: set[tuple[str, ...]] = set()
+        further = 0
+        for n in reversed(starts[max(count - _MOST_HEAD_LIKE, 0) : count]):
+            if n in dates:
+                values, is_range = dates[n]
+                further = len(ranges) - (values in ranges) - (not is_range)
+                if is_range:
+                    ranges.add(values)
+            # A piece that spans several periods can seldom win, and those are the slow ones to score.
+            before = best[n][0] + bonus[n]
+            if before + _MOST_PLAUSIBLE - _FURTHER_RANGE * max(further, 0) >= leader[0]:
+                leader = max(leader, (before + _plausibility(tiers[n:end], studies), n))
+        best[end] = leader
     pieces, end = [], len(tiers)
     while end:
         start = best[end][1]

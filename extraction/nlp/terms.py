@@ -1,6 +1,7 @@
 """The spaCy pipeline, which marks the words that the data files know."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from enum import StrEnum
 from functools import lru_cache
@@ -114,14 +115,18 @@ class TermMatcher:
 
     def __call__(self, doc: Doc) -> Doc:
         matches = [*self._folded(doc, as_spans=True), *self._exact(doc, as_spans=True)]
-        words = {token.norm_ for token in doc if len(token) > 3}
+        places = defaultdict(list)
+        for token in doc:
+            places[token.norm_].append(token)
+        words = [word for word, tokens in places.items() if any(len(token) > 3 for token in tokens)]
         for tag, pattern in self._affixes.items():
-            hits = set(filter(pattern.fullmatch, words))
-            matches += [
-                TokenSpan(doc, token.i, token.i + 1, tag.value) for token in doc if token.norm_ in hits
-            ]
+            hits = (token for word in filter(pattern.fullmatch, words) for token in places[word])
+            matches += [TokenSpan(doc, token.i, token.i + 1, tag.value) for token in hits]
+        by_tag = defaultdict(list)
+        for match in matches:
+            by_tag[match.label_].append(match)
         for tag in Tag:
-            doc.spans[tag.value] = filter_spans(match for match in matches if match.label_ == tag)
+            doc.spans[tag.value] = filter_spans(by_tag[tag.value])
         return doc
 
 
