@@ -1,5 +1,6 @@
 """The rows that `measure.pages` measures against."""
 
+import time
 from collections.abc import Sequence
 
 from django.conf import settings
@@ -14,8 +15,10 @@ from recruiter.grid.filters import parameter
 from recruiter.models import (
     Application,
     Batch,
+    Drawing,
     Extraction,
     IndexedResume,
+    Job,
     Opening,
     Person,
     Resume,
@@ -30,6 +33,11 @@ Address = tuple[str, dict[str, str]]
 
 def has_opening(name: str) -> bool:
     return Opening.objects.filter(name=name).exists()
+
+
+def wait_until_idle() -> None:
+    while Job.objects.exists() or Drawing.objects.exists():
+        time.sleep(0.1)
 
 
 def copy_up_to(wanted: int) -> int:

@@ -6,23 +6,20 @@ python -m measure.pages [--stored 50000] [--requests 60] [--folder PATH]
 import argparse
 import os
 import re
-import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
-from contextlib import contextmanager, suppress
+from collections.abc import Sequence
+from contextlib import suppress
 from itertools import cycle, islice
 from pathlib import Path
 from statistics import median, quantiles
 from urllib.parse import urlencode
 from urllib.request import Request, urlopen
 
-import django
 import psutil
 
-from extraction.samples.generate import generate
+from measure.installation import manage, serving, write_resumes
 
 APPLICANTS = 400
 WARM_UP = 10  # requests that are not counted
@@ -50,7 +47,6 @@ QUERIES = [
     "разработчик",
     "開発",
 ]
-MANAGE = [sys.executable, str(Path(__file__).parents[1] / "manage.py")]
 
 
 def main() -> None:
@@ -59,12 +55,13 @@ def main() -> None:
     parser.add_argument("--requests", type=int, default=60, help="for each page")
     parser.add_argument("--folder", type=Path, help="keep the installation here, and use it again next time")
     options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as scratch, _serving(options.folder or Path(scratch)) as address:
-        django.setup()
+    with tempfile.TemporaryDirectory() as scratch, serving(options.folder or Path(scratch)) as address:
         from measure import page_data  # its models need the settings
 
         if not page_data.has_opening(OPENING):
-            _import_resumes(Path(scratch) / "resumes")
+            write_resumes(Path(scratch) / "resumes", range(APPLICANTS))
+            manage("import_resumes", "--opening", OPENING, "--wait", Path(scratch) / "resumes")
+        page_data.wait_until_idle()
         stored = page_data.copy_up_to(options.stored)
         cookie, pages = page_data.prepare(OPENING, COLUMNS, QUERIES)
         print(f"{stored:,} resumes stored, {os.cpu_count()} cores, load {os.getloadavg()[0]:.1f} before")
@@ -77,42 +74,6 @@ def main() -> None:
             figures = median(times), quantiles(times, n=20)[-1], (_processor_time() - used) / len(times)
             print(f"| {name} |", *(f"{each:.0f} ms |" for each in figures), flush=True)
         print(f"load {os.getloadavg()[0]:.1f} after")
-
-
-@contextmanager
-def _serving(folder: Path) -> Iterator[str]:
-    # Never the developer's own database, broker or model.
-    for name in [name for name in os.environ if re.match("VERBATIM_|OPENAI_|CELERY_|DATABASE_URL", name)]:
-        del os.environ[name]
-    os.environ.update(VERBATIM_DATA_DIR=str(folder / "data"), DJANGO_SETTINGS_MODULE="recruiter.settings")
-    folder.mkdir(parents=True, exist_ok=True)
-    log = folder / "serve.log"
-    with log.open("w") as output:
-        server = subprocess.Popen([*MANAGE, "serve", "--port", "0"], stdout=output, stderr=output)
-    try:
-        while not (started := re.search(r"running at (http://[\d.]+:\d+)", log.read_text())):
-            if server.poll() is not None:
-                sys.exit(log.read_text())
-            time.sleep(0.1)
-        yield started[1]
-    finally:
-        server.terminate()
-        server.wait()
-
-
-def _import_resumes(folder: Path) -> None:
-    folder.mkdir()
-    with ProcessPoolExecutor() as pool:
-        for name, data in pool.map(_resume, range(APPLICANTS), chunksize=20):
-            (folder / name).write_bytes(data)
-    subprocess.run([*MANAGE, "import_resumes", "--opening", OPENING, "--wait", str(folder)], check=True)
-
-
-def _resume(seed: int) -> tuple[str, bytes]:
-    """Half are programmers, so that many cells hold a quote."""
-    language = {0: "ru", 10: "ja"}.get(seed % 20, "en")
-    sample = generate(seed, language=language, trade="programmer" if seed % 2 else None)
-    return sample.name, sample.data
 
 
 def _times(addresses: Sequence[str], cookie: str, requests: int) -> list[float]:

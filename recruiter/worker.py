@@ -2,6 +2,7 @@
 
 import os
 
+import billiard
 import django
 from celery.signals import setup_logging
 
@@ -19,3 +20,4 @@ __all__ = ["app"]
 @setup_logging.connect
 def _keep_our_logging(**_: object) -> None:
     """With a receiver, Celery adds no handlers or formats of its own."""
+    billiard.get_logger().propagate = True  # it reports the children that die

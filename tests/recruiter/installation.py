@@ -98,12 +98,18 @@ class Installation:
     def count(self, rows):
         return self.sql(f"SELECT count(*) FROM {rows}")[0][0]
 
+    def health(self):
+        return self._get("/healthz", {})[0]
+
     def get(self, path):
         """The status and the body, as an admin."""
         if not self.cookie:
             self.cookie = self.manage("shell", "--verbosity=0", "--command", LOG_IN).stdout.strip()
+        return self._get(path, {"Cookie": f"sessionid={self.cookie}"})
+
+    def _get(self, path, headers):
         with closing(HTTPConnection("127.0.0.1", self.port)) as connection:
-            connection.request("GET", path, headers={"Cookie": f"sessionid={self.cookie}"})
+            connection.request("GET", path, headers=headers)
             response = connection.getresponse()
             return response.status, response.read()
 
