@@ -5,16 +5,16 @@ import subprocess
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import compress, pairwise
-from statistics import median
+from statistics import fmean, median
 
-import cv2
 import numpy as np
 from PIL import Image
 
 from extraction.document import Notice, Rect, Style
 from extraction.reading import ocr_tesseract
 from extraction.reading.draft import DraftWord
-from extraction.reading.ocr_models import Character, Pixels, Strip, find_strips, read_strip
+from extraction.reading.ocr_models import Character, Strip, find_strips, read_strip
+from extraction.reading.ocr_pixels import Pixels, blobs, closed, cut_out, runs_of
 from extraction.reading.ocr_words import InkLine, dark_on_white, measure, settle
 from extraction.refusal import Refusal
 
@@ -42,7 +42,6 @@ class Recognised:
 
 def recognise(image: Image.Image, scale: float) -> Recognised:
     """`scale` is the picture's pixels to a point."""
-    cv2.setNumThreads(1)
     page: Pixels = np.asarray(image.convert("L"))
     zoom = min(_FINDER_SCALE / scale, math.sqrt(_FINDER_PIXELS / page.size))
     strips = find_strips(page, zoom)
@@ -101,14 +100,15 @@ def _turn(page: Pixels, strips: list[Strip]) -> int:
     sample = _longest((strip for strip in strips if (strip.angle > 45) == sideways), 6)
     crops = [_crop(page, strip._replace(length=min(strip.length, strip.height * 12))) for strip in sample]
 
-    def legibility(crops: Sequence[Pixels]) -> float:
-        return sum(character.confidence**4 for crop in crops for character in read_strip(crop))
+    def certainties(crops: Sequence[Pixels]) -> list[float]:
+        return [character.confidence**4 for crop in crops for character in read_strip(crop)]
 
+    upright = certainties(crops)
+    if len(upright) >= 50 and fmean(upright) >= _SURE:  # text that is upside down comes to about 0.3
+        return 90 * sideways
     # The model can make something of upside-down text, and most pages are the right way up.
-    flipped = legibility([crop[::-1, ::-1].copy() for crop in crops]) > legibility(crops) * (
-        1 if sideways else 1.1
-    )
-    return 90 * sideways + 180 * flipped
+    turned = certainties([crop[::-1, ::-1].copy() for crop in crops])
+    return 90 * sideways + 180 * (sum(turned) > sum(upright) * (1 if sideways else 1.1))
 
 
 def _along(strip: Strip, skew: float) -> Strip | None:
@@ -127,11 +127,11 @@ def _along(strip: Strip, skew: float) -> Strip | None:
 
 
 def _crop(page: Pixels, strip: Strip) -> Pixels:
-    matrix = np.asarray(cv2.getRotationMatrix2D((strip.x, strip.y), strip.angle, 1), dtype=np.float64)
-    matrix[:, 2] += np.array([strip.length / 2 - strip.x, strip.height / 2 - strip.y])
     size = (math.ceil(strip.length), math.ceil(strip.height))
-    crop = cv2.warpAffine(page, matrix, size, flags=cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
-    return dark_on_white(np.asarray(crop, dtype=np.uint8))
+    middle = (strip.length / 2, strip.height / 2)
+    return dark_on_white(
+        cut_out(page, (strip.x, strip.y), middle, strip.angle, size, Image.Resampling.BICUBIC)
+    )
 
 
 def _confidence(characters: Sequence[Character]) -> float:
@@ -204,13 +204,13 @@ def _once_each(words: list[DraftWord]) -> list[DraftWord]:
 
 
 def _rules(page: Pixels, skew: float, scale: float) -> list[Rect]:
-    matrix = cv2.getRotationMatrix2D((0, 0), skew, 1)
-    straight = cv2.warpAffine(page, matrix, page.shape[::-1], borderMode=cv2.BORDER_REPLICATE)
-    thin = cv2.morphologyEx(straight, cv2.MORPH_BLACKHAT, np.ones((round(3 * scale) | 1, 1), np.uint8))
-    long = cv2.morphologyEx(
-        (thin > 20).astype(np.uint8), cv2.MORPH_OPEN, np.ones((1, round(60 * scale) | 1), np.uint8)
+    height, width = page.shape
+    straight = (
+        cut_out(page, (0, 0), (0, 0), skew, (width, height), Image.Resampling.BILINEAR) if skew else page
     )
-    boxes = map(cv2.boundingRect, cv2.findContours(long, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0])
-    return [
-        Rect(x / scale, y / scale, (x + width) / scale, (y + height) / scale) for x, y, width, height in boxes
-    ]
+    thin = runs_of(closed(straight, round(3 * scale) | 1) - straight > 20)
+    rules = []
+    for blob in blobs(thin[thin[:, 2] - thin[:, 1] >= round(60 * scale) | 1]):
+        rows, starts, ends = zip(*blob, strict=True)
+        rules.append(Rect(min(starts) / scale, rows[0] / scale, max(ends) / scale, (rows[-1] + 1) / scale))
+    return rules

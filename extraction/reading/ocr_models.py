@@ -8,12 +8,13 @@ from functools import cache
 from importlib.metadata import distribution
 from typing import NamedTuple
 
-import cv2
 import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
+from PIL import Image
 
-Pixels = NDArray[np.uint8]  # grey, in rows
+from extraction.reading.ocr_pixels import Pixels, blobs, runs_of, tightest_box
+
 _FINDER, _READER = "PP-OCRv6_det_small.onnx", "PP-OCRv6_rec_small.onnx"
 _HEIGHT = 48  # of the reader's input
 _MAX_WIDTH = 4000
@@ -54,10 +55,9 @@ def _alphabet() -> list[str]:
 
 def _run(name: str, pixels: Pixels, width: int, height: int) -> NDArray[np.float32]:
     shrinks = height < pixels.shape[0]
-    resized = cv2.resize(
-        pixels, (width, height), interpolation=cv2.INTER_AREA if shrinks else cv2.INTER_LINEAR
-    )
-    batch = np.repeat((resized.astype(np.float32) / 127.5 - 1)[None, None], 3, axis=1)
+    method = Image.Resampling.HAMMING if shrinks else Image.Resampling.BILINEAR
+    resized = np.asarray(Image.fromarray(pixels).resize((width, height), method), dtype=np.float32)
+    batch = np.repeat((resized / 127.5 - 1)[None, None], 3, axis=1)
     output: NDArray[np.float32] = _session(name).run(None, {"x": batch})[0][0]
     return output
 
@@ -66,10 +66,9 @@ def find_strips(page: Pixels, zoom: float) -> list[Strip]:
     """`zoom` resizes the page for the model. Slopes are from -45 to 135 degrees."""
     height, width = (max(round(side * zoom / 32), 1) * 32 for side in page.shape)
     heat = _run(_FINDER, page, width, height)[0]
-    mask = cv2.resize(heat, page.shape[::-1]) > 0.3
+    mask = np.asarray(Image.fromarray(heat).resize(page.shape[::-1], Image.Resampling.BILINEAR)) > 0.3
     strips = []
-    for contour in cv2.findContours(mask.astype(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
-        (x, y), (length, thickness), angle = cv2.minAreaRect(contour)
+    for x, y, length, thickness, angle in map(tightest_box, blobs(runs_of(mask))):
         if length < thickness:
             length, thickness, angle = thickness, length, angle + 90
         if thickness * zoom >= 2:

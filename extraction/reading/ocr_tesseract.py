@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 from PIL import Image
 
-from extraction.reading.ocr_models import Character, Pixels
+from extraction.reading.ocr_models import Character
+from extraction.reading.ocr_pixels import Pixels
 
 _CYRILLIC = ("rus", "ukr", "bul", "srp")
 _HEIGHT, _PITCH, _MARGIN = 48, 64, 16  # pixels, of the lines on the sheet that Tesseract is given

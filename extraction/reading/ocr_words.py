@@ -9,7 +9,8 @@ from statistics import median
 import numpy as np
 from numpy.typing import NDArray
 
-from extraction.reading.ocr_models import Character, Pixels
+from extraction.reading.ocr_models import Character
+from extraction.reading.ocr_pixels import Pixels
 
 # Fractions of the type size, which vary little between text fonts.
 _CAPITAL, _SMALL_LETTER, _IDEOGRAPH = 0.71, 0.5, 0.9
