@@ -41,6 +41,7 @@ _SIZES = {
 _LENGTH = re.compile(r"(-?\d*\.?\d+)([a-z%]*)")
 _SIDES = {1: (0, 0, 0, 0), 2: (0, 1, 0, 1), 3: (0, 1, 2, 1), 4: (0, 1, 2, 3)}
 _ATTRIBUTES = {"color": "color", "text": "color", "bgcolor": "background", "align": "text-align"}
+_LONGEST = 1e6
 _FAR = 700.0  # points to the left or above, beyond which nothing is on the screen
 
 
@@ -96,7 +97,7 @@ class Cascade:
         own: Declarations = {}
         for name, value, _ in ordered:
             own |= _longhands(name, _substitute(value, variables))
-        if element.local_name == "font" and (size := attributes.get("size", "")).isdigit():
+        if element.local_name == "font" and re.fullmatch("[0-9]{1,3}", size := attributes.get("size", "")):
             own.setdefault("font-size", list(_SIZES)[min(int(size), 6)])
         passed_on = ("visibility", "white-space", "text-transform", "text-align", "list-style")
         inherited = variables | {name: own[name] for name in passed_on if name in own}
@@ -178,7 +179,10 @@ def _longhands(name: str, value: str) -> Declarations:
 def _points(value: str, size: float, root_size: float, whole: float) -> float | None:
     match = _LENGTH.fullmatch(value)
     units = _UNITS | {"em": size, "rem": root_size, "%": whole / 100}
-    return float(match[1]) * units[match[2]] if match and match[2] in units else None
+    if not match or match[2] not in units:
+        return None
+    # Sizes multiply down the tree, and an infinite one cannot be rounded.
+    return min(max(float(match[1]), -_LONGEST), _LONGEST) * min(units[match[2]], _LONGEST)
 
 
 def _colour(value: str, under: str | None) -> str | None:

@@ -43,7 +43,7 @@ class Content(PDFLayoutAnalyzer):
         reason = f"The drawing on page {self.number} is too intricate to read. Ask for a plainer copy."
         return Refusal("too-large", reason)
 
-    def render_char(self, matrix: Matrix, font: Any, fontsize: float, *rest: Any) -> float:  # type: ignore[override]
+    def render_char(self, matrix: Matrix, font: Any, fontsize: float, *rest: Any) -> float:
         if len(self.characters) >= MAX_GLYPHS:
             raise Refusal("too-long", f"Page {self.number} has more than {MAX_GLYPHS:,} characters.")
         advance = super().render_char(matrix, font, fontsize, *rest)

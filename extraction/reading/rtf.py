@@ -3,6 +3,7 @@
 import codecs
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from extraction.document import Document, Style
@@ -181,7 +182,8 @@ class _Reader:
             if match := re.match(r'\s*HYPERLINK\s+"?([^"\s\\]+)', instruction):
                 outer.link = match[1]
         elif group.destination == "sv" and self.collected["sn"] == "fillColor":
-            self.fill = "#" + (int(self.collected["sv"]) & 0xFFFFFF).to_bytes(3, "little").hex()
+            with suppress(ValueError):
+                self.fill = "#" + (int(self.collected["sv"]) & 0xFFFFFF).to_bytes(3, "little").hex()
             self.backdrops |= is_dark(self.fill)
         elif group.destination == "sv" and self.collected["sn"] == "fBehindDocument":
             self.backdrops |= self.collected["sv"] == "1"

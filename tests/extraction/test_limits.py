@@ -106,7 +106,7 @@ def encrypted_bomb():
 
 
 def full_pages(count):
-    line = b"(%b) '" % (b"Planned menus and trained cooks " * 4)
+    line = b"(%b) '" % (b"Planned menus and trained cooks " * 6)
     return pdf(b"BT /F 6 Tf 7 TL 20 830 Td " + line * 110 + b" ET", pages=count)
 
 

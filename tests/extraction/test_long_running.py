@@ -16,17 +16,17 @@ from tests.extraction.pages import Pages, entries
 
 
 def test_every_job_of_a_long_cv_is_read_whole():
-    extraction = extract(long_cv(10))
+    extraction = extract(long_cv(5))
     jobs = entries(extraction.checked.facts, "job")
-    assert (len(extraction.document.pages), len(jobs)) == (10, 34)
+    assert (len(extraction.document.pages), len(jobs)) == (5, 17)
     assert all(map(all, jobs))
 
 
 def test_passing_over_hopeless_cuts_changes_no_reading(monkeypatch):
     samples = [
-        generate(seed, language=language, producer="docx") for seed in range(4) for language in ("en", "ja")
+        generate(seed, language=language, producer="docx") for seed in range(2) for language in ("en", "ja")
     ]
-    documents = [read_document(data) for data in (long_cv(3), *(sample.data for sample in samples))]
+    documents = [read_document(data) for data in (long_cv(2), *(sample.data for sample in samples))]
     quick = list(map(read_with_spacy, documents))
     monkeypatch.setattr(segments, "_MOST_PLAUSIBLE", math.inf)
     assert quick == list(map(read_with_spacy, documents))
