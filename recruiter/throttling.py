@@ -21,7 +21,7 @@ COOKIE = "known_browser"
 KNOWN_FOR = timedelta(days=365)
 
 
-class Backend(AxesStandaloneBackend, ModelBackend):  # type: ignore[misc]
+class Backend(AxesStandaloneBackend, ModelBackend):
     """Both as one, so that `login` needs no backend named, and a shell can check a password."""
 
     def authenticate(

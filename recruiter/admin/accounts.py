@@ -7,7 +7,7 @@ from django.contrib import admin
 from django.contrib.auth.admin import UserAdmin
 from django.contrib.auth.forms import UserChangeForm
 from django.contrib.auth.models import User
-from django.db.models import F, QuerySet
+from django.db.models import QuerySet
 from django.forms import Select
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
@@ -89,8 +89,9 @@ class AccountAdmin(LogsChanges, UserAdmin):  # type: ignore[type-arg]
         return render(request, "admin/reset_link.html", self.admin_site.each_context(request) | context)
 
     def record_change(self, request: HttpRequest, pk: int, **details: Any) -> None:
-        now = User.objects.values(admin=F("is_staff"), active=F("is_active")).get(pk=pk)
-        log.record(log.Action.CHANGED_ACCOUNT, permissions.user_of(request), account=pk, **details | now)
+        account = User.objects.get(pk=pk)
+        details |= {"account": pk, "admin": account.is_staff, "active": account.is_active}
+        log.record(log.Action.CHANGED_ACCOUNT, permissions.user_of(request), **details)
 
     def save_formset(self, request: HttpRequest, form: Any, formset: Any, change: bool) -> None:
         # Shares were made for one opening and one role, and must not follow a membership to another.

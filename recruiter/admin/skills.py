@@ -74,7 +74,7 @@ class SkillAdmin(LogsChanges, RecordAdmin):
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         vocabulary.list_built_in()
-        return super().changelist_view(request, extra_context)
+        return super().changelist_view(request, {"title": "Skills"})
 
     def get_urls(self) -> list[URLPattern]:
         view = self.admin_site.admin_view(self.import_view)

@@ -63,8 +63,11 @@ def find(people: Collection[int], within: QuerySet[Opening]) -> Mentions:
 class _Search:
     def __init__(self, people: Collection[int]) -> None:
         facts = Fact.objects.filter(resume__person__in=people).exclude(state=Fact.State.REJECTED)
+        # A covering letter's first line may pass for a name, and must not be taken out of others' notes.
+        surer = facts.filter(Q(kind__in=[Kind.EMAIL, Kind.PHONE]) | ~Q(entry="")).values("resume")
+        named = facts.filter(kind=Kind.NAME).values_list("value", flat=True)
         names = Names.of(
-            facts.filter(kind=Kind.NAME).values_list("value", flat=True),
+            named.filter(resume__in=surer) or named,
             facts.filter(kind=Kind.EMAIL).values_list("value", flat=True),
         )
         self._clues = names.clues

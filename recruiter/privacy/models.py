@@ -27,7 +27,7 @@ class Event(models.Model):
 
     class Meta:
         ordering = ["-id"]
-        verbose_name_plural = "log"
+        verbose_name = "logged event"
         # A short list of pending entries, because the insert that overflows it does the tidying.
         indexes = [GinIndex(fields=["applications"], name="event_applications", gin_pending_list_limit=64)]
 

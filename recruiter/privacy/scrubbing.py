@@ -23,7 +23,7 @@ from recruiter.privacy.models import Erasure, Leftover
 
 logger = logging.getLogger(__name__)
 
-SMALL = 100 * 2**20  # bytes of tables that are rewritten in a few seconds
+SMALL = 100 * 2**20  # bytes of tables that users can wait for in the daytime
 RETRY_AFTER = timedelta(minutes=1)
 PATIENCE = 5  # seconds, for a lock and for older transactions
 _ADVISORY_LOCK = 0x5C2B
@@ -125,7 +125,7 @@ def _outwait_older_transactions() -> None:
     now, deadline = _one("SELECT pg_current_xact_id()::xid::text"), time.monotonic() + PATIENCE
     older = (
         "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() "
-        "AND pid <> pg_backend_pid() AND backend_type <> 'autovacuum worker' "
+        "AND pid <> pg_backend_pid() AND backend_type IS DISTINCT FROM 'autovacuum worker' "
         "AND greatest(age(backend_xmin), age(backend_xid)) > age(%s::xid)"
     )
     while _one(older, now):
@@ -138,7 +138,7 @@ def _tables() -> list[str]:
     labels = ("recruiter", "stability", "sessions")
     models = [model for label in labels for model in apps.get_app_config(label).get_models()]
     # The workers poll for wake-ups all the time, and those name only a queue.
-    return [model._meta.db_table for model in (*models, Leftover) if model is not Wakeup]
+    return [model._meta.db_table for model in models if model is not Wakeup] + [Leftover._meta.db_table]
 
 
 def _sizes() -> list[int]:

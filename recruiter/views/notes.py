@@ -10,6 +10,7 @@ from recruiter.display.activity import activity_context
 from recruiter.forms import NoteForm
 from recruiter.models import Application
 from recruiter.privacy import log
+from recruiter.privacy.models import Retention
 from recruiter.views.selection import answer, named
 
 
@@ -36,6 +37,8 @@ def notes(request: HttpRequest, application_id: int) -> HttpResponse:
 def delete(request: HttpRequest, note_id: int) -> HttpResponse:
     user = permissions.user_of(request)
     note = get_object_or_404(permissions.notes(user), pk=note_id, written_by=user)
+    if Retention.objects.filter(opening=note.application.opening_id, legal_hold=True).exists():
+        return answer(request, "This opening is under a legal hold, so its notes are kept.", refused=True)
     note.delete()
     _log(log.Action.DELETED_NOTE, user, note.application)
     return answer(request, "The note was deleted.")

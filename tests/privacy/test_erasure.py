@@ -111,6 +111,17 @@ def test_an_unreadable_file_with_the_name_is_offered_too(client, recruiter, open
     }
 
 
+def test_the_first_line_of_a_letter_is_not_taken_for_their_name(admin, opening, ines):
+    letter = send(opening, {"letter.txt": b"To whom it may concern"}).uploads.get()
+    note = apply(opening, "Tomas Lind").notes.create(text="Concern: the commute", written_by=admin)
+    letter.resume.facts.update_or_create(
+        kind="name", defaults={"value": "To whom it may concern", "start": 0, "record": {}}
+    )
+    erasing.erase(admin, [ines.person_id, letter.application.person_id])
+    note.refresh_from_db()
+    assert note.text == "Concern: the commute"
+
+
 def test_a_namesake_and_a_relative_keep_their_names(admin, opening, ines):
     namesake, relative = apply(opening, NAME), apply(opening, "Tomas Quillfeather")
     note = relative.notes.create(text="Quillfeather is the brother of Ines Quillfeather.", written_by=admin)
@@ -253,32 +264,45 @@ def test_a_file_that_arrives_while_its_folder_is_being_deleted_is_kept(
 
 @pytest.mark.parametrize(
     ("statement", "cause"),
-    [("SELECT count(*) FROM auth_user", "older transaction"), ("LOCK recruiter_person", "is using it")],
+    [
+        ("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ; SELECT 1", "older transaction"),
+        ("LOCK recruiter_person IN ACCESS SHARE MODE", "is using it"),
+    ],
 )
 def test_a_scrub_gives_way_and_stays_due(transactional_db, opening, monkeypatch, statement, cause):
     monkeypatch.setattr(scrubbing, "PATIENCE", 0.1)
     person = send(opening, {"cv.pdf": HERS}).uploads.get().application.person_id
-    erasing.erase(None, [person])
     begun, done = threading.Event(), threading.Event()
 
     def hold():
         with transaction.atomic(), connection.cursor() as cursor:
-            cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
-            cursor.execute(statement + " IN ACCESS SHARE MODE" * statement.startswith("LOCK"))
-            if statement.startswith("SELECT"):
-                cursor.execute("SELECT pg_current_xact_id()")
+            cursor.execute(statement)
             begun.set()
             done.wait()
 
     holder = in_thread(hold)
     begun.wait()
     try:
+        erasing.erase(None, [person])
         with pytest.raises(CommandError, match=cause):
             call_command("scrub")
     finally:
         done.set()
         holder.join()
     assert cause in scrubbing.waiting().get().scrub_problem
+
+
+def test_without_a_superuser_the_scrub_rewrites_the_tables_and_says_what_is_left(transactional_db):
+    where, errors = "SELECT pg_relation_filenode('recruiter_person')", io.StringIO()
+    with connection.cursor() as cursor:
+        before = cursor.execute(where).fetchone()
+        cursor.execute("CREATE ROLE ordinary IN ROLE verbatim; SET SESSION AUTHORIZATION ordinary")
+        try:
+            call_command("scrub", stdout=io.StringIO(), stderr=errors)
+        finally:
+            cursor.execute("RESET SESSION AUTHORIZATION; DROP ROLE ordinary")
+        assert cursor.execute(where).fetchone() != before
+    assert "write-ahead log were left" in errors.getvalue()
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,9 @@
 import subprocess
 import threading
 
+import psycopg
+import pytest
+
 from recruiter.service import programs
 from tests.model_server import ModelServer, says
 from tests.recruiter.files import email_of, resume_pdf, zip_of
@@ -85,3 +88,6 @@ def test_after_an_erasure_during_a_model_run_the_name_is_nowhere(tmp_path):
         assert [path.name for path in installation.data.files.glob("resumes/*/*/*")] == ["original"]
         assert places_with(b"lindqvist", installation) >= {"dump", "files/resumes", "postgres/base"}
         assert installation.count("privacy_event WHERE details::text LIKE '%VERBATIM_MODELS%'") == 1
+        # Only here, since a test database lets Django empty it.
+        with pytest.raises(psycopg.IntegrityError, match="append-only"):
+            installation.sql("TRUNCATE privacy_event")

@@ -148,3 +148,4 @@ def test_an_admin_filters_the_log(client, admin, recruiter, opening):
     ]:
         page = html.fromstring(client.get(f"/admin/privacy/event/?{query}").text)
         assert [each.text for each in page.cssselect(".field-did")] == listed, query
+    assert "12, 13" in client.get(f"/admin/privacy/event/{Event.objects.first().pk}/change/").text

@@ -81,6 +81,14 @@ def test_a_hold_that_begins_during_a_sweep_stops_it(admin, opening, monkeypatch)
     assert Application.objects.exists()
 
 
+def test_under_a_hold_a_note_cannot_be_deleted(client, admin, opening):
+    note = arrives(opening, cv("Tomas Lind")).application.notes.create(text="Too old?", written_by=admin)
+    retention.change(admin, opening, days=None, legal_hold=True)
+    client.force_login(admin)
+    assert "under a legal hold" in client.post(f"/notes/{note.pk}/delete/", follow=True).text
+    note.refresh_from_db()
+
+
 def test_a_sweep_does_bounded_work_and_little_when_idle(admin, opening, django_assert_max_num_queries):
     for name in ("Ines Quillfeather", "Tomas Lind"):
         arrives(opening, cv(name))

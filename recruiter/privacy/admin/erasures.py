@@ -13,7 +13,7 @@ from recruiter.privacy.models import Erasure
 
 
 class ErasureAdmin(RecordAdmin):
-    list_display = fields = ["at", "person", "cause", "files", "database"]
+    list_display = ["at", "person", "cause", "files", "database"]
     list_display_links = None
     list_filter = ["at"]
     change_list_template = "admin/privacy/erasures.html"

@@ -47,12 +47,12 @@ class EventAdmin(RecordAdmin):
     list_select_related = ["user", "opening"]
     fields = ["time", "who", "did", "opening", "applications", "resume", "details"]
     search_fields = ["applications"]
-    search_help_text = "An id, as in application 12, resume 7, person 3 or account 2."
+    change_list_template = "admin/privacy/events.html"
     show_full_result_count = False
     show_facets = admin.ShowFacets.NEVER
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> Any:
-        return super().changelist_view(request, {"title": "Log"})
+        return super().changelist_view(request, {"title": "Logged events"})
 
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[Event], search_term: str

@@ -167,7 +167,7 @@ class Migration(migrations.Migration):
                 ),
             ],
             options={
-                "verbose_name_plural": "log",
+                "verbose_name": "logged event",
                 "ordering": ["-id"],
                 "indexes": [
                     django.contrib.postgres.indexes.GinIndex(
