@@ -19,3 +19,11 @@ def to_json(value: object) -> Any:
 
 def from_json(cls: type[T], data: Any) -> T:
     return cast(T, _adapter(cast(type, cls)).validate_python(data))
+
+
+def to_text(cls: type[T], value: T) -> str:
+    return _adapter(cast(type, cls)).dump_json(value).decode()
+
+
+def from_text(cls: type[T], text: str) -> T:
+    return cast(T, _adapter(cast(type, cls)).validate_json(text))

@@ -5,15 +5,22 @@ shares pooled connections with forked children and polls once a second. This one
 its worker dies, as that one does; the job's lease and the sweeper make up for it.
 """
 
+import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from queue import Empty
 from typing import Any
 
-from django.db import InterfaceError, OperationalError, connection, transaction
+from django.db import InterfaceError, OperationalError, connection
 from kombu.transport import virtual
 
 from recruiter.models import Wakeup
+
+# One statement, because every worker sends it five times a second.
+_TAKE = """
+    DELETE FROM recruiter_wakeup WHERE id = (
+        SELECT id FROM recruiter_wakeup WHERE queue = %s ORDER BY id LIMIT 1 FOR UPDATE SKIP LOCKED
+    ) RETURNING message::text"""
 
 
 @contextmanager
@@ -31,12 +38,11 @@ class Channel(virtual.Channel):
             Wakeup.objects.create(queue=queue, message=message)
 
     def _get(self, queue: str, timeout: float | None = None) -> Any:
-        with _reconnecting(), transaction.atomic():
-            wakeup = Wakeup.objects.filter(queue=queue).select_for_update(skip_locked=True).first()
-            if wakeup is None:
-                raise Empty
-            wakeup.delete()
-            return wakeup.message
+        with _reconnecting(), connection.cursor() as cursor:
+            cursor.execute(_TAKE, [queue])
+            if row := cursor.fetchone():
+                return json.loads(row[0])
+        raise Empty
 
     def _purge(self, queue: str) -> int:
         return Wakeup.objects.filter(queue=queue).delete()[0]

@@ -65,32 +65,41 @@ def extract_again(resume_ids: Iterable[int]) -> None:
 
 @transaction.atomic
 def _store(batch: Batch, incoming: Incoming, position: int) -> None:
-    resume = _locked_resume(incoming.data)
+    resume, is_new = _locked_resume(incoming.data)
     # A waiting resume that is stored already may be in a worker's hands, so it is left alone.
-    if resume.status == Resume.Status.REFUSED or not resume.uploads.exists():
+    if is_new or resume.status == Resume.Status.REFUSED or not resume.uploads.exists():
         default_storage.save(resume.original_path, ContentFile(incoming.data))
         _queue(resume, position)
-    application, _ = Application.objects.get_or_create(opening=batch.opening, person_id=resume.person_id)
+    first = None
+    if is_new:
+        application = Application.objects.create(opening=batch.opening, person_id=resume.person_id)
+    else:
+        application, _ = Application.objects.get_or_create(opening=batch.opening, person_id=resume.person_id)
+        first = application.uploads.filter(resume=resume, duplicate_of=None).first()
     Upload.objects.create(
         batch=batch,
         name=incoming.name,
         resume=resume,
         application=application,
         email=incoming.email,
-        duplicate_of=application.uploads.filter(resume=resume, duplicate_of=None).first(),
+        duplicate_of=first,
     )
 
 
-def _locked_resume(data: bytes) -> Resume:
+def _locked_resume(data: bytes) -> tuple[Resume, bool]:
+    """With whether it is new."""
     sha256 = hashlib.sha256(data).hexdigest()
     known = Resume.objects.select_for_update().filter(sha256=sha256)
+    if resume := known.first():
+        return resume, False
     try:
         with transaction.atomic():
-            return known.first() or Resume.objects.create(
-                person=Person.objects.create(), sha256=sha256, size=len(data), format=sniff(data)
-            )
+            person = Person.objects.create()
+            return Resume.objects.create(
+                person=person, sha256=sha256, size=len(data), format=sniff(data)
+            ), True
     except IntegrityError:  # the same file arrived twice at once
-        return known.get()
+        return known.get(), False
 
 
 def _queue(resume: Resume, position: int) -> None:

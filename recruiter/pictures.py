@@ -29,7 +29,7 @@ def open_picture(resume: Resume, page: int) -> "File[bytes]":
         locked = Resume.objects.select_for_update().filter(pk=resume.pk).first()
         if locked and not default_storage.exists(resume.picture_path(page)):
             jobs.add_drawing(resume, wanted=True)
-    tasks.wake_workers()
+    tasks.wake_reader()
     deadline = time.monotonic() + PATIENCE
     while Drawing.objects.filter(resume=resume).exists():
         if time.monotonic() > deadline:

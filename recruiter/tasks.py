@@ -2,14 +2,14 @@
 
 import logging
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import timedelta
 from typing import Any
 
 from celery import Celery
 from celery.signals import task_prerun
 from django.conf import settings
-from django.db import close_old_connections
+from django.db import close_old_connections, connection, transaction
 from django.db.models import Q, QuerySet
 from django.db.models.functions import Now
 from kombu.exceptions import OperationalError as BrokerError
@@ -26,6 +26,13 @@ RESEND_AT_ONCE = 50
 READ_TIMEOUT = environment.seconds("VERBATIM_READ_TIMEOUT", 120)
 # Seconds. Model runs are on threads, which Celery cannot stop; each call has its own timeout.
 TIME_LIMITS = {Queue.READ: READ_TIMEOUT, Queue.OCR: 10 * READ_TIMEOUT, Queue.MODEL: None}
+
+# This runs twice for each file, and through the ORM it took a twentieth of a batch's time.
+_UNSENT = """
+    UPDATE recruiter_job SET sent_at = statement_timestamp() WHERE id IN (
+        SELECT id FROM recruiter_job WHERE sent_at IS NULL AND due_at <= statement_timestamp()
+        AND (queue <> 'model' OR NOT EXISTS (SELECT FROM recruiter_pause)) FOR UPDATE SKIP LOCKED
+    ) RETURNING queue"""
 
 app = Celery("verbatim")
 app.conf.update(
@@ -55,43 +62,48 @@ def _check_connection(**_: object) -> None:
 @app.task(name="work")
 def work(queue: str) -> None:
     if attempt_next(queue):
-        wake_workers()  # for the work that this has added
+        wake_workers()  # for the jobs that this has added
 
 
 def wake_workers() -> bool:
     """Send a message for each due job that has had none. Returns whether the broker answered."""
-    return all(_send(queue, due.filter(sent_at=None), most) for queue, due, most in _due())
+    with connection.cursor() as cursor:
+        cursor.execute(_UNSENT)
+        return _send(queue for (queue,) in cursor.fetchall())
+
+
+def wake_reader() -> None:
+    _send([Queue.READ])
 
 
 def sweep() -> None:
     """Send again for what stalled: leases that ran out, retries that fell due, messages that were lost."""
     unanswered = Q(sent_at=None) | Q(sent_at__lt=Now() - RESEND_AFTER)
-    for queue, due, most in _due():
+    for queue, waiting, most in _waiting():
         # Only the head of each queue, so that messages don't pile up behind a long batch.
-        head = due.values("pk")[: most or RESEND_AT_ONCE]
-        if not _send(queue, due.filter(unanswered, pk__in=head), None):
+        head = jobs.due(waiting).values("pk")[:most]
+        free = waiting.filter(unanswered, pk__in=head).select_for_update(skip_locked=True).values("pk")
+        with transaction.atomic():
+            count = waiting.filter(pk__in=free).update(sent_at=Now())
+        if not _send([queue] * count):
             return
 
 
-def _due() -> Iterator[tuple[Queue, QuerySet[Any], int | None]]:
-    """Each queue's work, and how many messages it may be sent at once."""
-    for queue in (Queue.READ, Queue.OCR):
-        yield queue, jobs.due(Job.objects.filter(queue=queue)), None
+def _waiting() -> Iterator[tuple[Queue, QuerySet[Any], int]]:
+    reading = Job.objects.filter(queue=Queue.READ)
+    yield Queue.READ, reading, RESEND_AT_ONCE
+    yield Queue.OCR, Job.objects.filter(queue=Queue.OCR), RESEND_AT_ONCE
     if not pauses.holds():
-        yield Queue.MODEL, jobs.due(Job.objects.filter(queue=Queue.MODEL)), 1 if pauses.current() else None
-    yield Queue.READ, jobs.due(Drawing.objects.all()), None
+        yield Queue.MODEL, Job.objects.filter(queue=Queue.MODEL), 1 if pauses.current() else RESEND_AT_ONCE
+    if not jobs.due(reading).exists():
+        yield Queue.READ, Drawing.objects.all(), RESEND_AT_ONCE
 
 
-def _send(queue: Queue, waiting: QuerySet[Any], most: int | None) -> bool:
-    for pk in waiting.values_list("pk", flat=True)[:most]:
-        # Of several processes that get here for one job, the update picks one.
-        if not waiting.filter(pk=pk).update(sent_at=Now()):
-            continue
-        try:
-            work.apply_async((queue,), queue=queue, time_limit=TIME_LIMITS[queue], retry=False)
-        except BrokerError:
-            logger.warning(
-                "The broker did not answer. The work waits for the sweeper.", extra={"queue": queue}
-            )
-            return False
+def _send(queues: Iterable[str]) -> bool:
+    try:
+        for queue in queues:
+            work.apply_async((queue,), queue=queue, time_limit=TIME_LIMITS[Queue(queue)], retry=False)
+    except BrokerError:
+        logger.warning("The broker did not answer. The work waits for the sweeper.")
+        return False
     return True

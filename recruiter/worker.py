@@ -1,10 +1,12 @@
 """The application for `celery --app recruiter.worker worker`."""
 
 import os
+from typing import Any
 
 import billiard
 import django
 from celery.signals import setup_logging
+from django.db.backends.signals import connection_created
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "recruiter.settings")
 # Celery's Django checks would load every page's code into each worker. `serve` has run them already.
@@ -15,6 +17,13 @@ import recruiter.stability.tasks  # noqa: E402, F401 - registers its task
 from recruiter.tasks import app  # noqa: E402 - the models need Django set up
 
 __all__ = ["app"]
+
+
+@connection_created.connect
+def _commit_without_waiting(connection: Any, **_: object) -> None:
+    """If Postgres crashes and loses a result, it also loses the deletion of the job, which is done again."""
+    with connection.cursor() as cursor:
+        cursor.execute("SET synchronous_commit = off")
 
 
 @setup_logging.connect

@@ -43,4 +43,4 @@ class StatusAdmin(RecordAdmin):
                 pauses.try_now()
             case _:
                 raise BadRequest
-        tasks.wake_workers()
+        tasks.sweep()

@@ -2,11 +2,23 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
+from extraction import facts
 from extraction.claims import Entry
 from extraction.document import Document, Span
 from recruiter.models import Fact
+
+
+class Stated(Protocol):
+    """A fact as it stands, saved or about to be."""
+
+    @property
+    def evidence(self) -> facts.Fact: ...
+    @property
+    def state(self) -> str: ...
+    @property
+    def reported(self) -> bool: ...
 
 
 class Brief(NamedTuple):
@@ -34,7 +46,7 @@ class Digest:
     wraps: list[int]  # the line breaks that fall inside a paragraph
 
     @classmethod
-    def of(cls, facts: Iterable[Fact], entries: Sequence[Entry], document: Document) -> "Digest":
+    def of(cls, facts: Iterable[Stated], entries: Sequence[Entry], document: Document) -> "Digest":
         briefs = [brief for fact in facts for brief in briefs_of(fact)]
         return cls(
             sorted(briefs, key=lambda brief: brief.start),
@@ -53,11 +65,12 @@ class Digest:
         return {"briefs": self.briefs, "entries": entries, "wraps": self.wraps}
 
 
-def briefs_of(fact: Fact) -> Iterator[Brief]:
+def briefs_of(fact: Stated) -> Iterator[Brief]:
     if fact.state == Fact.State.REJECTED:
         return
     unstable = fact.state == Fact.State.UNSTABLE
     doubt = "reported" if fact.reported else "unstable" if unstable else ""
-    yield Brief(fact.kind, fact.entry, fact.value, *fact.evidence.span, doubt)
-    for other in fact.evidence.alternatives if unstable else ():
-        yield Brief(fact.kind, fact.entry, other.value, *other.span, ANOTHER_READING)
+    evidence, entry = fact.evidence, fact.evidence.entry or ""
+    yield Brief(evidence.kind, entry, evidence.value, *evidence.span, doubt)
+    for other in evidence.alternatives if unstable else ():
+        yield Brief(evidence.kind, entry, other.value, *other.span, ANOTHER_READING)

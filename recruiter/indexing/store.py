@@ -7,17 +7,17 @@ from django.contrib.postgres.search import SearchVectorField
 from django.db.models import Func, Value
 
 from extraction.document import Document
-from recruiter.indexing.digest import Digest
+from recruiter.indexing.digest import Digest, Stated
 from recruiter.indexing.fields import BREAK, FIELD_OF, SHORT_NAME, fact_words, marked
 from recruiter.indexing.words import short_names, words_of
-from recruiter.models import Fact, IndexedResume, Resume
+from recruiter.models import IndexedResume, Resume
 
 # A tsvector holds 1 MB. A text with more gets this lexeme alone, and every search reads its words.
 OVERLONG = "!overlong"
 MOST_LEXEME_BYTES = 900_000
 
 
-def store(resume: Resume, document: Document, facts: Iterable[Fact]) -> None:
+def store(resume: Resume, document: Document, facts: Iterable[Stated]) -> None:
     """The caller holds the lock on `resume`."""
     digest = Digest.of(facts, resume.entries, document)
     words = stored_words(document.text, digest)

@@ -7,7 +7,7 @@ from extraction.claims import Reading
 from extraction.document import Document, Page
 from extraction.facts import CrossCheck
 from extraction.llm.endpoint import ModelRun
-from extraction.serialise import from_json
+from extraction.serialise import from_json, from_text
 from recruiter.models.resumes import Resume
 
 
@@ -34,27 +34,30 @@ class Extraction(models.Model):
 
 
 class Parse(models.Model):
-    """An extraction's bulky records, apart from it so that lists don't load them."""
+    """An extraction's bulky records, apart from it so that lists don't load them.
+
+    They are JSON as text: no query looks inside, and jsonb takes several times as long to write and read.
+    """
 
     extraction = models.OneToOneField(Extraction, models.CASCADE, primary_key=True)
-    document_record = models.JSONField()
-    reading_records = models.JSONField()  # spaCy's
-    cross_check_record = models.JSONField()  # follows from the readings, so it is redone as each run arrives
+    document_record = models.TextField()
+    reading_records = models.TextField()  # spaCy's
+    cross_check_record = models.TextField()  # follows from the readings, so it is redone as each run arrives
 
     def __str__(self) -> str:
         return f"Parse {self.pk}"
 
     @property
     def document(self) -> Document:
-        return from_json(Document, self.document_record)
+        return from_text(Document, self.document_record)
 
     @property
     def readings(self) -> tuple[Reading, ...]:
-        return tuple(from_json(Reading, record) for record in self.reading_records)
+        return from_text(tuple[Reading, ...], self.reading_records)
 
     @property
     def cross_check(self) -> CrossCheck:
-        return from_json(CrossCheck, self.cross_check_record)
+        return from_text(CrossCheck, self.cross_check_record)
 
 
 class Run(models.Model):

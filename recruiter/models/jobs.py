@@ -63,10 +63,7 @@ class Drawing(Leased):
 
     class Meta:
         ordering = ["id"]
-        indexes = [
-            models.Index(fields=["id"], condition=models.Q(wanted=True), name="wanted_drawings"),
-            models.Index(fields=["id"], condition=models.Q(sent_at=None), name="unsent_drawings"),
-        ]
+        indexes = [models.Index(fields=["wanted", "id"], name="drawing_order")]
 
     def __str__(self) -> str:
         return f"Drawing of resume {self.resume_id}"

@@ -1,56 +1,65 @@
 """Keeps a resume's Fact rows and its index row equal to its cross-check plus the decisions that stand."""
 
-from extraction.claims import Kind
+import json
+
+from django.db import connection
+
 from extraction.document import Document, Notice
 from extraction.facts import CrossCheck
 from extraction.serialise import to_json
 from recruiter.indexing.store import store
-from recruiter.models import Decision, Fact, Person, Resume
+from recruiter.models import Decision, Resume
 from recruiter.processing.overlay import Overlay, Standing
 
+_COLUMNS = ("entry", "value", "start", "state", "reported", "decision_id", "record")
+# Through `bulk_create`, saving the facts took a tenth of a batch's time.
+_SAVE = f"""
+    INSERT INTO recruiter_fact (resume_id, key, kind, {", ".join(_COLUMNS)})
+    SELECT resume_id, key, kind, {", ".join(_COLUMNS)} FROM json_populate_recordset(NULL::recruiter_fact, %s)
+    ON CONFLICT (resume_id, key) DO UPDATE SET {", ".join(f"{c} = excluded.{c}" for c in _COLUMNS)}"""
+# From any of the person's files, so that a covering letter with no name doesn't blank it.
+_NAME = """
+    UPDATE recruiter_person AS person SET name = coalesce((
+        SELECT value FROM recruiter_fact JOIN recruiter_resume AS resume ON resume.id = resume_id
+        WHERE person_id = person.id AND kind = 'name' AND state <> 'rejected'
+        ORDER BY resume_id, start LIMIT 1
+    ), '') WHERE id = %s"""
 
-def rebuild(resume: Resume, document: Document, checked: CrossCheck) -> None:
-    """The caller holds the lock on `resume`."""
+
+def rebuild(resume: Resume, document: Document, checked: CrossCheck, *, is_first: bool = False) -> None:
+    """Saves `resume` too, which the caller has locked. A first extraction has no earlier facts."""
     overlay = Overlay(document, checked)
-    for decision in resume.decisions.filter(undone_by=None, undoes=None).order_by("id"):
-        overlay.apply(decision)
-
-    resume.facts.exclude(key__in=[each.key for each in overlay.standing]).delete()
-    rows = Fact.objects.bulk_create(
-        [_row(resume, each) for each in overlay.standing],
-        update_conflicts=True,
-        unique_fields=["resume", "key"],
-        update_fields=["entry", "value", "start", "state", "reported", "decision", "record"],
-    )
+    if not is_first:
+        for decision in resume.decisions.filter(undone_by=None, undoes=None).order_by("id"):
+            overlay.apply(decision)
+        resume.facts.exclude(key__in=[each.key for each in overlay.standing]).delete()
+    with connection.cursor() as cursor:
+        cursor.execute(_SAVE, [json.dumps([_row(resume, each) for each in overlay.standing])])
+        cursor.execute(_NAME, [resume.person_id])
 
     notices = [*document.notices, *checked.notices, *map(_lost_notice, overlay.lost)]
     resume.notice_records = [to_json(notice) for notice in notices]
     resume.entry_records = [to_json(entry) for entry in sorted(overlay.entries, key=lambda entry: entry.span)]
     resume.revision += 1
-    resume.save(update_fields=["notice_records", "entry_records", "revision"])
+    resume.save()
 
-    store(resume, document, rows)
-
-    # From any of the person's files, so that a covering letter with no name doesn't blank it.
-    names = Fact.objects.filter(resume__person=resume.person_id, kind=Kind.NAME)
-    name = names.exclude(state=Fact.State.REJECTED).order_by("resume", "start").first()
-    Person.objects.filter(pk=resume.person_id).update(name=name.value if name else "")
+    store(resume, document, overlay.standing)
 
 
-def _row(resume: Resume, standing: Standing) -> Fact:
+def _row(resume: Resume, standing: Standing) -> dict[str, object]:
     evidence = standing.evidence
-    return Fact(
-        resume=resume,
-        key=standing.key,
-        kind=evidence.kind,
-        entry=evidence.entry or "",
-        value=evidence.value,
-        start=evidence.span.start,
-        state=standing.state,
-        reported=standing.reported,
-        decision=standing.decision,
-        record=to_json(evidence),
-    )
+    return {
+        "resume_id": resume.pk,
+        "key": standing.key,
+        "kind": evidence.kind,
+        "entry": evidence.entry or "",
+        "value": evidence.value,
+        "start": evidence.span.start,
+        "state": standing.state,
+        "reported": standing.reported,
+        "decision_id": standing.decision and standing.decision.pk,
+        "record": to_json(evidence),
+    }
 
 
 def _lost_notice(decision: Decision) -> Notice:

@@ -33,9 +33,12 @@ def add_reading(resume: Resume, *, position: int = 0) -> None:
 
 
 def add_drawing(resume: Resume, *, wanted: bool = False) -> None:
-    Drawing.objects.bulk_create([Drawing(resume=resume, wanted=wanted)], ignore_conflicts=True)
-    if wanted:
-        Drawing.objects.filter(resume=resume, wanted=False).update(wanted=True, sent_at=None)
+    Drawing.objects.bulk_create(
+        [Drawing(resume=resume, wanted=wanted)],
+        update_conflicts=True,
+        unique_fields=["resume"],
+        update_fields=["wanted"],
+    )
 
 
 def due(among: QuerySet[Work]) -> QuerySet[Work]:
@@ -43,13 +46,13 @@ def due(among: QuerySet[Work]) -> QuerySet[Work]:
 
 
 def claim(queue: str) -> Job | None:
-    return claim_first(due(Job.objects.filter(queue=queue)))
+    return claim_first(due(Job.objects.filter(queue=queue).select_related("resume")))
 
 
 @transaction.atomic
 def claim_first(waiting: QuerySet[Work]) -> Work | None:
     """The attempt is counted before the work starts, so a file that kills its worker runs out of them."""
-    job = waiting.select_for_update(skip_locked=True).first()
+    job = waiting.select_for_update(skip_locked=True, of=["self"]).first()
     if job:
         _this_attempt(job).update(attempts=job.attempts + 1, leased=True, due_at=Now() + LEASE, sent_at=None)
         job.attempts += 1

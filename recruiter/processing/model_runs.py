@@ -12,7 +12,7 @@ from extraction.llm.endpoint import ModelRun, run_name
 from extraction.llm.outage import is_outage
 from extraction.llm.reader import read_with_model
 from extraction.pipeline import check_with_runs
-from extraction.serialise import to_json
+from extraction.serialise import to_json, to_text
 from recruiter.models import Extraction, Job, Parse, Queue, Run
 from recruiter.processing import facts, jobs, pauses
 from recruiter.stability import model_checks
@@ -64,7 +64,7 @@ def attempt(job: Job, *, is_try: bool = False) -> None:
         )
         so_far = [run.model_run for run in parse.extraction.runs.all()]
         checked = check_with_runs(document, readings, so_far, planned=planned)
-        parse.cross_check_record = to_json(checked)
+        parse.cross_check_record = to_text(CrossCheck, checked)
         parse.save(update_fields=["cross_check_record"])
         facts.rebuild(resume, document, checked)
         if not parse.extraction.jobs.exists():

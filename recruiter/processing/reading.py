@@ -5,11 +5,14 @@ import time
 from django.conf import settings
 
 from extraction import nlp
+from extraction.claims import Reading
+from extraction.document import Document
+from extraction.facts import CrossCheck
 from extraction.nlp.reader import read_with_spacy
 from extraction.pipeline import cross_check
 from extraction.reading.formats import read_document
 from extraction.refusal import NeedsOcr, Refusal
-from extraction.serialise import to_json
+from extraction.serialise import to_json, to_text
 from recruiter import vocabulary
 from recruiter.models import Extraction, Job, Parse, Queue, Resume
 from recruiter.processing import facts, jobs
@@ -46,11 +49,14 @@ def _extract(job: Job) -> None:
     checked = cross_check(document, readings, runs=runs)
 
     with jobs.finishing(job) as resume:
-        if document.pages and resume.extraction_id is None:
+        is_first = resume.extraction_id is None
+        if not is_first:
+            resume.jobs.all().delete()  # model runs for an extraction that is no longer shown
+        elif document.pages:
             jobs.add_drawing(resume)
         extraction = Extraction.objects.create(
             resume=resume,
-            number=resume.extractions.count() + 1,
+            number=1 if is_first else resume.extractions.count() + 1,
             reader_version=nlp.VERSION,
             seconds=time.monotonic() - started,
             runs_planned=runs,
@@ -59,18 +65,16 @@ def _extract(job: Job) -> None:
         )
         Parse.objects.create(
             extraction=extraction,
-            document_record=to_json(document),
-            reading_records=[to_json(reading) for reading in readings],
-            cross_check_record=to_json(checked),
+            document_record=to_text(Document, document),
+            reading_records=to_text(tuple[Reading, ...], readings),
+            cross_check_record=to_text(CrossCheck, checked),
         )
-        resume.jobs.all().delete()  # model runs for an extraction that is no longer shown
         Job.objects.bulk_create(
             Job(queue=Queue.MODEL, resume=resume, extraction=extraction, run=run, position=job.position)
             for run in range(1, runs + 1)
         )
         resume.extraction = extraction
         resume.status, resume.refusal_code, resume.reason = Resume.Status.READ, "", ""
-        resume.save()
-        facts.rebuild(resume, document, checked)
+        facts.rebuild(resume, document, checked, is_first=is_first)
         if not runs:
             summarise(extraction, checked)

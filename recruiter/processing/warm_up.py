@@ -3,7 +3,7 @@
 spaCy's pipeline takes seconds to build. Built here, every child shares it and no upload waits for it.
 """
 
-from extraction.nlp.reader import read_with_spacy
-from extraction.reading.formats import read_document
+from extraction.pipeline import warm_up
+from recruiter.processing import pictures, reading  # noqa: F401 - so that the children need not load them
 
-read_with_spacy(read_document(b"Experience\nCook, May 2019 - June 2020\nSkills\nBaking\n"))
+warm_up()

@@ -14,7 +14,8 @@ def draw(summary: Summary) -> None:
     """One fact from a resume, never more, so that the checks are independent of each other."""
     last = SpotCheck.objects.aggregate(last=Max("summary"))["last"] or 0
     every = settings.SPOT_CHECK_EVERY
-    if not every or Summary.objects.filter(pk__gt=last)[:every].count() < every:
+    # Ids have gaps, so their difference can only rule a draw out.
+    if not every or summary.pk - last < every or Summary.objects.filter(pk__gt=last)[:every].count() < every:
         return
     verified = Fact.objects.filter(
         resume=summary.extraction.resume_id, state=Fact.State.VERIFIED, decision=None, spot_check=None
