@@ -89,7 +89,8 @@ def compare_lengths(rounds: int) -> None:
     for pages, times in seconds.items():
         length = characters[pages] // (40 * rounds)
         print(f"{pages:2} pages: {1000 * median(times):5.1f} ms a page of {length:,} characters")
-    print(f"ratio:    {median(long / short for short, long in zip(*seconds.values(), strict=True)):5.2f}")
+    ratio = median(long / short for short, long in zip(*seconds.values(), strict=True))
+    print(f"ratio: {ratio:.2f} for a page, {ratio * characters[4] / characters[40]:.2f} for a character")
 
 
 def _varied_resume(seed: int) -> bytes:

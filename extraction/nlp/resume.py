@@ -93,6 +93,7 @@ class Resume:
         self._words = [word for line in document.lines for word in line.words]
         self._starts = [word.start for word in self._words]
         self._terms = find_terms(self.text, skills)
+        self._term_starts = [term.span.start for term in self._terms]
         self.blocks = [self.block(lines) for lines in groups]
         self.rows: list[Row] = []
         for block in self.blocks:
@@ -136,8 +137,7 @@ class Resume:
         return max(counts, key=counts.__getitem__, default=look_of(Style()))
 
     def terms(self, span: Span, *tags: Tag) -> list[Term]:
-        first = bisect_left(self._terms, span.start, key=lambda term: term.span.start)
-        last = bisect_left(self._terms, span.end, key=lambda term: term.span.start)
+        first, last = bisect_left(self._term_starts, span.start), bisect_left(self._term_starts, span.end)
         return [term for term in self._terms[first:last] if term.tag in tags and term.span.end <= span.end]
 
     def is_only(self, span: Span, *tags: Tag) -> bool:

@@ -1,5 +1,6 @@
 """Hand a file to the reader of its format, or refuse it with a reason."""
 
+import gc
 from collections.abc import Callable
 from importlib import import_module
 
@@ -67,6 +68,9 @@ def read_document(data: bytes, *, ocr: bool = True) -> Document:
     except Exception as error:  # parsers raise anything at all on damaged input
         reason = f"The {noun} is damaged or incomplete. Ask for it to be sent again."
         raise Refusal("damaged", reason) from error
+    finally:
+        # The parsers leave cycles that hold the whole file, and the collector counts objects, not bytes.
+        gc.collect(1)
 
     if not any(character.isalnum() for character in document.text):
         notices = {notice.code: notice.message for notice in document.notices}

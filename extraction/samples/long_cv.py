@@ -45,15 +45,17 @@ def long_cv(pages: int, seed: int = 0) -> bytes:
     random = Random(seed)
     people = [invent(seed + index) for index in range(4 * pages)]
     person, jobs = people[0], [job for each in people for job in each.jobs if job.details]
+    degrees = [degree for each in people for degree in each.education]
+    awards = [award for each in people for award in each.awards]
     words = sorted({word for job in jobs for text in job.details for word in text.split() if word.isalpha()})
     story: list[Flowable] = [
         Paragraph(escape(person.name), _NAME),
         Paragraph(escape(f"{person.location} | {person.email} | {person.phone}"), _BODY),
     ]
-    for heading, entries in ("Education", person.education), ("Experience", jobs[: round(3.4 * pages)]):
+    for heading, entries in ("Education", degrees[: pages // 2]), ("Experience", jobs[: round(3.4 * pages)]):
         story += [Paragraph(heading, _HEADING), *(part for entry in entries for part in _entry(entry))]
     lists = {
-        "Awards": [escape(award) for each in people for award in each.awards][:pages],
+        "Awards": list(map(escape, random.choices(awards, k=pages))) if awards else [],
         "Skills": [escape(", ".join(each.skill_names)) for each in people[: pages // 4]],
         "Publications": [_publication(random, people, words) for _ in range(25 * pages)],
     }
