@@ -5,7 +5,7 @@ RUN pip wheel --no-deps --wheel-dir /wheels /source
 FROM python:3.11-slim-bookworm
 # The client programs are for backups, Tesseract for Cyrillic scans, and LibreOffice for old Word files.
 RUN apt-get update \
-    && apt-get install -y --no-install-recommends postgresql-client tesseract-ocr-rus libreoffice-writer fonts-liberation \
+    && apt-get install -y --no-install-recommends postgresql-client tesseract-ocr tesseract-ocr-rus libreoffice-writer fonts-liberation \
     && rm -rf /var/lib/apt/lists/*
 COPY requirements.txt /tmp/
 RUN pip install --no-cache-dir --no-deps -r /tmp/requirements.txt

@@ -12,7 +12,7 @@ from itertools import combinations
 from pathlib import Path
 from statistics import fmean
 
-from extraction.audit.change import Statement, change, claimed
+from extraction.audit.change import Statement, change
 from extraction.claims import Claim, Kind, Reading
 from extraction.dates import find_dates
 from extraction.document import Document
@@ -127,6 +127,13 @@ def _row(corpus: Corpus, resumes: Sequence[Resume], method: Method) -> list[obje
     ]
 
 
+def _between_single_runs(resumes: Sequence[Resume], method: Method) -> float:
+    """Over each pair of runs 1 to 3, unless neither gave a fact."""
+    results = [[_statements(method(resume, [run])) for run in resume.runs[:3]] for resume in resumes]
+    changes = (change(*pair) for own in results for pair in combinations(own, 2))
+    return fmean([each.share for each in changes if each.of] or [0.0])
+
+
 def main() -> None:
     parser = corpus_parser(__doc__)
     parser.add_argument("runs", type=Path, help="the folder that measure.record_runs filled")
@@ -150,12 +157,11 @@ def main() -> None:
         *([name, *_row(corpus, resumes, method)] for name, method in methods.items()),
     )
     failed = sum(run.failure is not None for resume in resumes for run in resume.runs[:3])
-    pairs = (pair for resume in resumes for pair in combinations(map(claimed, resume.runs[:3]), 2))
-    print(
-        f"\n{len(resumes)} resumes, {sum(len(resume.runs) >= 6 for resume in resumes)} of them with six runs."
-    )
+    repeated = sum(len(resume.runs) >= 6 for resume in resumes)
+    print(f"\n{len(resumes)} resumes, {repeated} of them with six runs.")
     print(f"{failed} of the {3 * len(resumes)} scored runs failed.")
-    print(f"Two of a resume's first three runs differ in {fmean(change(*pair).share for pair in pairs):.3f}.")
+    for name, method in (("raw", one_run), ("cross-checked", pipeline)):
+        print(f"Change between two single runs, {name}: {_between_single_runs(resumes, method):.3f}")
 
 
 if __name__ == "__main__":

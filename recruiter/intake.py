@@ -67,9 +67,7 @@ def extract_again(resume_ids: Iterable[int]) -> None:
 def _store(batch: Batch, incoming: Incoming, position: int) -> None:
     resume, is_new = _locked_resume(incoming.data)
     # A waiting resume that is stored already may be in a worker's hands, so it is left alone.
-    if is_new or resume.status == Resume.Status.REFUSED or not resume.uploads.exists():
-        default_storage.save(resume.original_path, ContentFile(incoming.data))
-        _queue(resume, position)
+    to_be_read = is_new or resume.status == Resume.Status.REFUSED or not resume.uploads.exists()
     first = None
     if is_new:
         application = Application.objects.create(opening=batch.opening, person_id=resume.person_id)
@@ -84,6 +82,10 @@ def _store(batch: Batch, incoming: Incoming, position: int) -> None:
         email=incoming.email,
         duplicate_of=first,
     )
+    if to_be_read:
+        _queue(resume, position)
+        # Last, so that a statement that fails leaves no file without a row, which erasure would not find.
+        default_storage.save(resume.original_path, ContentFile(incoming.data))
 
 
 def _locked_resume(data: bytes) -> tuple[Resume, bool]:

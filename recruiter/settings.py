@@ -20,6 +20,7 @@ ENDPOINT: Endpoint | None = environment.endpoint()
 MODEL_CONCURRENCY = environment.whole_number("VERBATIM_MODEL_CONCURRENCY", 4, most=128)
 CANARY_HOURS = environment.whole_number("VERBATIM_CANARY_HOURS", 24, least=0, most=24 * 366)
 SPOT_CHECK_EVERY = environment.whole_number("VERBATIM_SPOT_CHECK_EVERY", 20, least=0, most=100_000)
+READ_TIMEOUT = environment.whole_number("VERBATIM_READ_TIMEOUT", 120, most=3600)
 SCRUB_HOUR = environment.whole_number("VERBATIM_SCRUB_HOUR", 3, least=0, most=23)
 WORKERS = environment.whole_number("VERBATIM_WORKERS", min(os.cpu_count() or 1, 8), most=64)
 
@@ -90,7 +91,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "recruiter.middleware.LoginRequired",
     "django.contrib.messages.middleware.MessageMiddleware",
-    "recruiter.stability.middleware.warn_of_drift",
+    "recruiter.stability.middleware.warn_of_model_trouble",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "axes.middleware.AxesMiddleware",
 ]

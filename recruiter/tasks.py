@@ -14,7 +14,6 @@ from django.db.models import Q, QuerySet
 from django.db.models.functions import Now
 from kombu.exceptions import OperationalError as BrokerError
 
-from recruiter import environment
 from recruiter.models import Drawing, Job, Queue
 from recruiter.processing import jobs, pauses
 from recruiter.processing.attempts import attempt_next
@@ -23,9 +22,8 @@ logger = logging.getLogger(__name__)
 
 RESEND_AFTER = timedelta(seconds=15)
 RESEND_AT_ONCE = 50
-READ_TIMEOUT = environment.seconds("VERBATIM_READ_TIMEOUT", 120)
 # Seconds. Model runs are on threads, which Celery cannot stop; each call has its own timeout.
-TIME_LIMITS = {Queue.READ: READ_TIMEOUT, Queue.OCR: 10 * READ_TIMEOUT, Queue.MODEL: None}
+TIME_LIMITS = {Queue.READ: settings.READ_TIMEOUT, Queue.OCR: 10 * settings.READ_TIMEOUT, Queue.MODEL: 0}
 
 # This runs twice for each file, and through the ORM it took a twentieth of a batch's time.
 _UNSENT = """

@@ -115,9 +115,7 @@ def _unzip(name: str, file: IO[bytes], allowance: _Allowance, depth: int) -> Ite
             yield too_many
         elif sum(min(member.file_size, MAX_FILE_SIZE) for _, member in members) > MAX_EXPANDED_SIZE:
             size = f"The ZIP holds more than {MAX_EXPANDED_SIZE // MB:,} MB"
-            yield Incoming(
-                name, reason=f"{size}, so none of it was taken. Send a part first. Send the rest separately."
-            )
+            yield Incoming(name, reason=f"{size}, so none of it was taken. Send it in parts.")
         else:
             allowance.entries -= len(members)
             for path, member in members:

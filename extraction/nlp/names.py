@@ -42,7 +42,7 @@ def _prefix() -> re.Pattern[str]:
 
 def _is_label(text: str) -> bool:
     keys = "name", "phone", "location", "personal", "not_phone"
-    return is_term(text, "labels", *keys) or is_term(text, "words", "document_titles")
+    return is_term(text, "labels", *keys) or is_term(text, "words", "document_titles", "greeting")
 
 
 def _has_name_shape(text: str) -> bool:

@@ -38,6 +38,7 @@ class Action(models.TextChoices):
     EXPORTED = "export.opening", "Exported applicants"
     DOWNLOADED = "export.original", "Downloaded an original"
     BUNDLED = "export.bundle", "Exported a person's data"
+    STARTED_AUDIT = "export.audit", "Started a placebo audit"
     BACKED_UP = "export.backup", "Made a backup"
 
     LOGGED_IN = "login.in", "Logged in"
@@ -56,4 +57,5 @@ class Action(models.TextChoices):
     CHANGED_ENVIRONMENT = "setting.environment", "Started with changed variables"
     PAUSED_MODEL = "setting.pause", "Paused model runs"
     RESUMED_MODEL = "setting.resume", "Resumed model runs"
+    ACCEPTED_CHECK = "setting.model-check", "Accepted a model check"
     RESTORED = "setting.restore", "Restored a backup"

@@ -11,7 +11,7 @@ from recruiter.processing import pauses
 from recruiter.stability import model_checks
 
 
-def warn_of_drift(get_response: Handler) -> Handler:
+def warn_of_model_trouble(get_response: Handler) -> Handler:
     """On the two pages where an admin starts, for as long as the trouble lasts."""
 
     def respond(request: HttpRequest) -> HttpResponseBase:

@@ -69,6 +69,13 @@ def test_an_undated_job_has_no_dates_made_up():
     ]
 
 
+def test_the_greeting_of_a_letter_is_no_name():
+    facts = facts_of(
+        "To whom it may concern,\n\nI would like to apply for the post that you advertised in May."
+    )
+    assert [fact.value for fact in facts if fact.kind == "name"] == []
+
+
 def test_volunteering_and_a_cover_letter_give_no_jobs_name_or_location():
     facts = facts_of("""Northgate Foods Ltd
         Glasgow

@@ -113,7 +113,7 @@ def test_the_way_in_and_the_admins_pages(browser_for, request):
     retention = f"privacy/retention/{fact.resume.uploads.get().batch.opening_id}/"
     for address in ("privacy/event/", "privacy/erasure/", "privacy/retention/", retention):
         found += problems_on(page, f"/admin/{address}")
-    for address in (f"auth/user/{admin.pk}/reset-link/", "recruiter/skill/add/"):
+    for address in (f"auth/user/{admin.pk}/reset-link/", "recruiter/skill/add/", "recruiter/heartbeat/"):
         found += problems_on(page, f"/admin/{address}")
     assert found == []
 

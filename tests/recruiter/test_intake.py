@@ -135,7 +135,7 @@ def test_a_damaged_or_encrypted_member_is_refused_alone(opening):
         ("MAX_FILE_SIZE", 1000, b"x" * 1001, "larger than"),
         ("MAX_FILE_SIZE", 1000, zip_of({"a": b"x" * 10**6}), "larger than"),
         ("MAX_ZIP_ENTRIES", 2, zip_of({"a": b"1", "b": b"2", "c": b"3"}), "Send it in parts"),
-        ("MAX_EXPANDED_SIZE", 5, zip_of({"a": b"123456", "b": b"2"}), "Send the rest"),
+        ("MAX_EXPANDED_SIZE", 5, zip_of({"a": b"123456", "b": b"2"}), "none of it was taken"),
         ("MAX_DEPTH", 1, zip_of({"b.zip": zip_of({"a": b"1"})}), "levels deep"),
         ("MAX_DEPTH", 1, zip_of({}), "no files"),
     ],

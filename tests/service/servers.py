@@ -95,18 +95,10 @@ def s3(folder):
     (folder / "keys.json").write_text(json.dumps({"identities": [identity]}))
     url = f"http://127.0.0.1:{server.port}"
     with server:
-        client = boto3.client(
-            "s3",
-            "us-east-1",
-            endpoint_url=url,
-            aws_access_key_id=KEY,
-            aws_secret_access_key=SECRET,
-            config=Config(proxies={}),
-        )
 
         def has_bucket():
             with suppress(BotoCoreError, ClientError):
-                return client.create_bucket(Bucket="resumes")
+                return s3_client(url).create_bucket(Bucket="resumes")
 
         wait_until(has_bucket)
         yield {
@@ -118,3 +110,8 @@ def s3(folder):
             "AWS_EC2_METADATA_DISABLED": "true",
             "no_proxy": "127.0.0.1",
         }
+
+
+def s3_client(url):
+    keys = {"aws_access_key_id": KEY, "aws_secret_access_key": SECRET}
+    return boto3.client("s3", "us-east-1", endpoint_url=url, config=Config(proxies={}), **keys)

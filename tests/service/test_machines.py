@@ -3,12 +3,13 @@
 import json
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from hashlib import sha256
 from types import SimpleNamespace
 
 import pytest
 
 from tests.recruiter.files import folder_of_resumes, resume_pdf
-from tests.recruiter.installation import Installation, wait_until
+from tests.recruiter.installation import Installation
 from tests.service import servers
 from tests.service.batches import results, saving_held, send, wait_until_held
 
@@ -83,5 +84,15 @@ def test_a_backup_moves_it_all_to_one_machine(site, tmp_path):
 
 
 def test_erasing_a_person_empties_their_part_of_the_bucket(site, tmp_path):
-    pytest.skip("later")
-    wait_until(lambda: True)
+    def keys():
+        listed = servers.s3_client(site.shared["VERBATIM_S3_URL"]).list_objects_v2(Bucket="resumes")
+        return {each["Key"] for each in listed["Contents"]}
+
+    send(site.web, tmp_path, "Erased", count=2)
+    results(site.web, "Erased")
+    before = keys()
+    theirs = {key for key in before if sha256(resume_pdf("Ana Erased")).hexdigest() in key}
+    assert sorted(key.rpartition("/")[2] for key in theirs) == ["original", "page-1.webp", "page-2.webp"]
+    done = site.web.manage("erase", "Ana Erased", "--alone", "--yes")
+    assert done.returncode == 0, done.stderr
+    assert keys() == before - theirs

@@ -7,6 +7,7 @@ from django.core.management import BaseCommand, CommandError
 from recruiter import export, ledger
 from recruiter.management.installation import require_running
 from recruiter.models import Opening
+from recruiter.privacy import log
 
 
 class Command(BaseCommand):
@@ -24,5 +25,6 @@ class Command(BaseCommand):
             raise CommandError(f"There is no opening named {opening!r}. The latest are: {names}.")
         if ledger.tally(ledger.uploads_to(found)).busy:
             self.stderr.write("Some files are still being read, so their lines are not final.")
+        log.record(log.Action.EXPORTED, opening=found.pk, format="lines")
         for line in export.fact_lines(found):
             self.stdout.write(json.dumps(line, ensure_ascii=False))

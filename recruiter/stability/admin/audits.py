@@ -17,6 +17,7 @@ from extraction.serialise import to_json
 from recruiter import permissions
 from recruiter.admin.base import RecordAdmin, found
 from recruiter.models import Opening, Resume
+from recruiter.privacy import log
 from recruiter.stability import audits, tasks
 from recruiter.stability.models import Audit
 from recruiter.stability.report_page import report_context, standalone_html
@@ -69,6 +70,7 @@ class AuditAdmin(RecordAdmin):
         resumes = form.resumes() if form.is_valid() else []
         if request.method == "POST" and resumes:
             audit = audits.start(user, resumes, str(form.cleaned_data["opening"] or ""))
+            log.record(log.Action.STARTED_AUDIT, user, audit=audit.pk)
             tasks.wake_worker()
             return redirect(ONE_AUDIT, audit.pk)
         setup = Setup.of(settings.ENDPOINT)

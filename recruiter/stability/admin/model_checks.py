@@ -9,6 +9,7 @@ from django.urls import URLPattern, path
 
 from recruiter import permissions
 from recruiter.admin.base import RecordAdmin
+from recruiter.privacy import log
 from recruiter.stability import model_checks, tasks
 from recruiter.stability.models import ModelCheck
 
@@ -43,6 +44,7 @@ class ModelCheckAdmin(RecordAdmin):
             check = model_checks.alarm()
             if check and str(check.pk) == request.POST["accept"]:
                 model_checks.accept(permissions.user_of(request), check)
+                log.record(log.Action.ACCEPTED_CHECK, permissions.user_of(request), check=check.pk)
             else:
                 messages.warning(request, "Nothing was accepted: the checks have changed meanwhile.")
         elif settings.ENDPOINT and request.POST.get("reason") in ModelCheck.Reason.values:
