@@ -16,6 +16,14 @@ FOLDER = tempfile.TemporaryDirectory(prefix="verbatim-tests-")
 os.environ["VERBATIM_DATA_DIR"] = f"{FOLDER.name}/data"
 os.environ["DJANGO_SETTINGS_MODULE"] = "recruiter.settings"
 django.setup()
+# pytest's own workers would inherit it, and load the settings before they have a data folder of their own.
+del os.environ["DJANGO_SETTINGS_MODULE"]
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(items):
+    """The files that start a real `serve` are slow, and must not be left for one worker at the end."""
+    items.sort(key=lambda item: not hasattr(item.module, "Installation"))
 
 
 def pytest_unconfigure():

@@ -41,7 +41,7 @@ def _prefix() -> re.Pattern[str]:
 
 
 def _is_label(text: str) -> bool:
-    keys = "name", "phone", "location", "personal", "not_phone"
+    keys = "name", "phone", "location", "personal", "not_phone", "employer", "title", "dates"
     return is_term(text, "labels", *keys) or is_term(text, "words", "document_titles", "greeting")
 
 
@@ -86,6 +86,15 @@ def _follows_label(resume: Resume, rows: list[Row], index: int, block: Block) ->
     return is_term(before or above, "labels", "name")
 
 
+def _is_a_town_with_its_region(resume: Resume, pieces: list[Span]) -> bool:
+    return (
+        len(pieces) > 1
+        and resume.text[pieces[0].end] == ","
+        and resume.is_only(pieces[0], Tag.PLACE)
+        and resume.is_only(pieces[1], Tag.REGION)
+    )
+
+
 def _opening(resume: Resume, span: Span) -> tuple[Span | None, bool]:
     """Where a name would stand in a line, and whether a label before it says that it is one."""
     prefix = _prefix().match(resume.text, *span)
@@ -102,6 +111,8 @@ def _opening(resume: Resume, span: Span) -> tuple[Span | None, bool]:
         and not resume.terms(pieces[1], Tag.DEGREE, Tag.PLACE, Tag.TITLE)
     ):
         pieces = [Span(pieces[0].start, pieces[1].end)]
+    elif not labelled and _is_a_town_with_its_region(resume, pieces):
+        return None, False  # a line of contact details may stand above the name
     return next(
         (p for p in pieces if not is_term(resume.quote(p), "words", "document_titles")), None
     ), labelled

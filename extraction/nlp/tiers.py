@@ -89,6 +89,13 @@ class _Section:
         phrases = self.phrases[block]
         if block.periods and not phrases:
             return True
+        label, colon, _ = block.text.partition(": ")
+        if (
+            colon
+            and not block.line.bullet
+            and is_term(label, "labels", *label_keys(studies=self.studies)[:2])
+        ):
+            return True  # even where a long label and the stop in "S.p.A." make it look like a sentence
         undated = " | ".join(phrase.text for phrase in phrases) if block.periods else block.text
         if is_prose(undated) or word_count(undated) > 24:
             opens_with_dates = bool(block.periods) and block.periods[0].span.start == block.span.start

@@ -69,6 +69,21 @@ def test_an_undated_job_has_no_dates_made_up():
     ]
 
 
+def test_a_labelled_employer_is_not_taken_for_a_sentence_and_replaced_by_the_one_before():
+    facts = facts_of("""Esperienza
+        Belvedere Informatica S.r.l.
+        Responsabile IT
+        Ago 2022 - Ott 2024
+
+        Datore di lavoro: Campofiore Sistemi S.p.A.
+        Mansione: Programmatore
+        Periodo: Mar 2019 - Lug 2022""")
+    assert [job[0] for job in entries(facts, "job")] == [
+        "Belvedere Informatica S.r.l.",
+        "Campofiore Sistemi S.p.A.",
+    ]
+
+
 def test_the_greeting_of_a_letter_is_no_name():
     facts = facts_of(
         "To whom it may concern,\n\nI would like to apply for the post that you advertised in May."

@@ -18,14 +18,9 @@ from tests.stability.scripted_model import resume_text
 NAMES = ("Lakisha Washington", "April Or", "Fatima Al-Sayed", "Jamal Denver", "Søren Öztürk", "Wulandari")
 
 
-NAME_MISSED = pytest.mark.xfail(
-    reason="In plain text below a contact line, spaCy misses a name that holds a place or a skill."
-)
-
-
 @pytest.mark.parametrize(
     ("seed", "producer"),
-    [(0, "reportlab"), (2, "docx"), (3, "reportlab"), pytest.param(6, "txt", marks=NAME_MISSED)],
+    [(0, "reportlab"), (2, "docx"), (3, "reportlab"), (6, "txt")],
 )
 def test_a_file_printed_under_another_name_sends_the_same_bytes_and_gives_the_same_other_facts(
     seed, producer
