@@ -43,7 +43,9 @@ class Contents:
 
 def back_up(path: Path) -> Contents:
     """Safe while Verbatim runs. The file appears only when it is whole."""
-    with tempfile.NamedTemporaryFile(dir=path.parent, prefix=f".{path.name}.") as draft:
+    with tempfile.TemporaryDirectory(dir=path.parent, prefix=f".{path.name}.") as folder:
+        draft = Path(folder, "draft")
+        draft.touch(mode=0o600)
         with zipfile.ZipFile(draft, "w") as archive:
             resumes, migrations = _dump(archive)
             missing = [resume.pk for resume in resumes if not _add_files(archive, resume)]
@@ -55,9 +57,9 @@ def back_up(path: Path) -> Contents:
                 "missing": missing,
             }
             archive.writestr(MANIFEST, json.dumps(manifest))
-        draft.flush()
-        os.fsync(draft.fileno())
-        path.hardlink_to(draft.name)  # unlike a rename, this never replaces another backup
+        with draft.open("r+b") as written:
+            os.fsync(written.fileno())
+        draft.replace(path)
     return Contents(len(resumes), missing)
 
 

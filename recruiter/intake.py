@@ -84,6 +84,7 @@ def _store(batch: Batch, incoming: Incoming, position: int) -> None:
     )
     if to_be_read:
         _queue(resume, position)
+    if to_be_read or not default_storage.exists(resume.original_path):
         # Last, so that a statement that fails leaves no file without a row, which erasure would not find.
         default_storage.save(resume.original_path, ContentFile(incoming.data))
 

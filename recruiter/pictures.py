@@ -10,7 +10,7 @@ from recruiter import tasks
 from recruiter.models import Drawing, Resume
 from recruiter.processing import jobs
 
-PATIENCE = 20  # seconds
+PATIENCE = 2  # seconds. Each wait holds a web thread, and the page asks again by itself.
 
 
 class NotDrawnYet(Exception):

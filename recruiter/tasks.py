@@ -76,6 +76,8 @@ def wake_reader() -> None:
 
 def sweep() -> None:
     """Send again for what stalled: leases that ran out, retries that fell due, messages that were lost."""
+    if not Job.objects.filter(queue=Queue.MODEL).exists():
+        pauses.end_outage()  # its runs were erased, and nothing is left to try
     unanswered = Q(sent_at=None) | Q(sent_at__lt=Now() - RESEND_AFTER)
     for queue, waiting, most in _waiting():
         # Only the head of each queue, so that messages don't pile up behind a long batch.

@@ -64,6 +64,9 @@ def _unpack(name: str, file: IO[bytes], allowance: _Allowance, depth: int) -> It
         yield from _unzip(name, file if too_large else io.BytesIO(data), allowance, depth + 1)
     elif too_large:
         yield Incoming(name, reason=f"The file is larger than {MAX_FILE_SIZE // MB} MB. Send a smaller copy.")
+    elif not data:
+        # Files are known by their content, so as a resume all empty ones would be one applicant.
+        yield Incoming(name, reason="The file is empty. Ask for it to be sent again.")
     elif is_email(name, data):
         yield from _detach(name, data, allowance, depth + 1)
     else:

@@ -11,14 +11,20 @@ _OF_THE_SERVER = {
     for failure in (
         failures.RATE_LIMIT,
         failures.QUOTA,
-        failures.UNAUTHORISED,
         failures.NOT_FOUND,
     )
 }
-# One resume can provoke these by itself, and must not stop the others for good.
+# One resume can provoke these by itself, and must not stop the others for good. Gateways answer
+# 403 for text that their filter dislikes.
 _OF_EITHER = {
     failure.code
-    for failure in (failures.UNREACHABLE, failures.TIMEOUT, failures.SERVER_ERROR, failures.NOT_A_COMPLETION)
+    for failure in (
+        failures.UNREACHABLE,
+        failures.TIMEOUT,
+        failures.SERVER_ERROR,
+        failures.NOT_A_COMPLETION,
+        failures.UNAUTHORISED,
+    )
 }
 _PING = Prompt("Reply with OK.", "OK?", {}, 0.0, seed=0)
 

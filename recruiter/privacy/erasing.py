@@ -10,12 +10,13 @@ from datetime import timedelta
 from django.contrib.auth.models import User
 from django.contrib.sessions.backends.db import SessionStore
 from django.contrib.sessions.models import Session
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import QuerySet
 from django.db.models.functions import Now
 
 from extraction.claims import Kind
 from recruiter import people, permissions
+from recruiter.locks import AdvisoryLock
 from recruiter.models import Application, Fact, Note, Opening, Person, Resume, Upload
 from recruiter.privacy import leftovers, log, mentions
 from recruiter.privacy.models import Erasure, Leftover, Retention
@@ -102,6 +103,9 @@ def erase_unstored(opening: Opening, uploads: QuerySet[Upload]) -> None:
 
 def lock(person_ids: Collection[int]) -> list[Resume]:
     """Until the transaction ends, nothing is added to these people and no hold begins on their openings."""
+    with connection.cursor() as cursor:
+        # One at a time: each rewrites other people's notes, and would put back a name that another took out.
+        cursor.execute("SELECT pg_advisory_xact_lock(%s)", [AdvisoryLock.ERASING])
     resumes = Resume.objects.filter(person__in=person_ids).select_for_update().order_by("pk")
     # Resumes first, as intake, merging and the workers lock them.
     list(resumes.values_list("pk"))

@@ -11,23 +11,25 @@ _BETWEEN = r"[\W_]{0,3}"
 # Only a small letter continues a word, so that a name is found in "CVInesLind" and among Chinese characters.
 _SMALL = "[a-zß-öø-ÿа-я]"
 _SPELT_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ß": "ss", "ø": "oe", "å": "aa"})
+_SUFFIXES = ("jr", "sr", "ii", "iii", "iv", "phd", "md")
 _SHORTEST_SURNAME = 4  # bytes, so that two Chinese characters are enough and "Li" is not
 
 
 @dataclass(frozen=True)
 class Names:
     names: frozenset[tuple[str, ...]]  # each as its words, in small letters
+    surnames: frozenset[str]
     addresses: frozenset[str]
 
     @classmethod
     def of(cls, names: Iterable[str], addresses: Iterable[str]) -> "Names":
         spellings = (each for name in names for each in _spellings(name.lower()))
         words = (tuple(re.findall(r"[^\W\d_]{2,}", each)) for each in spellings)
-        return cls(frozenset(filter(None, words)), frozenset(filter(None, addresses)))
-
-    @property
-    def surnames(self) -> set[str]:
-        return {name[-1] for name in self.names if len(name[-1].encode()) >= _SHORTEST_SURNAME}
+        full = {name[:-1] if name[2:] and name[-1] in _SUFFIXES else name for name in words if name}
+        surnames = (name[-1] for name in full if len(name[-1].encode()) >= _SHORTEST_SURNAME)
+        # Someone with two surnames mostly goes by the first.
+        shortened = {name[:-1] for name in full if name[2:]}
+        return cls(frozenset(full | shortened), frozenset(surnames), frozenset(filter(None, addresses)))
 
     @property
     def clues(self) -> set[str]:

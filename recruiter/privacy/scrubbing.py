@@ -18,6 +18,7 @@ from django.db.models import QuerySet
 from django.db.models.functions import Now
 from django.utils import timezone
 
+from recruiter.locks import AdvisoryLock
 from recruiter.models import Wakeup
 from recruiter.privacy.models import Erasure, Leftover
 
@@ -26,7 +27,6 @@ logger = logging.getLogger(__name__)
 SMALL = 100 * 2**20  # bytes of tables that users can wait for in the daytime
 RETRY_AFTER = timedelta(minutes=1)
 PATIENCE = 5  # seconds, for a lock and for older transactions
-_ADVISORY_LOCK = 0x5C2B
 
 
 class ScrubError(Exception):
@@ -59,7 +59,7 @@ def start_if_due() -> None:
 
 def scrub() -> bool:
     """Returns whether the statistics and the write-ahead log were cleared too, which takes a superuser."""
-    if not _one("SELECT pg_try_advisory_lock(%s)", _ADVISORY_LOCK):
+    if not _one("SELECT pg_try_advisory_lock(%s)", AdvisoryLock.SCRUBBING):
         raise ScrubError("A scrub is running already.")
     covered = Erasure.objects.filter(pk__in=list(waiting().values_list("pk", flat=True)))
     try:
@@ -70,7 +70,7 @@ def scrub() -> bool:
         raise
     finally:
         _run("RESET lock_timeout")
-        _run("SELECT pg_advisory_unlock(%s)", _ADVISORY_LOCK)
+        _run("SELECT pg_advisory_unlock(%s)", AdvisoryLock.SCRUBBING)
     covered.update(scrub_due_at=None, scrub_problem="")
     return whole
 

@@ -8,7 +8,7 @@ from datetime import timedelta
 from typing import TypeVar
 
 from django.db import DatabaseError, connection, transaction
-from django.db.models import QuerySet
+from django.db.models import Max, QuerySet
 from django.db.models.functions import Now
 
 from recruiter.models import Drawing, Job, Queue, Resume
@@ -101,6 +101,11 @@ def close(job: Leased) -> None:
 def postpone(job: Leased, problem: str, *, seconds: float, counted: bool = True) -> None:
     attempts, due_at = job.attempts - (not counted), Now() + timedelta(seconds=seconds)
     _this_attempt(job).update(attempts=attempts, leased=False, problem=problem, due_at=due_at)
+
+
+def move_to_the_back(job: Job) -> None:
+    last = Job.objects.filter(queue=job.queue).aggregate(last=Max("position"))["last"] or 0
+    Job.objects.filter(pk=job.pk).update(position=last + 1)
 
 
 def release_all() -> None:

@@ -46,6 +46,9 @@ def attempt(job: Job, *, is_try: bool = False) -> None:
     if endpoint and failure and is_outage(failure, endpoint, endpoint.model_for(job.run)):
         pauses.note_outage(failure, was_try=is_try)
         jobs.postpone(job, failure.message, seconds=0, counted=False)
+        if is_try:
+            # A request too large for a rate limit looks like an outage, so another makes the next try.
+            jobs.move_to_the_back(job)
         return
     if is_try:
         pauses.end_outage()

@@ -47,7 +47,7 @@ def note_outage(failure: Failure, *, was_try: bool) -> None:
 def end_outage() -> None:
     if _outage().delete()[0]:
         _forget_messages()
-        logger.warning("The model server answers again, and model runs go on.")
+        logger.warning("Model runs no longer wait for the server.")
 
 
 def try_now() -> None:

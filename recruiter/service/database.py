@@ -9,11 +9,9 @@ from django.core.management import call_command
 from django.db import DatabaseError, connection
 
 from recruiter.data_folder import DataFolder
+from recruiter.locks import AdvisoryLock
 from recruiter.service import cluster
 from recruiter.service.children import Children, ServiceError
-
-# The keys of Postgres advisory locks. Several machines may share one database.
-MIGRATING, SWEEPING = 0x7665_0001, 0x7665_0002
 
 
 class AlreadyRunning(ServiceError):
@@ -48,16 +46,18 @@ def available() -> Iterator[None]:
 
 def migrate() -> None:
     with connection.cursor() as cursor:
-        cursor.execute("SELECT pg_advisory_lock(%s)", [MIGRATING])
+        cursor.execute("SELECT pg_advisory_lock(%s)", [AdvisoryLock.MIGRATING])
         call_command("migrate", verbosity=0)
-        cursor.execute("SELECT pg_advisory_unlock(%s)", [MIGRATING])
+        cursor.execute("SELECT pg_advisory_unlock(%s)", [AdvisoryLock.MIGRATING])
 
 
 def leads() -> bool:
     """True in one process at a time: the first to ask, for as long as its connection lasts."""
     held = "SELECT FROM pg_locks WHERE locktype = 'advisory' AND objid = %(key)s AND pid = pg_backend_pid()"
     with connection.cursor() as cursor:
-        cursor.execute(f"SELECT EXISTS ({held}) OR pg_try_advisory_lock(%(key)s)", {"key": SWEEPING})
+        cursor.execute(
+            f"SELECT EXISTS ({held}) OR pg_try_advisory_lock(%(key)s)", {"key": AdvisoryLock.SWEEPING}
+        )
         return bool(cursor.fetchone()[0])
 
 

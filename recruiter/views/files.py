@@ -40,7 +40,7 @@ def picture(request: HttpRequest, resume_id: int, page: int) -> HttpResponseBase
         raise Http404 from None
     except NotDrawnYet:
         return HttpResponse(
-            "The page is still being drawn.\n", "text/plain", 503, headers={"Retry-After": "5"}
+            "The page is still being drawn.\n", "text/plain", 503, headers={"Retry-After": "2"}
         )
     # The browser may keep it, but asks each time, so the login is checked each time.
     response["ETag"], response["Cache-Control"] = etag, "private, no-cache"

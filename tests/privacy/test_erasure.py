@@ -1,6 +1,7 @@
 import errno
 import io
 import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from django.core.files.storage import default_storage
@@ -141,6 +142,8 @@ def test_a_namesake_and_a_relative_keep_their_names(admin, opening, ines):
         ("Zoë Müller", "CV_mueller-zoë.pdf, Zoe Muller", f"CV_{ERASED}.pdf, {ERASED}"),
         ("Jan van der Berg", "Jan Berg, Eva van der Meer", f"{ERASED}, Eva van der Meer"),
         ("Ann Cook", "Cook can cook, says Joann Cooke", f"{ERASED} can cook, says Joann Cooke"),
+        ("Marc Whitfield Jr.", "Marc Whitfield rang. Whitfield agrees", f"{ERASED} rang. {ERASED} agrees"),
+        ("Lucía Herrera Montoya", "Lucía Herrera, Lucía Herrera Montoya", f"{ERASED}, {ERASED}"),
         ("Wei Li", "Li Wei met Li Na", f"{ERASED} met Li Na"),
         ("王伟", "王伟简历.pdf", f"{ERASED}简历.pdf"),
         ("(.*", "Anyone at all", "Anyone at all"),
@@ -149,6 +152,24 @@ def test_a_namesake_and_a_relative_keep_their_names(admin, opening, ines):
 def test_a_name_is_found_however_it_is_written_and_no_other_is(name, text, left):
     names = Names.of([name], [])
     assert names.pattern(names.surnames, prose=True).sub(ERASED, text) == left
+
+
+def test_two_erasures_at_once_take_both_names_out_of_a_note(transactional_db, admin, opening):
+    first, second, other = (apply(opening, name) for name in ("Ines Lind", "Tomas Nair", "Cai Ito"))
+    note = other.notes.create(text="Ines Lind or Tomas Nair", written_by=admin)
+
+    def erase_second():
+        erasing.erase(admin, [second.person_id])
+        connection.close()
+
+    with ThreadPoolExecutor() as pool, transaction.atomic():
+        erasing.erase(admin, [first.person_id])
+        later = pool.submit(erase_second)
+        with connection.cursor() as cursor:
+            wait_until(lambda: cursor.execute("SELECT FROM pg_locks WHERE NOT granted").rowcount)
+    later.result()
+    note.refresh_from_db()
+    assert note.text == f"{ERASED} or {ERASED}"
 
 
 def test_someone_in_another_teams_opening_is_left_to_an_admin(

@@ -19,11 +19,16 @@ def chromium_page(site):
         page.set_default_timeout(PATIENCE)
         problems = []
         # Whatever the content security policy blocks is an error in the console.
-        page.on("console", lambda message: message.type == "error" and problems.append(message.text))
+        page.on("console", lambda message: _is_a_problem(message) and problems.append(message.text))
         page.on("pageerror", problems.append)
         page.on("request", lambda request: request.url.startswith(site) or problems.append(request))
         yield page
         assert not problems, problems
+
+
+def _is_a_problem(message):
+    is_undrawn = "503" in message.text and ".webp" in message.location["url"]  # the page asks again
+    return message.type == "error" and not is_undrawn
 
 
 def press(page, key):

@@ -5,6 +5,7 @@ import zipfile
 import zlib
 
 import pytest
+from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 
@@ -35,6 +36,18 @@ def test_bad_files_get_a_reason_and_never_stop_the_batch(opening):
     assert "password" in why["locked.pdf"]
     assert "ZIP is damaged" in why["cut.zip"]
     assert len({why[name] for name in list(files)[:5]}) == 5
+
+
+def test_empty_files_are_not_one_applicant(opening):
+    batch = send(opening, {"Anna.pdf": b"", "Ben.docx": b""})
+    assert outcomes(batch) == {"Anna.pdf": "refused", "Ben.docx": "refused"}
+    assert not Person.objects.exists()
+
+
+def test_sending_a_file_again_puts_back_a_lost_original(opening, resume):
+    default_storage.delete(resume.original_path)
+    send(opening, {"cv.pdf": resume_pdf()})
+    assert resume.original() == resume_pdf()
 
 
 def test_two_files_with_one_name_are_two_people(opening):
@@ -164,7 +177,7 @@ def test_the_admin_takes_500_files_at_once(client, admin):
     files = [SimpleUploadedFile(f"{number}.pdf", b"%d" % number) for number in range(499)]
     files.append(SimpleUploadedFile("empty.pdf", b""))
     response = client.post("/admin/recruiter/batch/add/", {"opening": "New", "resumes": files}, follow=True)
-    assert "0 of 500 done" in response.text
+    assert "1 of 500 done" in response.text
     assert Batch.objects.get(opening__name="New", sent_by=admin).uploads.count() == 500
 
 

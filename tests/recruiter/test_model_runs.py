@@ -118,6 +118,27 @@ def test_a_resume_that_the_server_fails_on_pauses_nothing_and_can_be_extracted_a
     assert "3 of 3 model runs" in read_by(client, resume)
 
 
+@pytest.mark.parametrize("refusal", [error(403), error(429)])
+def test_one_resume_that_the_server_always_turns_away_does_not_stop_the_others(opening, model, refusal):
+    model.script = lambda request: refusal if "Harlow" in request.resume else SAYS_SQL
+    send(opening, {"first.pdf": resume_pdf(), "second.txt": b"Ines Lind\nSkills\nSQL, Excel"})
+    for _ in range(5):
+        pauses.try_now()
+        work_off()
+    assert Run.objects.filter(failure="").count() == 3
+
+
+def test_a_pause_ends_when_its_runs_are_erased(opening, model):
+    model.script = error(503)
+    resume = first_results(opening)
+    work_off()
+    tasks.sweep()
+    assert Pause.objects.exists()
+    resume.person.delete()
+    tasks.sweep()
+    assert not Pause.objects.exists()
+
+
 def test_an_admins_switch_stops_all_calls_while_spacy_goes_on(client, admin, recruiter, opening, model):
     model.script = SAYS_SQL
     client.force_login(recruiter)

@@ -3,12 +3,13 @@
 import io
 
 import pdfplumber
+from django.core.files.storage import default_storage
 from playwright.sync_api import expect
 
 from recruiter import permissions
 from recruiter.models import Note
 from tests.recruiter.browser import press
-from tests.recruiter.steps import apply
+from tests.recruiter.steps import apply, work_off
 
 
 def test_a_filter_is_triaged_by_keyboard_alone(browser_for, recruiter, manager, opening):
@@ -81,3 +82,14 @@ def test_the_printed_sheet_has_the_facts_and_their_doubts_but_no_notes(disputed,
         assert expected in text
     assert f"Job title: {disputed.value}. {disputed.evidence.flags[0].message}" in text
     assert not any(unwanted in text for unwanted in ("60k", "Log out", "Share"))
+
+
+def test_a_page_that_is_not_drawn_yet_says_so_and_then_appears(browser_for, recruiter, resume, monkeypatch):
+    monkeypatch.setattr("recruiter.pictures.PATIENCE", 0)
+    default_storage.delete(resume.picture_path(1))
+    page = browser_for(recruiter)
+    page.goto(resume.uploads.get().get_absolute_url())
+    expect(page.locator(".undrawn")).to_have_count(1)
+    work_off()
+    expect(page.locator(".undrawn")).to_have_count(0)
+    assert page.get_by_alt_text("Page 1").evaluate("picture => picture.naturalWidth") > 1000
