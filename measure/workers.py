@@ -9,8 +9,9 @@ import argparse
 import subprocess
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from statistics import median
 
@@ -24,25 +25,31 @@ SINGLES = 10
 LATENCY, CONCURRENCY = 2, 32
 
 
-def batch(folder: Path, count: int, broker: str) -> None:
-    files = write_resumes(folder / "batch", range(count))
-    first, *singles = write_resumes(folder / "singles", range(count, count + SINGLES + 1))
-    write_resumes(folder / "busy", range(2 * count, 3 * count))
-    alone = _seconds(lambda: manage("extract", "--json", *files))
+def batch(folder: Path, count: int, broker: str, pdfs: Sequence[Path]) -> None:
+    write = partial(_write_copies, pdfs) if pdfs else write_resumes
+    files = write(folder / "batch", range(count))
+    first, *singles = write(folder / "singles", range(count, count + SINGLES + 1))
+    write(folder / "busy", range(2 * count, 3 * count))
+    extract = partial(manage, "extract", "--json", *files)
+    before = _seconds(extract)
     with serving(folder, CELERY_BROKER_URL=broker):
         manage("import_resumes", "--opening", "First", "--wait", first)  # by then the workers are up
         read = _seconds(lambda: manage("import_resumes", "--opening", "Batch", "--wait", folder / "batch"))
         drawn = read + _seconds(lambda: _wait_until_none("recruiter_drawing"))
-        print(f"{count} resumes: extract {alone:.1f} s, workers {read:.1f} s, ratio {read / alone:.2f}")
+        after = _seconds(extract)
+        alone = (before + after) / 2  # a shared machine's speed drifts
+        print(f"{count} resumes: extract {before:.1f} s before and {after:.1f} s after")
+        print(f"workers: {read:.1f} s, ratio {read / alone:.2f}")
         print(f"with every page drawn too: {drawn:.1f} s, ratio {drawn / alone:.2f}")
 
         command = [*MANAGE, "import_resumes", "--opening", "Busy", "--wait", str(folder / "busy")]
-        with subprocess.Popen(command, stdout=subprocess.DEVNULL):
+        with subprocess.Popen(command, stdout=subprocess.DEVNULL) as sending:
             _wait_until(lambda: _count("recruiter_job") > SINGLES)
             waits = [_single_upload(file) for file in singles]
             print(
                 f"{_count('recruiter_job')} of the second batch still waited after {SINGLES} single uploads"
             )
+            sending.terminate()
         for name, times in zip(("facts", "page picture"), zip(*waits, strict=True), strict=True):
             print(f"a single upload's {name}: median {median(times):.2f} s, longest {max(times):.2f} s")
 
@@ -72,6 +79,16 @@ def memory(folder: Path, count: int) -> None:
             readers = _readers()
             sizes = [each.memory_info().rss // 2**20 for each in readers]
             print(f"| {done + step} | {[each.pid for each in readers]} | {sizes} |", flush=True)
+
+
+def _write_copies(pdfs: Sequence[Path], folder: Path, numbers: range) -> list[Path]:
+    """Each ends in a comment of its own, so that none is a duplicate."""
+    folder.mkdir()
+    for number in numbers:
+        (folder / f"{number:05}.pdf").write_bytes(
+            pdfs[number % len(pdfs)].read_bytes() + b"\n%% %d\n" % number
+        )
+    return sorted(folder.iterdir())
 
 
 def _single_upload(file: Path) -> tuple[float, float]:
@@ -125,10 +142,13 @@ def main() -> None:
     parser.add_argument("what", choices=["batch", "model", "memory"])
     parser.add_argument("--count", type=int, help="of resumes")
     parser.add_argument("--broker", default="", help="an empty Redis; the embedded broker by default")
+    parser.add_argument(
+        "--pdfs", type=Path, nargs="+", help="for a batch of copies of these, not of generated ones"
+    )
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         if options.what == "batch":
-            batch(Path(scratch), options.count or 400, options.broker)
+            batch(Path(scratch), options.count or 400, options.broker, options.pdfs)
         elif options.what == "model":
             model(Path(scratch), options.count or 200)
         else:

@@ -62,9 +62,9 @@ class Panel:
         return len(self._steady_runs(names)) * _RUN >= _MODEL
 
     def is_worth_showing(self, names: Collection[str]) -> bool:
-        """False for what only erratic runs say, or one run among several."""
-        answered = sum(r.reader is Reader.MODEL and r.failure is None for r in self.readings)
-        return self.spacy_readings(names) > 0 or len(self._steady_runs(names)) >= min(max(answered, 1), 2)
+        """False for what only erratic runs say, or one run of several, even if the others failed."""
+        needed = 2 if self.planned_runs > 1 else 1
+        return self.spacy_readings(names) > 0 or len(self._steady_runs(names)) >= needed
 
     def spacy_readings(self, names: Collection[str]) -> int:
         return sum(r.reader is Reader.SPACY and r.name in names for r in self.readings)

@@ -123,4 +123,5 @@ class Filter:
         words = defaultdict(list)
         for application, stored in uploads.values_list("application", "resume__indexed__words"):
             words[application].append(stored or "")
-        return {each.id: Words(words[each.id]) for each in self.everyone}
+        asked = frozenset(word for question in self.questions for word in question.query.first_words)
+        return {each.id: Words(words[each.id], asked) for each in self.everyone}

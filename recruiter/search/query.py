@@ -1,5 +1,6 @@
 """A query with its aliases applied, and what it says about one applicant's stored words."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
@@ -36,31 +37,47 @@ class Needle:
 class Words:
     """The stored words of an applicant's files, which are empty for a file that is not read."""
 
-    def __init__(self, files: Sequence[str]) -> None:
+    def __init__(self, files: Sequence[str], asked: frozenset[str] | None = None) -> None:
+        """`asked` are the `first_words` of the queries to come, which spares an opening megabytes of sets."""
+        self._asked = asked
         self.text = BREAK.join(filter(None, files))
         self.complete = all(files)
 
     @cached_property
-    def distinct(self) -> set[str]:
-        return set(self.text.split(" "))
+    def distinct(self) -> frozenset[str]:
+        words = self.text.split(" ")
+        return frozenset(words) if self._asked is None else self._asked.intersection(words)
 
 
 class AnyOf(tuple[Needle, ...]):
+    """A column with its aliases can have sixty needles, and the sets spare scanning the text for each."""
+
     @cached_property
-    def _first_words(self) -> frozenset[str] | None:
-        return (
-            None if any(needle.prefix for needle in self) else frozenset(needle.words[0] for needle in self)
-        )
+    def _single_words(self) -> frozenset[str]:
+        return frozenset(each.words[0] for each in self if len(each.words) == 1 and not each.prefix)
+
+    @cached_property
+    def _phrases(self) -> dict[str, list[Needle]]:
+        """By their first word."""
+        phrases = defaultdict(list)
+        for needle in self:
+            if len(needle.words) > 1:
+                phrases[needle.words[0]].append(needle)
+        return dict(phrases)
+
+    @cached_property
+    def _prefixes(self) -> list[Needle]:
+        return [needle for needle in self if needle.prefix and len(needle.words) == 1]
 
     def within(self, words: Words) -> bool:
-        if self._first_words is None:
-            return holds(words.text, self)
-        # A column with its aliases can have sixty needles, and this spares scanning the text for each.
-        present = self._first_words & words.distinct
-        return bool(present) and any(
-            needle.words[0] in present and (len(needle.words) == 1 or needle.text in words.text)
-            for needle in self
-        )
+        distinct = words.distinct
+        if not distinct.isdisjoint(self._single_words):
+            return True
+        if self._phrases:
+            for first in distinct.intersection(self._phrases):
+                if holds(words.text, self._phrases[first]):
+                    return True
+        return bool(self._prefixes) and holds(words.text, self._prefixes)
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,6 +116,11 @@ class Query:
     @property
     def applied_aliases(self) -> list[tuple[str, tuple[str, ...]]]:
         return list({term.text: names for term, names in self.aliases.items() if names}.items())
+
+    @property
+    def first_words(self) -> set[str]:
+        groups = ((each.in_facts, each.in_doubted_facts, each.in_text) for each in self.needles.values())
+        return {needle.words[0] for group in groups for needles in group for needle in needles}
 
     @property
     def warning(self) -> str:
