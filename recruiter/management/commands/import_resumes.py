@@ -66,7 +66,7 @@ class Command(BaseCommand):
                     progress.write(f"Waiting for model runs, which are paused. {pause}", file=sys.stderr)
                 progress.set_postfix_str(f"{tally.model_runs} model runs to come" if tally.model_runs else "")
                 progress.update(tally.ended - progress.n)
-                time.sleep(0.3)
+                time.sleep(1 if tally.waiting > 20 else 0.2)  # counting takes time from the workers
 
 
 def _opening(name: str) -> Opening:
