@@ -17,10 +17,15 @@ def main() -> None:
         import_module(settings_module)
     except ImproperlyConfigured as error:
         sys.exit(f"Verbatim cannot start: {error}")
-    if sys.argv[1:2] == ["extract"]:
-        _extract()
-    else:
-        execute_from_command_line(sys.argv)
+    try:
+        if sys.argv[1:2] == ["extract"]:
+            _extract()
+        else:
+            execute_from_command_line(sys.argv)
+    except BrokenPipeError:
+        # A reader such as `head` has had enough. Python would fail once more when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1)
 
 
 def _extract() -> None:

@@ -38,6 +38,14 @@ def test_extract_leaves_the_data_folder_alone(tmp_path):
     assert not installation.data.path.exists()
 
 
+def test_output_that_nobody_reads_any_more_ends_a_command_quietly(tmp_path):
+    (tmp_path / "cv.pdf").write_bytes(resume_pdf())
+    command = [sys.executable, MANAGE, "extract", tmp_path / "cv.pdf"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        process.stdout.close()
+        assert (process.stderr.read(), process.wait()) == (b"", 1)
+
+
 @pytest.mark.parametrize(
     ("name", "value"),
     [
