@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 # What `extra=` may add to a line. All are ids, codes or figures.
-FIELDS = ("job", "resume", "queue", "attempt", "seconds", "code", "status_code")
+FIELDS = ("job", "resume", "attempt", "seconds", "code", "status_code")
 
 
 class Formatter(logging.Formatter):

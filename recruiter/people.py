@@ -26,6 +26,7 @@ from recruiter.models import (
     Upload,
 )
 from recruiter.privacy import log
+from recruiter.processing.facts import update_name
 from recruiter.triage import standing_changes
 
 MOST_ALIKE = 5  # more people than this with one address or number: it is an agency's
@@ -175,9 +176,8 @@ def separate(user: User, resume: Resume) -> None:
         else:
             Application.objects.filter(pk=application.pk).update(person=person)
     for each in (before, person):
-        names = Fact.objects.filter(resume__person=each, kind=Kind.NAME).exclude(state=Fact.State.REJECTED)
-        each.name = names.order_by("resume").values_list("value", flat=True).first() or ""
-        each.save()
+        update_name(each.pk)
+        each.refresh_from_db()
     _distinguish(user, before.pk, person.pk)
     log.record(log.Action.SEPARATED, user, resume=resume.pk, people=[before.pk, person.pk])
 

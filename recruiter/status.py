@@ -39,12 +39,12 @@ def depths() -> list[Depth]:
         ("Audits and model checks", "stability", Errand.objects.all()),
     ]
     held = Q(leased=True, due_at__gt=Now())
+    figures = {
+        "waiting": Count("pk", filter=~held),
+        "running": Count("pk", filter=held),
+        "problem": Max("problem", default=""),
+    }
     return [
-        Depth(
-            work,
-            has_worker=f"{queue} worker" in alive,
-            **rows.aggregate(waiting=Count("pk", filter=~held), running=Count("pk", filter=held)),
-            problem=rows.aggregate(any=Max("problem"))["any"] or "",
-        )
+        Depth(work, has_worker=f"{queue} worker" in alive, **rows.aggregate(**figures))
         for work, queue, rows in queues
     ]

@@ -21,8 +21,6 @@ from recruiter.privacy import log
 from recruiter.privacy.actions import Action
 from recruiter.privacy.models import Event, Retention
 
-_LABELS = dict(Action.choices)
-
 
 def write(user: User | None, person: Person, output: IO[bytes]) -> None:
     """Raises OSError if the storage fails: a bundle must not look whole when it is not."""
@@ -134,10 +132,7 @@ def _events(applications: list[Application], resumes: list[Resume]) -> list[dict
             ids.update(merge.applications)
     about = Q(applications__overlap=sorted(ids)) | Q(resume__in=[each.pk for each in resumes])
     events = Event.objects.filter(about).select_related("user").defer("applications").order_by("pk")
-    return [
-        {"at": each.at, "by": each.user and _name(each.user), "action": _LABELS.get(each.action, each.action)}
-        for each in events
-    ]
+    return [{"at": each.at, "by": each.user and _name(each.user), "action": each.label} for each in events]
 
 
 def _name(user: User) -> str:

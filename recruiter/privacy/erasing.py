@@ -14,12 +14,12 @@ from django.db import connection, transaction
 from django.db.models import QuerySet
 from django.db.models.functions import Now
 
-from extraction.claims import Kind
 from recruiter import people, permissions
 from recruiter.locks import AdvisoryLock
-from recruiter.models import Application, Fact, Note, Opening, Person, Resume, Upload
+from recruiter.models import Application, Note, Opening, Person, Resume, Upload
 from recruiter.privacy import leftovers, log, mentions
 from recruiter.privacy.models import Erasure, Leftover, Retention
+from recruiter.processing import facts
 from recruiter.stability.models import AuditedResume
 
 # Applications expire all day long, and each scrub makes everyone wait for a moment.
@@ -87,9 +87,7 @@ def erase_application(application: Application) -> None:
     application.delete()
     _delete(person.resumes.filter(uploads=None), erasure)
     if person.resumes.exists():
-        names = Fact.objects.filter(resume__person=person, kind=Kind.NAME).exclude(state=Fact.State.REJECTED)
-        person.name = names.order_by("resume", "start").values_list("value", flat=True).first() or ""
-        person.save()
+        facts.update_name(person.pk)
     else:
         person.delete()
     _forget_messages()

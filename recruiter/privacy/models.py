@@ -8,8 +8,10 @@ from django.db import models
 from django.db.models.functions import Now
 
 from recruiter.models import Opening
+from recruiter.privacy.actions import Action
 
 LONGEST_PERIOD = 36_500  # days
+_LABELS = dict(Action.choices)
 
 
 class Event(models.Model):
@@ -33,6 +35,10 @@ class Event(models.Model):
 
     def __str__(self) -> str:
         return f"Event {self.pk}"
+
+    @property
+    def label(self) -> str:
+        return str(_LABELS.get(self.action, self.action))
 
 
 class Variable(models.Model):

@@ -35,7 +35,7 @@ def rebuild(resume: Resume, document: Document, checked: CrossCheck, *, is_first
         resume.facts.exclude(key__in=[each.key for each in overlay.standing]).delete()
     with connection.cursor() as cursor:
         cursor.execute(_SAVE, [json.dumps([_row(resume, each) for each in overlay.standing])])
-        cursor.execute(_NAME, [resume.person_id])
+    update_name(resume.person_id)
 
     notices = [*document.notices, *checked.notices, *map(_lost_notice, overlay.lost)]
     resume.notice_records = [to_json(notice) for notice in notices]
@@ -44,6 +44,11 @@ def rebuild(resume: Resume, document: Document, checked: CrossCheck, *, is_first
     resume.save()
 
     store(resume, document, overlay.standing)
+
+
+def update_name(person_id: int) -> None:
+    with connection.cursor() as cursor:
+        cursor.execute(_NAME, [person_id])
 
 
 def _row(resume: Resume, standing: Standing) -> dict[str, object]:

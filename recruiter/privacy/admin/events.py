@@ -12,7 +12,6 @@ from recruiter.privacy.actions import Action, Category
 from recruiter.privacy.models import Event
 
 MOST_IDS_LISTED = 5
-_LABELS = dict(Action.choices)
 _SEARCH = re.compile(r"(application|resume|person|account)?\s*(\d{1,18})", re.ASCII)
 
 
@@ -82,7 +81,7 @@ class EventAdmin(RecordAdmin):
 
     @admin.display
     def did(self, event: Event) -> str:
-        return str(_LABELS.get(event.action, event.action))
+        return event.label
 
     @admin.display
     def about(self, event: Event) -> str:
