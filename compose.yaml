@@ -9,6 +9,9 @@ x-verbatim: &verbatim
     DATABASE_URL: postgres://verbatim:${POSTGRES_PASSWORD:?set it in .env}@postgres/verbatim
     CELERY_BROKER_URL: redis://broker/0
     VERBATIM_SECRET_KEY: ${VERBATIM_SECRET_KEY:?set it in .env}
+  # For a model server that runs on the host.
+  extra_hosts:
+    - host.docker.internal:host-gateway
   volumes:
     - files:/data/files
   depends_on:
