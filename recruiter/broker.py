@@ -7,28 +7,31 @@ its worker dies, as that one does; the job's lease and the sweeper make up for i
 
 import json
 from collections.abc import Iterator
-from contextlib import contextmanager
-from queue import Empty
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from django.db import InterfaceError, OperationalError, connection
+from kombu.asynchronous import Hub
 from kombu.transport import virtual
 
 from recruiter.models import Wakeup
 
+POLL_EVERY = 0.2  # seconds
+_UNREACHABLE = (OperationalError, InterfaceError)
+
 # One statement, because every worker sends it five times a second.
 _TAKE = """
-    DELETE FROM recruiter_wakeup WHERE id = (
-        SELECT id FROM recruiter_wakeup WHERE queue = %s ORDER BY id LIMIT 1 FOR UPDATE SKIP LOCKED
-    ) RETURNING message::text"""
+    DELETE FROM recruiter_wakeup WHERE id = ANY(ARRAY(
+        SELECT id FROM recruiter_wakeup WHERE queue = ANY(%s) ORDER BY id LIMIT %s FOR UPDATE SKIP LOCKED
+    )) RETURNING queue, message::text"""
 
 
 @contextmanager
 def _reconnecting() -> Iterator[None]:
     try:
         yield
-    except (OperationalError, InterfaceError):
-        connection.close()  # so that Celery's next try opens a new one
+    except _UNREACHABLE:
+        connection.close()  # so that the next try opens a new one
         raise
 
 
@@ -37,24 +40,33 @@ class Channel(virtual.Channel):
         with _reconnecting():
             Wakeup.objects.create(queue=queue, message=message)
 
-    def _get(self, queue: str, timeout: float | None = None) -> Any:
-        with _reconnecting(), connection.cursor() as cursor:
-            cursor.execute(_TAKE, [queue])
-            if row := cursor.fetchone():
-                return json.loads(row[0])
-        raise Empty
-
     def _purge(self, queue: str) -> int:
         return Wakeup.objects.filter(queue=queue).delete()[0]
+
+    def fetch(self) -> None:
+        """Hand the worker as many messages as it has room for."""
+        room = self.qos.can_consume_max_estimate()  # None for no limit
+        if not self._active_queues or room == 0:
+            return
+        with _reconnecting(), connection.cursor() as cursor:
+            cursor.execute(_TAKE, [self._active_queues, room])
+            taken = cursor.fetchall()
+        for queue, message in taken:
+            self.connection._deliver(json.loads(message), queue)
 
 
 class Transport(virtual.Transport):
     Channel = Channel
     driver_type = driver_name = "database"
-    connection_errors = (OperationalError, InterfaceError)
-    polling_interval = 0.2
+    connection_errors = _UNREACHABLE
+    # Only with an event loop does Celery give each child its own pipes. Otherwise they share two locks,
+    # and a child that is killed while it holds one stops the others for good.
+    implements = virtual.Transport.implements.extend(asynchronous=True)
 
-    def drain_events(self, connection: Any, timeout: float | None = None, **options: Any) -> None:
-        # Celery acknowledges only between these calls, and fetches no more until it has. At its own
-        # timeout of two seconds, a busy worker would stand idle for most of the time.
-        super().drain_events(connection, timeout=self.polling_interval)
+    def register_with_event_loop(self, connection: Any, loop: Hub) -> None:
+        loop.call_repeatedly(POLL_EVERY, self._poll)
+
+    def _poll(self) -> None:
+        with suppress(*_UNREACHABLE):  # the sweeper reports that
+            for channel in self.channels:
+                channel.fetch()

@@ -46,6 +46,15 @@ def test_a_worker_killed_while_it_saves(running, tmp_path):
     assert running.count("recruiter_heartbeat WHERE name = 'read worker' AND restarts = 1 AND running") == 1
 
 
+def test_readers_killed_while_they_wait_for_work(running, tmp_path):
+    send(running, tmp_path / "before", "Idle", count=1)
+    results(running, "Idle")
+    for process in readers(running):
+        process.kill()  # as the kernel does when memory runs out
+    send(running, tmp_path / "after", "Replaced")
+    assert results(running, "Replaced") == READ_ONCE
+
+
 def test_postgres_crashing_in_the_middle_of_a_batch(running, tmp_path):
     supervisor, database = psutil.Process(running.process.pid), running.child("postgres")
     assert running.health() == 200
