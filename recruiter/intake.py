@@ -1,6 +1,8 @@
 """Files into an opening. Each one gets its line in the ledger, whatever happens to it."""
 
 import hashlib
+import math
+import time
 from collections.abc import Iterable
 from itertools import chain, count
 
@@ -17,12 +19,13 @@ from recruiter.processing import jobs
 from recruiter.unpacking import Incoming, unpack
 
 SAMPLE_OPENING = "Sample resumes (fictional)"
+WAKE_EVERY = 0.2  # seconds, while a batch is being stored
 
 
 def receive(opening: Opening, files: Iterable[Incoming], *, sent_by: User | None = None) -> Batch:
     """Each file is committed by itself, so reading starts while the rest are still being stored."""
     batch = Batch.objects.create(opening=opening, sent_by=sent_by)
-    broker_answers = True
+    wake_at = 0.0
     for position, incoming in enumerate(files):
         reason = incoming.reason
         if not reason:
@@ -32,8 +35,11 @@ def receive(opening: Opening, files: Iterable[Incoming], *, sent_by: User | None
                 reason = f"The server could not store the file ({error.strerror}). Tell an admin."
         if reason:
             Upload.objects.create(batch=batch, name=incoming.name, reason=reason)
-        # A broker that is down takes seconds to say so. After once, the rest is left to the sweeper.
-        broker_answers = broker_answers and tasks.wake_workers()
+        if time.monotonic() >= wake_at:
+            # A broker that is down takes seconds to say so. After once, the rest is left to the sweeper.
+            wake_at = time.monotonic() + WAKE_EVERY if tasks.wake_workers() else math.inf
+    if wake_at < math.inf:
+        tasks.wake_workers()
     batch.complete = True
     batch.save(update_fields=["complete"])
     return batch

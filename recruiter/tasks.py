@@ -2,7 +2,9 @@
 
 import logging
 import sys
-from collections.abc import Iterable, Iterator
+import time
+from collections import Counter
+from collections.abc import Iterator
 from datetime import timedelta
 from typing import Any
 
@@ -22,10 +24,15 @@ logger = logging.getLogger(__name__)
 
 RESEND_AFTER = timedelta(seconds=15)
 RESEND_AT_ONCE = 50
+# Seconds for which a reader takes on more work. A message for each file took a twentieth of a batch's time.
+TURN = 1
 # Seconds. Model runs are on threads, which Celery cannot stop; each call has its own timeout.
-TIME_LIMITS = {Queue.READ: settings.READ_TIMEOUT, Queue.OCR: 10 * settings.READ_TIMEOUT, Queue.MODEL: 0}
+TIME_LIMITS = {
+    Queue.READ: TURN + settings.READ_TIMEOUT,
+    Queue.OCR: 10 * settings.READ_TIMEOUT,
+    Queue.MODEL: 0,
+}
 
-# This runs twice for each file, and through the ORM it took a twentieth of a batch's time.
 _UNSENT = """
     UPDATE recruiter_job SET sent_at = statement_timestamp() WHERE id IN (
         SELECT id FROM recruiter_job WHERE sent_at IS NULL AND due_at <= statement_timestamp()
@@ -40,7 +47,7 @@ app.conf.update(
     worker_enable_remote_control=False,
     worker_hijack_root_logger=False,
     worker_max_memory_per_child=1_500_000,  # KiB
-    # Forked children crash on macOS when they open a Postgres connection (celery issue 7007).
+    # Forked children crash on macOS when they open a Postgres connection.
     worker_pool_start_method="spawn" if sys.platform == "darwin" else "fork",
     # Celery would otherwise connect to the database anew for each task.
     CELERY_DB_REUSE_MAX=10_000,
@@ -59,19 +66,28 @@ def _check_connection(**_: object) -> None:
 
 @app.task(name="work")
 def work(queue: str) -> None:
-    if attempt_next(queue):
-        wake_workers()  # for the jobs that this has added
+    turn_ends = time.monotonic() + TURN
+    if not attempt_next(queue):
+        return
+    while queue == Queue.READ:
+        if time.monotonic() >= turn_ends:
+            wake_reader()  # to go on with a new time limit
+            break
+        if not attempt_next(queue):
+            break
+    wake_workers()  # for the jobs that this has added
 
 
 def wake_workers() -> bool:
-    """Send a message for each due job that has had none. Returns whether the broker answered."""
+    """For the due jobs that have had no message. Returns whether the broker answered."""
     with connection.cursor() as cursor:
         cursor.execute(_UNSENT)
-        return _send(queue for (queue,) in cursor.fetchall())
+        unsent = Counter(Queue(queue) for (queue,) in cursor.fetchall())
+    return all(_send(queue, count) for queue, count in unsent.items())
 
 
 def wake_reader() -> None:
-    _send([Queue.READ])
+    _send(Queue.READ, 1)
 
 
 def sweep() -> None:
@@ -85,7 +101,7 @@ def sweep() -> None:
         free = waiting.filter(unanswered, pk__in=head).select_for_update(skip_locked=True).values("pk")
         with transaction.atomic():
             count = waiting.filter(pk__in=free).update(sent_at=Now())
-        if not _send([queue] * count):
+        if not _send(queue, count):
             return
 
 
@@ -99,10 +115,12 @@ def _waiting() -> Iterator[tuple[Queue, QuerySet[Any], int]]:
         yield Queue.READ, Drawing.objects.all(), RESEND_AT_ONCE
 
 
-def _send(queues: Iterable[str]) -> bool:
+def _send(queue: Queue, count: int) -> bool:
+    # A reader that is awake goes on until nothing is left.
+    messages = min(count, settings.WORKERS) if queue == Queue.READ else count
     try:
-        for queue in queues:
-            work.apply_async((queue,), queue=queue, time_limit=TIME_LIMITS[Queue(queue)], retry=False)
+        for _ in range(messages):
+            work.apply_async((queue,), queue=queue, time_limit=TIME_LIMITS[queue], retry=False)
     except BrokerError:
         logger.warning("The broker did not answer. The work waits for the sweeper.")
         return False

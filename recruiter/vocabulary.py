@@ -4,26 +4,26 @@ from collections.abc import Sequence
 from datetime import datetime
 from functools import lru_cache
 
-from django.db import transaction
-from django.db.models import Count, Max, QuerySet
+from django.db import connection, transaction
 
 from extraction import skills
 from extraction.skills import Skills, built_in, skill_key
 from recruiter.models import Skill
 
-
-def _own() -> QuerySet[Skill]:
-    return Skill.objects.exclude(origin=Skill.Origin.BUILT_IN)
+# Sent for every resume that is read, and the ORM takes longer to build it than Postgres to answer.
+_STATE = "SELECT count(*), max(changed_at) FROM recruiter_skill WHERE origin <> %s"
 
 
 def current() -> Skills:
     """One small query, and the same object for as long as nothing changes."""
-    return _load(**_own().aggregate(count=Count("pk"), changed=Max("changed_at")))
+    with connection.cursor() as cursor:
+        cursor.execute(_STATE, [Skill.Origin.BUILT_IN])
+        return _load(*cursor.fetchone())
 
 
 @lru_cache(maxsize=1)
 def _load(count: int, changed: datetime | None) -> Skills:
-    rows = list(_own()) if count else []
+    rows = list(Skill.objects.exclude(origin=Skill.Origin.BUILT_IN)) if count else []
     if not rows:
         return built_in()
     replaced = {row.key for row in rows}

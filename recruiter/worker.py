@@ -7,6 +7,7 @@ import billiard
 import django
 from celery.signals import setup_logging
 from django.db.backends.signals import connection_created
+from django.dispatch import receiver
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "recruiter.settings")
 # Celery's Django checks would load every page's code into each worker. `serve` has run them already.
@@ -19,11 +20,15 @@ from recruiter.tasks import app  # noqa: E402 - the models need Django set up
 __all__ = ["app"]
 
 
-@connection_created.connect
-def _commit_without_waiting(connection: Any, **_: object) -> None:
-    """If Postgres crashes and loses a result, it also loses the deletion of the job, which is done again."""
+@receiver(connection_created)
+def _write_cheaply(connection: Any, **_: object) -> None:
     with connection.cursor() as cursor:
+        # If Postgres crashes and loses a result, it also loses the deletion of the job, which is done again.
         cursor.execute("SET synchronous_commit = off")
+        # Several times as quick as the default on a parse, but not every build of Postgres has it.
+        cursor.execute("""
+            SELECT set_config(name, 'lz4', false) FROM pg_settings
+            WHERE name = 'default_toast_compression' AND 'lz4' = ANY(enumvals)""")
 
 
 @setup_logging.connect

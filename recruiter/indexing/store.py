@@ -21,9 +21,9 @@ def store(resume: Resume, document: Document, facts: Iterable[Stated]) -> None:
     """The caller holds the lock on `resume`."""
     digest = Digest.of(facts, resume.entries, document)
     words = stored_words(document.text, digest)
-    lexemes = Func(
-        Value(_lexemes(words.split())), function="array_to_tsvector", output_field=SearchVectorField()
-    )
+    # As one string, because psycopg quotes the items of a list one by one, in Python.
+    listed = Func(Value("\n".join(_lexemes(words.split()))), Value("\n"), function="string_to_array")
+    lexemes = Func(listed, function="array_to_tsvector", output_field=SearchVectorField())
     IndexedResume.objects.bulk_create(
         [IndexedResume(resume=resume, words=words, lexemes=lexemes, digest_record=digest.record())],
         update_conflicts=True,

@@ -178,6 +178,22 @@ def test_the_sweeper_sends_again_for_lost_messages_and_dead_workers_only(opening
     assert Wakeup.objects.count() == 2
 
 
+def test_one_message_keeps_a_reader_going_until_nothing_is_left(opening, settings):
+    settings.WORKERS = 2
+    send(opening, {f"{number}.pdf": b"%d" % number for number in range(5)})
+    Wakeup.objects.all().delete()
+    Job.objects.update(sent_at=None)
+    tasks.wake_workers()
+    assert Wakeup.objects.count() == 2
+
+    with patch.object(tasks, "TURN", 0):
+        tasks.work(Queue.READ)
+    assert (Job.objects.count(), Wakeup.objects.count()) == (4, 3)
+    with patch.object(tasks, "TURN", 3600):
+        tasks.work(Queue.READ)
+    assert (Job.objects.count(), Wakeup.objects.count()) == (0, 3)
+
+
 def test_a_broker_that_is_down_is_asked_once_and_loses_no_file(opening):
     with patch.object(tasks.work, "apply_async", side_effect=OperationalError) as publish:
         batch = send(opening, {"a.pdf": b"1", "b.pdf": b"2", "c.pdf": b"3"})

@@ -36,6 +36,14 @@ def test_import_and_export_from_a_second_shell_give_what_extract_gives(running, 
     assert "empty" in refused["reason"]
 
 
+def test_workers_compress_with_lz4_where_postgres_has_it(running, tmp_path):
+    folder = folder_of_resumes(tmp_path / "inbox", ["Ola Berg"])
+    running.manage("import_resumes", "--opening", "Lz4", "--wait", folder)
+    offered = running.sql("SELECT enumvals FROM pg_settings WHERE name = 'default_toast_compression'")[0][0]
+    used = running.sql("SELECT DISTINCT pg_column_compression(document_record) FROM recruiter_parse")
+    assert used == [("lz4" if "lz4" in offered else "pglz",)]
+
+
 def test_mistakes_on_the_command_line_are_named(running, tmp_path):
     assert (
         "No such file or folder" in running.manage("import_resumes", "--opening", "A", tmp_path / "x").stderr

@@ -47,11 +47,11 @@ def test_a_worker_killed_while_it_saves(running, tmp_path):
 
 
 def test_readers_killed_while_they_wait_for_work(running, tmp_path):
-    send(running, tmp_path / "before", "Idle", count=1)
+    send(running, tmp_path, "Idle", count=1)
     results(running, "Idle")
     for process in readers(running):
         process.kill()  # as the kernel does when memory runs out
-    send(running, tmp_path / "after", "Replaced")
+    send(running, tmp_path, "Replaced")
     assert results(running, "Replaced") == READ_ONCE
 
 
