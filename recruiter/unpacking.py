@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import IO
 
-from extraction.reading.sniff import MAX_FILE_SIZE, has_huge_directory, sniff
+from extraction.reading.sniff import MAX_FILE_SIZE, ZIP_SIGNATURES, has_huge_directory, sniff_zip
 from recruiter.emails import DamagedEmail, is_email, read_email
 from recruiter.zip_names import member_names
 
@@ -60,8 +60,9 @@ def label(name: str) -> str:
 def _unpack(name: str, file: IO[bytes], allowance: _Allowance, depth: int) -> Iterator[Incoming]:
     data = file.read(MAX_FILE_SIZE + 1)
     too_large = len(data) > MAX_FILE_SIZE
-    if sniff(data) == "zip" and not (too_large and depth):
-        yield from _unzip(name, file if too_large else io.BytesIO(data), allowance, depth + 1)
+    whole = file if too_large else io.BytesIO(data)
+    if data.startswith(ZIP_SIGNATURES) and not (too_large and depth) and sniff_zip(whole) == "zip":
+        yield from _unzip(name, whole, allowance, depth + 1)
     elif too_large:
         yield Incoming(name, reason=f"The file is larger than {MAX_FILE_SIZE // MB} MB. Send a smaller copy.")
     elif not data:

@@ -8,6 +8,7 @@ import zlib
 from typing import IO
 
 MAX_FILE_SIZE = 50 * 2**20
+ZIP_SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06")
 _LONGEST_DIRECTORY = 10 * 2**20  # of a ZIP: a kilobyte for each of 10,000 files
 _SIGNATURES = {
     b"\x89PNG\r\n\x1a\n": "png",
@@ -65,8 +66,8 @@ def sniff(data: bytes) -> str:
     for signature, name in _SIGNATURES.items():
         if data.startswith(signature):
             return name
-    if data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
-        return _sniff_zip(data)
+    if data.startswith(ZIP_SIGNATURES):
+        return sniff_zip(io.BytesIO(data))
     if data.startswith(_OLE):
         found = (name for stream, name in _OLE_STREAMS.items() if stream.encode("utf-16-le") in data)
         return next(found, "doc")
@@ -105,19 +106,22 @@ def has_huge_directory(archive: IO[bytes]) -> bool:
     return int.from_bytes(size, "little") > _LONGEST_DIRECTORY
 
 
-def _sniff_zip(data: bytes) -> str:
-    if has_huge_directory(io.BytesIO(data)):
+def sniff_zip(file: IO[bytes]) -> str:
+    """Takes the whole file: the start of a ZIP of uncompressed documents reads as one of them."""
+    if has_huge_directory(file):
         return "zip"
     try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        with zipfile.ZipFile(file) as archive:
             names = archive.namelist()
             # Python expands bzip2 and LZMA without a bound, however little is asked for.
             if "mimetype" in names and archive.getinfo("mimetype").compress_type <= zipfile.ZIP_DEFLATED:
                 with archive.open("mimetype") as member:
                     return _by_media_type(member.read(100)) or "zip"
-    except (zipfile.BadZipFile, zlib.error, RuntimeError, ValueError, EOFError):
+    except (zipfile.BadZipFile, zlib.error, RuntimeError, ValueError, EOFError, OSError):
         # A cut-off archive has lost its directory, but its first member still says what it was.
-        return "docx" if b"[Content_Types].xml" in data[:100] else _by_media_type(data[:200]) or "zip"
+        file.seek(0)
+        head = file.read(200)
+        return "docx" if b"[Content_Types].xml" in head[:100] else _by_media_type(head) or "zip"
     found = (name for pattern, name in _ZIP_MEMBERS.items() if any(map(pattern.fullmatch, names)))
     return next(found, "zip")
 

@@ -59,9 +59,9 @@ def folder_of_resumes(folder, names):
     return folder
 
 
-def zip_of(members):
+def zip_of(members, compression=zipfile.ZIP_DEFLATED):
     output = io.BytesIO()
-    with zipfile.ZipFile(output, "w", zipfile.ZIP_DEFLATED) as archive:
+    with zipfile.ZipFile(output, "w", compression) as archive:
         for name, data in members.items():
             archive.writestr(name, data)
     return output.getvalue()

@@ -3,6 +3,7 @@ import struct
 import threading
 import zipfile
 import zlib
+from zipfile import ZIP_STORED
 
 import pytest
 from django.core.files.storage import default_storage
@@ -163,6 +164,13 @@ def test_a_zip_may_be_larger_than_a_single_file(opening, monkeypatch):
     monkeypatch.setattr(unpacking, "MAX_FILE_SIZE", 100)
     batch = send(opening, {"a.zip": zip_of({"a": b"1", "b": b"2", "c": b"3"})})
     assert list(outcomes(batch).values()) == ["waiting"] * 3
+
+
+def test_a_large_zip_of_uncompressed_documents_is_not_taken_for_one_of_them(opening, monkeypatch):
+    documents = {f"{number}.docx": zip_of({"word/document.xml": b"%d" % number}) for number in range(9)}
+    monkeypatch.setattr(unpacking, "MAX_FILE_SIZE", 500)
+    batch = send(opening, {"all.zip": zip_of(documents, ZIP_STORED)})
+    assert list(outcomes(batch).values()) == ["waiting"] * 9
 
 
 def test_a_file_that_cannot_be_stored_is_refused_and_leaves_no_half_record(opening, settings):
