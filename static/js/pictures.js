@@ -1,16 +1,21 @@
-// A page that is not drawn yet answers 503. Say so, and ask again until it is there.
+// A page that is not drawn yet answers 503. Say so, and ask again until it is there or has been given up.
 
 const AGAIN_AFTER = 1500;
 const MOST_TRIES = 200;
 
-function askAgain(picture) {
-  const tries = Number(picture.dataset.tries ?? 0) + 1;
-  picture.dataset.tries = tries;
-  picture.closest(".paper")?.classList.add("undrawn");
-  if (tries > MOST_TRIES) return;
+async function askAgain(picture) {
+  const paper = picture.closest(".paper");
   const name = picture.hasAttribute("src") ? "src" : "href";
-  const address = picture.getAttribute(name).split("?")[0];
-  setTimeout(() => picture.isConnected && picture.setAttribute(name, `${address}?try=${tries}`), AGAIN_AFTER);
+  const [address, askedBefore] = picture.getAttribute(name).split("?");
+  paper?.classList.add("undrawn");
+  for (let tries = 0; !askedBefore && tries < MOST_TRIES && picture.isConnected; tries++) {
+    await new Promise((resolve) => setTimeout(resolve, AGAIN_AFTER));
+    // A picture's own error does not tell the status.
+    const response = await fetch(address, { method: "HEAD" }).catch(() => null);
+    if (response?.ok) return picture.setAttribute(name, `${address}?drawn`);
+    if (response?.status < 500) break;
+  }
+  paper?.classList.add("given-up");
 }
 
 const PICTURES = ".paper img, .crop image";

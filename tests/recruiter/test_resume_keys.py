@@ -93,3 +93,14 @@ def test_a_page_that_is_not_drawn_yet_says_so_and_then_appears(browser_for, recr
     work_off()
     expect(page.locator(".undrawn")).to_have_count(0)
     assert page.get_by_alt_text("Page 1").evaluate("picture => picture.naturalWidth") > 1000
+
+
+def test_a_page_that_was_given_up_says_so(browser_for, recruiter, resume, monkeypatch):
+    monkeypatch.setattr("recruiter.pictures.PATIENCE", 0)
+    default_storage.delete(resume.picture_path(1))
+    page = browser_for(recruiter)
+    # A real 404 would be an error in the console, which fails every browser test.
+    page.add_init_script("window.fetch = async () => new Response(null, { status: 404 })")
+    page.goto(resume.uploads.get().get_absolute_url())
+    said = page.locator(".given-up").evaluate("paper => getComputedStyle(paper, '::before').content")
+    assert "could not be drawn" in said
