@@ -48,7 +48,9 @@ def back_up(path: Path) -> Contents:
         draft.touch(mode=0o600)
         with zipfile.ZipFile(draft, "w") as archive:
             resumes, migrations = _dump(archive)
-            missing = [resume.pk for resume in resumes if not _add_files(archive, resume)]
+            unsaved = [resume.pk for resume in resumes if not _add_files(archive, resume)]
+            # One that was erased meanwhile is no fault of the storage.
+            missing = sorted(Resume.objects.filter(pk__in=unsaved).values_list("pk", flat=True))
             manifest = {
                 "format": FORMAT,
                 "made_at": timezone.now().isoformat(),

@@ -57,6 +57,7 @@ class Channel(virtual.Channel):
 
 class Transport(virtual.Transport):
     Channel = Channel
+    channels: list[Any]
     driver_type = driver_name = "database"
     connection_errors = _UNREACHABLE
     # Only with an event loop does Celery give each child its own pipes. Otherwise they share two locks,

@@ -136,7 +136,12 @@ def merge(user: User, one: int, other: int) -> Person:
     kept, going = both
     theirs = {each.opening_id: each for each in kept.applications.select_for_update()}
     applications = list(going.applications.select_for_update())
-    _require_recruiter(user, {each.opening_id for each in applications if each.opening_id in theirs})
+    name = kept.name or going.name
+    renamed = Application.objects.filter(
+        person__in=[each for each in both if each.name.lower() != name.lower()]
+    )
+    combined = {each.opening_id for each in applications if each.opening_id in theirs}
+    _require_recruiter(user, combined.union(renamed.values_list("opening", flat=True)))
     merged = [each.pk for each in (*theirs.values(), *applications)]
     log.record(log.Action.MERGED, user, applications=merged, people=[kept.pk, going.pk])
     for application in applications:
@@ -147,7 +152,7 @@ def merge(user: User, one: int, other: int) -> Person:
     for distinction in Distinction.objects.filter(Q(first=going) | Q(second=going)):
         for third in {distinction.first_id, distinction.second_id} - {kept.pk, going.pk}:
             _distinguish(distinction.decided_by, kept.pk, third)
-    kept.name = kept.name or going.name
+    kept.name = name
     kept.save()
     going.delete()
     return kept
@@ -179,7 +184,10 @@ def separate(user: User, resume: Resume) -> None:
         update_name(each.pk)
         each.refresh_from_db()
     _distinguish(user, before.pk, person.pk)
-    log.record(log.Action.SEPARATED, user, resume=resume.pk, people=[before.pk, person.pk])
+    parted = [each.pk for each in (*applications, *person.applications.all())]
+    log.record(
+        log.Action.SEPARATED, user, applications=parted, resume=resume.pk, people=[before.pk, person.pk]
+    )
 
 
 def _combine(kept: Application, going: Application) -> None:

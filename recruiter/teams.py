@@ -23,18 +23,35 @@ def create_opening(user: User, name: str) -> Opening:
 
 
 @transaction.atomic
-def set_role(opening: Opening, user: User, role: Role) -> None:
+def opening_named(user: User | None, name: str) -> Opening:
+    """For an admin or a command. A new one has no team."""
+    opening, is_new = Opening.objects.get_or_create(name=name, defaults={"created_by": user})
+    if is_new:
+        log.record(log.Action.CHANGED_OPENING, user, opening=opening.pk, change="added")
+    return opening
+
+
+@transaction.atomic
+def set_role(opening: Opening, user: User, role: Role, *, by: User | None = None) -> None:
     if role != Role.RECRUITER:
         _keep_a_recruiter(opening, user)
+    if opening.memberships.filter(user=user, role=role).exists():
+        return
     membership, _ = Membership.objects.update_or_create(opening=opening, user=user, defaults={"role": role})
+    log_role(opening.pk, user.pk, role, by=by)
     if role == Role.RECRUITER:
         membership.shares.all().delete()
 
 
 @transaction.atomic
-def remove(opening: Opening, user: User) -> None:
+def remove(opening: Opening, user: User, *, by: User | None = None) -> None:
     _keep_a_recruiter(opening, user)
     opening.memberships.filter(user=user).delete()
+    log_role(opening.pk, user.pk, None, by=by)
+
+
+def log_role(opening: int, account: int, role: str | None, *, by: User | None) -> None:
+    log.record(log.Action.CHANGED_TEAM, by, opening=opening, account=account, role=role or "none")
 
 
 def managers(opening: Opening) -> QuerySet[Membership]:

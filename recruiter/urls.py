@@ -54,6 +54,7 @@ urlpatterns = [
     path("unshare/", shares.unshare, name="unshare"),
     path("batches/<int:batch_id>/", uploads.batch, name="batch"),
     path("uploads/<int:upload_id>/retry/", uploads.retry, name="retry"),
+    path("uploads/<int:upload_id>/erase/", privacy.erase_line, name="erase-line"),
     path("uploads/<int:upload_id>/original", files.original, name="original"),
     path("resumes/<int:resume_id>/changes/", resumes.changes, name="resume-changes"),
     path("resumes/<int:resume_id>/pages/<int:page>.webp", files.picture, name="picture"),

@@ -14,7 +14,7 @@ from django.shortcuts import get_object_or_404, render
 from django.urls import URLPattern, path, reverse
 from django.utils.html import format_html
 
-from recruiter import permissions, reset_links
+from recruiter import permissions, reset_links, teams
 from recruiter.admin.base import LogsChanges
 from recruiter.models import Membership
 from recruiter.privacy import log
@@ -64,8 +64,8 @@ class AccountAdmin(LogsChanges, UserAdmin):  # type: ignore[type-arg]
 
     @admin.display
     def access(self, user: User) -> str:
-        teams = (f"{each.opening} ({each.get_role_display().lower()})" for each in user.memberships.all())
-        return "Admin" if user.is_staff else ", ".join(teams) or "No team yet"
+        roles = (f"{each.opening} ({each.get_role_display().lower()})" for each in user.memberships.all())
+        return "Admin" if user.is_staff else ", ".join(roles) or "No team yet"
 
     def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
         # Nobody can lock themselves out, so one admin always remains.
@@ -94,9 +94,15 @@ class AccountAdmin(LogsChanges, UserAdmin):  # type: ignore[type-arg]
         log.record(log.Action.CHANGED_ACCOUNT, permissions.user_of(request), **details)
 
     def save_formset(self, request: HttpRequest, form: Any, formset: Any, change: bool) -> None:
+        roles = form.instance.memberships.values_list("opening", "role")
+        before = dict(roles.all())
         # Shares were made for one opening and one role, and must not follow a membership to another.
         for membership in formset.save():
             membership.shares.all().delete()
+        after = dict(roles.all())
+        for opening in sorted(before | after):
+            if before.get(opening) != after.get(opening):
+                teams.log_role(opening, form.instance.pk, after.get(opening), by=permissions.user_of(request))
 
     def has_module_permission(self, request: HttpRequest) -> bool:
         return permissions.is_admin(request.user)

@@ -5,16 +5,15 @@ from typing import Any
 from django import forms
 from django.conf import settings
 from django.contrib import admin
-from django.contrib.auth.models import User
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from recruiter import intake, ledger, permissions
+from recruiter import intake, ledger, permissions, teams
 from recruiter.admin.base import RecordAdmin, found
 from recruiter.display.progress import ledger_context
 from recruiter.forms import UploadForm
-from recruiter.models import Batch, Opening
+from recruiter.models import Batch
 from recruiter.privacy import log
 
 
@@ -22,10 +21,6 @@ class BulkUploadForm(UploadForm):
     opening = forms.CharField(
         max_length=200, widget=forms.TextInput({"list": "openings", "autocomplete": "off"})
     )
-
-    def chosen_opening(self, user: User) -> Opening:
-        name = self.cleaned_data["opening"]
-        return permissions.openings(user).get_or_create(name=name, defaults={"created_by": user})[0]
 
 
 class BatchAdmin(RecordAdmin):
@@ -47,9 +42,8 @@ class BatchAdmin(RecordAdmin):
         user = permissions.user_of(request)
         form = BulkUploadForm(request.POST, request.FILES) if request.method == "POST" else BulkUploadForm()
         if form.is_valid():
-            batch = intake.receive_uploaded(
-                form.chosen_opening(user), form.cleaned_data["resumes"], sent_by=user
-            )
+            opening = teams.opening_named(user, form.cleaned_data["opening"])
+            batch = intake.receive_uploaded(opening, form.cleaned_data["resumes"], sent_by=user)
             return redirect("admin:recruiter_batch_change", batch.pk)
         context = {
             "title": "Bulk upload",

@@ -12,6 +12,7 @@ def require_running() -> None:
         if settings.PRIVATE_DATABASE:
             raise CommandError(
                 f"Verbatim is not running on the data folder {settings.DATA_FOLDER.path}. "
-                "Start it with `make run`, with the same VERBATIM_DATA_DIR and as the same user."
+                "Start it with `make run` or `verbatim serve`, as the same user and with the same "
+                "VERBATIM_DATA_DIR."
             ) from error
         raise CommandError(f"The database at DATABASE_URL does not answer: {error}") from error

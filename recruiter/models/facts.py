@@ -13,7 +13,10 @@ from recruiter.models.resumes import Resume
 
 
 class Decision(models.Model):
-    """Only ever appended. It points at text by anchors, not at a fact, so it outlives the extraction."""
+    """It points at text by anchors, not at a fact, so it outlives the extraction.
+
+    Only ever appended, except that erasing someone else takes their name out of `note`.
+    """
 
     class Action(models.TextChoices):
         REPORT = "report", "Reported"

@@ -33,12 +33,14 @@ class Action(models.TextChoices):
     WROTE_NOTE = "decision.note", "Wrote a note"
     DELETED_NOTE = "decision.note-deleted", "Deleted a note"
     ERASED = "decision.erasure", "Erased a person"
+    ERASED_LINE = "decision.line-erased", "Erased the name of a refused file"
     EXPIRED = "decision.expiry", "Erased an expired application"
 
     EXPORTED = "export.opening", "Exported applicants"
     DOWNLOADED = "export.original", "Downloaded an original"
     BUNDLED = "export.bundle", "Exported a person's data"
     STARTED_AUDIT = "export.audit", "Started a placebo audit"
+    RESUMED_AUDIT = "export.audit-resumed", "Resumed a placebo audit"
     BACKED_UP = "export.backup", "Made a backup"
 
     LOGGED_IN = "login.in", "Logged in"

@@ -17,6 +17,7 @@ from extraction.output import Json, fact_json
 from recruiter.display import kinds
 from recruiter.export.table import document_extension
 from recruiter.models import Application, Extraction, Person, Resume
+from recruiter.models.accounts import name_of
 from recruiter.privacy import log
 from recruiter.privacy.actions import Action
 from recruiter.privacy.models import Event, Retention
@@ -65,15 +66,15 @@ def _application(application: Application) -> Json:
             for each in application.uploads.select_related("batch")
         ],
         "stage_changes": [
-            {"at": each.changed_at, "by": _name(each.changed_by), "stage": each.get_after_display()}
+            {"at": each.changed_at, "by": name_of(each.changed_by), "stage": each.get_after_display()}
             for each in application.stage_changes.select_related("changed_by").order_by("pk")
         ],
         "notes": [
-            {"at": each.written_at, "by": _name(each.written_by), "text": each.text}
+            {"at": each.written_at, "by": name_of(each.written_by), "text": each.text}
             for each in application.notes.select_related("written_by").order_by("pk")
         ],
         "shares": [
-            {"at": each.shared_at, "with": _name(each.manager.user)}
+            {"at": each.shared_at, "with": name_of(each.manager.user)}
             for each in application.shares.select_related("manager__user").order_by("pk")
         ],
     }
@@ -96,7 +97,7 @@ def _file(resume: Resume, original: str | None) -> Json:
         "decisions": [
             {
                 "at": each.decided_at,
-                "by": _name(each.decided_by),
+                "by": name_of(each.decided_by),
                 "action": each.get_action_display(),
                 "value": each.value,
                 "note": each.note,
@@ -132,8 +133,4 @@ def _events(applications: list[Application], resumes: list[Resume]) -> list[dict
             ids.update(merge.applications)
     about = Q(applications__overlap=sorted(ids)) | Q(resume__in=[each.pk for each in resumes])
     events = Event.objects.filter(about).select_related("user").defer("applications").order_by("pk")
-    return [{"at": each.at, "by": each.user and _name(each.user), "action": each.label} for each in events]
-
-
-def _name(user: User) -> str:
-    return user.get_full_name() or user.username
+    return [{"at": each.at, "by": each.user and name_of(each.user), "action": each.label} for each in events]

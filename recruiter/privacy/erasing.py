@@ -16,7 +16,7 @@ from django.db.models.functions import Now
 
 from recruiter import people, permissions
 from recruiter.locks import AdvisoryLock
-from recruiter.models import Application, Note, Opening, Person, Resume, Upload
+from recruiter.models import Application, Decision, Note, Opening, Person, Resume, Upload
 from recruiter.privacy import leftovers, log, mentions
 from recruiter.privacy.models import Erasure, Leftover, Retention
 from recruiter.processing import facts
@@ -65,6 +65,7 @@ def erase(user: User | None, person_ids: Collection[int], *, shown: Collection[i
 
     found = mentions_of(user, person_ids)
     Note.objects.bulk_update(found.notes, ["text"])
+    Decision.objects.bulk_update(found.decisions, ["note"])
     Upload.objects.bulk_update(found.uploads, ["name", "email"])
     _empty(Upload.objects.filter(pk__in=[each.pk for each in found.unstored]))
     for person in Person.objects.filter(pk__in=person_ids):
@@ -91,6 +92,21 @@ def erase_application(application: Application) -> None:
     else:
         person.delete()
     _forget_messages()
+
+
+@transaction.atomic
+def erase_line(user: User, upload: Upload) -> None:
+    """Of a file that was never stored. Its name is all that is kept of the sender, who has no page."""
+    opening = upload.batch.opening
+    if any(
+        Retention.objects.filter(opening=opening).select_for_update().values_list("legal_hold", flat=True)
+    ):
+        raise ErasureError(f"“{opening}” is under a legal hold, so its ledger cannot be changed.")
+    if upload.resume_id:
+        raise ErasureError("This file was stored. Erase its applicant instead.")
+    if _empty(Upload.objects.filter(pk=upload.pk).exclude(name="")):
+        log.record(log.Action.ERASED_LINE, user, opening=opening.pk, batch=upload.batch_id)
+        Erasure.objects.create(erased_by=user, scrub_due_at=Now())
 
 
 def erase_unstored(opening: Opening, uploads: QuerySet[Upload]) -> None:

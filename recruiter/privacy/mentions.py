@@ -1,24 +1,25 @@
 """Where a person appears in rows that are not their own, which deleting the person would leave behind."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 
 from django.db.models import Q, QuerySet
 
 from extraction.claims import Kind
-from recruiter.models import Application, Fact, Note, Opening, Person, Upload
+from recruiter.models import Application, Decision, Fact, Note, Opening, Person, Upload
 from recruiter.privacy.names import ERASED, Names
 
 
 @dataclass
 class Mentions:
-    """The rows in `uploads` and `notes` are changed to what they will say, and not yet saved."""
+    """The rows in `uploads`, `notes` and `decisions` are changed to what they will say, and not yet saved."""
 
     unstored: list[Upload] = field(default_factory=list)  # the person's own files, refused at the door
     uploads: list[Upload] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
-    # Applicants who have the name, or a file with it. They may be the same person.
+    decisions: list[Decision] = field(default_factory=list)  # for what was written with a report
+    # Applicants who have the name, or a file or an email with it. They may be the same person.
     alike: dict[int, str] = field(default_factory=dict)
 
 
@@ -35,6 +36,9 @@ def find(people: Collection[int], within: QuerySet[Opening]) -> Mentions:
     attached = _beside(own)
     found.unstored = list(uploads.filter(attached, resume=None)) if attached else []
     suspects = uploads.filter(search.hinted("name") | search.hinted("email") | Q(email__in=emails))
+    # A letter or a certificate may be the person's. A resume with a name of its own is somebody else's.
+    entries = Fact.objects.filter(resume__in=suspects.values("resume")).exclude(entry="")
+    strangers = set(entries.exclude(resume__person__name="").values_list("resume__person", flat=True))
     for upload in suspects.select_related("batch", "application"):
         opening, before = upload.batch.opening_id, (upload.name, upload.email)
         label = search.in_label(opening).sub(ERASED, upload.name)
@@ -42,22 +46,42 @@ def find(people: Collection[int], within: QuerySet[Opening]) -> Mentions:
             if label != upload.name and upload not in found.unstored:
                 found.unstored.append(upload)
             continue
-        if upload.application.person_id not in namesakes:
+        owner = upload.application.person_id
+        if owner not in namesakes:
             if label != upload.name:
-                found.alike[upload.application.person_id] = "A file has their name"
+                found.alike[owner] = "A file has their name"
             upload.name, upload.email = label, search.in_prose(opening).sub(ERASED, upload.email)
         if before[1] in emails:
             # An email that brought both people's files is about the erased one in ways that no pattern finds.
             upload.email = ""
+        if upload.email != before[1] and owner not in strangers:
+            reason = "Attached to the same email" if before[1] in emails else "Its email has their name"
+            found.alike.setdefault(owner, reason)
         if (upload.name, upload.email) != before:
             found.uploads.append(upload)
 
-    notes = Note.objects.filter(search.hinted("text"), application__in=others.exclude(person__in=namesakes))
+    not_namesakes = others.exclude(person__in=namesakes)
+    found.notes = list(_in_notes(search, not_namesakes))
+    found.decisions = list(_in_decisions(search, not_namesakes))
+    return found
+
+
+def _in_notes(search: "_Search", among: QuerySet[Application]) -> Iterator[Note]:
+    notes = Note.objects.filter(search.hinted("text"), application__in=among)
     for note in notes.select_related("application__person"):
         note.text, changes = search.in_prose(note.application.opening_id).subn(ERASED, note.text)
         if changes:
-            found.notes.append(note)
-    return found
+            yield note
+
+
+def _in_decisions(search: "_Search", among: QuerySet[Application]) -> Iterator[Decision]:
+    decisions = Decision.objects.filter(search.hinted("note"), resume__person__in=among.values("person"))
+    for decision in decisions.select_related("resume__person"):
+        before = decision.note
+        for opening in among.filter(person=decision.resume.person_id).values_list("opening", flat=True):
+            decision.note = search.in_prose(opening).sub(ERASED, decision.note)
+        if decision.note != before:
+            yield decision
 
 
 class _Search:

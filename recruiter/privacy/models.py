@@ -73,7 +73,7 @@ class Erasure(models.Model):
 
     at = models.DateTimeField("time", db_default=Now())
     erased_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
-    person = models.BigIntegerField(null=True)  # None for expired lines of files that were never stored
+    person = models.BigIntegerField(null=True)  # None for the lines of files that were never stored
     expired_in = models.ForeignKey(Opening, models.PROTECT, null=True, related_name="+")  # None on request
     scrub_due_at = models.DateTimeField(null=True, db_index=True)  # None once the database is scrubbed
     scrub_problem = models.TextField(blank=True)

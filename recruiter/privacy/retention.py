@@ -10,16 +10,20 @@ from django.db.models.functions import Now
 
 from recruiter.models import Application, Opening, StageChange, Upload
 from recruiter.privacy import erasing, log
-from recruiter.privacy.models import Retention
+from recruiter.privacy.models import Event, Retention
 
 LOOK_EVERY = timedelta(minutes=10)
 AT_ONCE = 25
+AFTER_A_RESTORE = timedelta(days=1)
 
 
 def expired(opening: Opening, days: int) -> QuerySet[Application]:
     """The period starts again with each file and each change of stage."""
     cutoff = Now() - timedelta(days=days)
+    # And with a separation, which takes from one side the files or stages that kept it.
+    separations = Event.objects.filter(action=log.Action.SEPARATED, at__gte=cutoff)
     return opening.applications.filter(
+        ~Exists(separations.filter(applications__contains=[OuterRef("pk")])),
         ~Exists(Upload.objects.filter(application=OuterRef("pk"), batch__sent_at__gte=cutoff)),
         ~Exists(StageChange.objects.filter(application=OuterRef("pk"), changed_at__gte=cutoff)),
         received_at__lt=cutoff,
@@ -31,6 +35,12 @@ def change(user: User, opening: Opening, *, days: int | None, legal_hold: bool) 
     settings = {"days": days, "legal_hold": legal_hold, "due_at": Now()}
     Retention.objects.update_or_create(opening=opening, defaults=settings)
     log.record(log.Action.CHANGED_RETENTION, user, opening=opening.pk, days=days, legal_hold=legal_hold)
+
+
+def put_off() -> int:
+    """A backup knows nothing of later holds and stages. Returns how many applications would have expired."""
+    Retention.objects.update(due_at=Now() + AFTER_A_RESTORE)
+    return sum(expired(each.opening, each.days).count() for each in _in_force() if each.days)
 
 
 def expire_some(deadline: float) -> None:

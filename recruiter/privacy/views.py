@@ -1,20 +1,21 @@
-"""The page on which a person's data is exported or erased."""
+"""Exporting and erasing a person's data."""
 
 from tempfile import SpooledTemporaryFile
 from typing import Any
 
 from django.contrib import messages
-from django.contrib.auth.models import User
 from django.http import FileResponse, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
 
 from recruiter import permissions
 from recruiter.models import Application, Note, Person, Upload
 from recruiter.privacy import bundle, erasing, log
 from recruiter.privacy.models import Leftover
 from recruiter.views.access import recruiting_for
+from recruiter.views.errors import storage_failed
 from recruiter.views.exports import MOST_IN_MEMORY
-from recruiter.views.selection import posted_ids
+from recruiter.views.selection import answer, posted_ids
 
 
 def personal_data(request: HttpRequest, application_id: int) -> HttpResponse:
@@ -22,10 +23,10 @@ def personal_data(request: HttpRequest, application_id: int) -> HttpResponse:
     person = application.person
     if not permissions.recruits_all_of(user, [person.pk]):
         return _for_an_admin(request)
-    alike, problem = erasing.alike(user, [person.pk]), ""
+    (chosen, alike), problem = _chosen(request, person), ""
     if request.method == "POST":
         try:
-            chosen = _chosen(request, person, alike)
+            _require_answers(request, alike)
             erasing.erase(user, chosen, shown=posted_ids(request, "resume"))
         except erasing.ErasureError as error:
             problem = str(error)
@@ -33,7 +34,7 @@ def personal_data(request: HttpRequest, application_id: int) -> HttpResponse:
             _say_erased(request, chosen)
             return redirect(application.opening)
     log.record(log.Action.VIEWED_PERSON, user, applications=[application.pk], person=person.pk)
-    context = _context(user, person, alike) | {"application": application, "problem": problem}
+    context = _context(request, person, alike) | {"application": application, "problem": problem}
     return render(request, "privacy/personal_data.html", context, status=409 if problem else 200)
 
 
@@ -46,13 +47,21 @@ def download(request: HttpRequest, application_id: int) -> HttpResponseBase:
         bundle.write(user, person, output)
     except OSError as error:
         output.close()
-        message = f"The storage failed: {error.strerror}. Try again, or tell an admin."
-        return render(
-            request, "error.html", {"title": "Nothing was exported", "message": message}, status=503
-        )
+        return storage_failed(error)
     output.seek(0)
     name = f"Personal data {person.pk}.zip"
     return FileResponse(output, content_type="application/zip", as_attachment=True, filename=name)
+
+
+@require_POST
+def erase_line(request: HttpRequest, upload_id: int) -> HttpResponse:
+    user = permissions.user_of(request)
+    upload = get_object_or_404(Upload.objects.filter(batch__in=permissions.batches(user)), pk=upload_id)
+    try:
+        erasing.erase_line(user, upload)
+    except erasing.ErasureError as error:
+        return answer(request, str(error), refused=True)
+    return answer(request, "The file’s name was erased.")
 
 
 def _application(request: HttpRequest, application_id: int) -> Application:
@@ -68,13 +77,26 @@ def _for_an_admin(request: HttpRequest) -> HttpResponse:
     return render(request, "error.html", context, status=403)
 
 
-def _chosen(request: HttpRequest, person: Person, alike: dict[int, str]) -> set[int]:
-    answers = {pk: request.POST.get(f"person-{pk}") for pk in alike}
-    if not set(answers.values()) <= {"same", "different"}:
+def _chosen(request: HttpRequest, person: Person) -> tuple[set[int], dict[int, str]]:
+    """Who is to be erased, and who to ask about. A second resume may bring its own covering letter."""
+    chosen: set[int] = set()
+    added, alike = {person.pk}, dict[int, str]()
+    while added:
+        chosen |= added
+        alike = erasing.alike(permissions.user_of(request), chosen) | alike
+        added = {pk for pk in alike if _answer(request, pk) == "same"} - chosen
+    return chosen, dict(sorted(alike.items()))
+
+
+def _answer(request: HttpRequest, person_id: int) -> str:
+    return request.POST.get(f"person-{person_id}", "")
+
+
+def _require_answers(request: HttpRequest, alike: dict[int, str]) -> None:
+    if any(_answer(request, pk) not in ("same", "different") for pk in alike):
         raise erasing.ErasureError("Say for each of the other applicants whether it is the same person.")
     if "sure" not in request.POST:
         raise erasing.ErasureError("Tick the box to confirm that this cannot be undone.")
-    return {person.pk} | {pk for pk, answer in answers.items() if answer == "same"}
 
 
 def _say_erased(request: HttpRequest, person_ids: set[int]) -> None:
@@ -87,7 +109,8 @@ def _say_erased(request: HttpRequest, person_ids: set[int]) -> None:
         messages.success(request, "The person was erased.")
 
 
-def _context(user: User, person: Person, alike: dict[int, str]) -> dict[str, Any]:
+def _context(request: HttpRequest, person: Person, alike: dict[int, str]) -> dict[str, Any]:
+    user = permissions.user_of(request)
     try:
         erasing.check(user, [person.pk])
         obstacle = ""
@@ -104,7 +127,7 @@ def _context(user: User, person: Person, alike: dict[int, str]) -> dict[str, Any
         "files": files_of[person.pk],
         "notes": Note.objects.filter(application__person=person).count(),
         "obstacle": obstacle,
-        "alike": [(pk, reason, files_of[pk]) for pk, reason in alike.items()],
+        "alike": [(pk, reason, files_of[pk], _answer(request, pk)) for pk, reason in alike.items()],
         "mentions": erasing.mentions_of(user, [person.pk]),
         "shown": sorted({upload.resume_id or 0 for each in files_of.values() for upload in each}),
     }

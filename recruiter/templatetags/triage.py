@@ -3,12 +3,13 @@
 from typing import Any
 
 from django import template
-from django.contrib.auth.models import User
 
 from recruiter import people, permissions, teams
 from recruiter.models import Opening, Stage
+from recruiter.models.accounts import name_of
 
 register = template.Library()
+register.filter("name", name_of)
 
 
 @register.simple_tag
@@ -26,8 +27,3 @@ def share_menu(opening: Opening, include: str = "") -> dict[str, Any]:
 def merge_suggestions(context: template.RequestContext, opening: Opening) -> dict[str, Any]:
     found = people.suggestions(permissions.user_of(context.request), opening.applications.all())
     return {"opening": opening, "count": len(found)}
-
-
-@register.filter
-def name(user: User) -> str:
-    return user.get_full_name() or user.username

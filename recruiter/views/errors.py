@@ -29,5 +29,10 @@ def server_error(request: HttpRequest) -> HttpResponse:
     )
 
 
+def storage_failed(error: OSError) -> HttpResponse:
+    message = f"The storage failed: {error.strerror}. Try again, or tell an admin."
+    return _page(503, "Nothing was downloaded", message)
+
+
 def _page(status: int, title: str, message: str) -> HttpResponse:
     return HttpResponse(render_to_string("error.html", {"title": title, "message": message}), status=status)

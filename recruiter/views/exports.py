@@ -10,6 +10,7 @@ from recruiter.export import archives, spreadsheets
 from recruiter.export.table import safe_name
 from recruiter.grid.filters import Filter
 from recruiter.privacy import log
+from recruiter.views.errors import storage_failed
 
 MOST_IN_MEMORY = 16 * 1024 * 1024
 
@@ -43,7 +44,11 @@ def export(request: HttpRequest, opening_id: int, format: str) -> HttpResponseBa
     write, ending, content_type = FORMATS[format]
     # Written whole before it is sent, so that a failure is an error page and never half a file.
     output = SpooledTemporaryFile(MOST_IN_MEMORY)  # noqa: SIM115  the response closes it
-    write(chosen, output)
+    try:
+        write(chosen, output)
+    except OSError as error:
+        output.close()
+        return storage_failed(error)
     output.seek(0)
     exported = [each.id for each in chosen.applicants]
     log.record(log.Action.EXPORTED, user, opening=opening.pk, applications=exported, format=format)

@@ -6,11 +6,13 @@ from django.shortcuts import get_object_or_404
 from django.utils.cache import get_conditional_response
 
 from recruiter import permissions
+from recruiter.export.table import document_extension
 from recruiter.pictures import NotDrawnYet, open_picture
 from recruiter.privacy import log
+from recruiter.views.errors import storage_failed
 
 
-def original(request: HttpRequest, upload_id: int) -> FileResponse:
+def original(request: HttpRequest, upload_id: int) -> HttpResponseBase:
     user = permissions.user_of(request)
     upload = get_object_or_404(permissions.uploads(user).select_related("application"), pk=upload_id)
     if upload.resume is None or upload.application is None:
@@ -19,14 +21,16 @@ def original(request: HttpRequest, upload_id: int) -> FileResponse:
         file = default_storage.open(upload.resume.original_path)
     except FileNotFoundError:
         raise Http404 from None
+    except OSError as error:
+        return storage_failed(error)
     opening, applications = upload.application.opening_id, [upload.application.pk]
     log.record(
         log.Action.DOWNLOADED, user, opening=opening, applications=applications, resume=upload.resume_id
     )
+    name, extension = upload.file_name, document_extension(upload.file_name, upload.resume.format)
+    name += "" if name.lower().endswith(extension) else extension
     # Always a download of no particular type: an HTML resume must never run as a page of ours.
-    return FileResponse(
-        file, content_type="application/octet-stream", as_attachment=True, filename=upload.file_name
-    )
+    return FileResponse(file, content_type="application/octet-stream", as_attachment=True, filename=name)
 
 
 def picture(request: HttpRequest, resume_id: int, page: int) -> HttpResponseBase:
@@ -38,6 +42,8 @@ def picture(request: HttpRequest, resume_id: int, page: int) -> HttpResponseBase
         )
     except FileNotFoundError:
         raise Http404 from None
+    except OSError as error:
+        return storage_failed(error)
     except NotDrawnYet:
         return HttpResponse(
             "The page is still being drawn.\n", "text/plain", 503, headers={"Retry-After": "2"}

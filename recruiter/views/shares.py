@@ -3,6 +3,7 @@ from django.views.decorators.http import require_POST
 
 from recruiter import permissions, teams
 from recruiter.models import Application, Membership
+from recruiter.models.accounts import name_of
 from recruiter.privacy import log
 from recruiter.views.selection import Refused, answer, named, posted_ids, saying_why_not, selected
 
@@ -53,4 +54,4 @@ def _log(
 
 
 def _listed(managers: list[Membership]) -> str:
-    return ", ".join(each.user.get_full_name() or each.user.username for each in managers)
+    return ", ".join(name_of(each.user) for each in managers)

@@ -8,7 +8,6 @@ from django.views.decorators.http import require_POST
 from recruiter import permissions, teams
 from recruiter.forms import MemberForm
 from recruiter.models import Opening, Role
-from recruiter.privacy import log
 from recruiter.views.access import recruiting_for
 
 
@@ -18,8 +17,7 @@ def team(request: HttpRequest, opening_id: int) -> HttpResponse:
     if form.is_valid():
         member, role = form.cleaned_data["user"], Role(form.cleaned_data["role"])
         try:
-            teams.set_role(opening, member, role)
-            _log(request, opening, member.pk, role)
+            teams.set_role(opening, member, role, by=permissions.user_of(request))
         except teams.TeamError as refused:
             messages.error(request, str(refused))
         return _back(request, opening)
@@ -32,17 +30,12 @@ def team(request: HttpRequest, opening_id: int) -> HttpResponse:
 @require_POST
 def remove(request: HttpRequest, opening_id: int, user_id: int) -> HttpResponse:
     opening = recruiting_for(request, opening_id)
+    member = get_object_or_404(opening.memberships, user=user_id).user
     try:
-        teams.remove(opening, get_object_or_404(opening.memberships, user=user_id).user)
-        _log(request, opening, user_id, "none")
+        teams.remove(opening, member, by=permissions.user_of(request))
     except teams.TeamError as refused:
         messages.error(request, str(refused))
     return _back(request, opening)
-
-
-def _log(request: HttpRequest, opening: Opening, account: int, role: str) -> None:
-    user = permissions.user_of(request)
-    log.record(log.Action.CHANGED_TEAM, user, opening=opening.pk, account=account, role=role)
 
 
 def _back(request: HttpRequest, opening: Opening) -> HttpResponse:

@@ -105,6 +105,67 @@ def test_the_eraser_decides_on_another_file_of_the_same_email(client, recruiter,
     assert bool(tables_with("whom it may concern")) == (answer == "different")
 
 
+def test_every_attachment_of_theirs_is_offered_but_not_an_agencys_other_resumes(recruiter, opening):
+    papers = {f"{number}.txt": b"certificate %d" % number for number in range(people.MOST_ALIKE)}
+    attached = {"cv.pdf": HERS, "other.pdf": resume_pdf("Tomas Lind"), **papers}
+    hers, _, *others = send(opening, {"first.eml": bytes(email_of(attached))}).uploads.all()
+    later = send(opening, {"second.eml": bytes(email_of({"scan.txt": b"a diploma"}, text=f"Yours, {NAME}"))})
+    work_off()
+    assert erasing.alike(recruiter, [hers.application.person_id]) == {
+        **{each.application.person_id: "Attached to the same email" for each in others},
+        later.uploads.get().application.person_id: "Its email has their name",
+    }
+
+
+def test_the_letter_that_came_with_a_second_resume_is_asked_about_next(client, admin, opening, ines, submit):
+    attached = {"cv.pdf": resume_pdf(NAME), "letter.txt": b"To whom it may concern"}
+    second, letter = send(opening, {"mail.eml": bytes(email_of(attached))}).uploads.all()
+    work_off()
+    client.force_login(admin)
+    answers = {f"person-{second.application.person_id}": "same"}
+
+    again = submit(ines, **answers)
+    assert (again.status_code, Person.objects.count()) == (409, 3)
+    assert html.fromstring(again.text).xpath("//input[@checked]/@name") == list(answers)
+    submit(ines, again, **answers, **{f"person-{letter.application.person_id}": "same"})
+    assert not Person.objects.exists()
+
+
+def test_what_is_written_with_a_report_stays_with_admins_and_loses_the_name(
+    client, admin, recruiter, outsider, opening, ines
+):
+    resume = apply(opening, "Tomas Lind").uploads.get().resume
+    send(outsider.memberships.get().opening, {"cv.pdf": resume.original()})
+    fact = resume.facts.get(kind="phone")
+    review.report(recruiter, fact, version=fact.version, note=f"This is {NAME}'s number")
+    for user, sees in [(recruiter, True), (admin, True), (outsider, False)]:
+        client.force_login(user)
+        page = client.get(reverse("fact", args=[fact.pk])).text
+        assert ("Reported by" in page, NAME in page) == (True, sees)
+
+    erasing.erase(admin, [ines.person_id])
+    assert tables_with(SURNAME) == set()
+    assert resume.decisions.get().note == f"This is {ERASED}'s number"
+
+
+def test_the_name_of_a_file_that_was_never_stored_can_be_erased(client, admin, recruiter, outsider, opening):
+    batch = send(opening, {f"{NAME}.pdf": b"", "kept.pdf": resume_pdf()})
+    empty, kept = (reverse("erase-line", args=[each.pk]) for each in batch.uploads.all())
+    client.force_login(outsider)
+    assert client.post(empty).status_code == 404
+
+    client.force_login(recruiter)
+    assert empty in client.get(f"/batches/{batch.pk}/").text
+    assert "Erase its applicant" in client.post(kept, follow=True).text
+    retention.change(admin, opening, days=None, legal_hold=True)
+    assert "legal hold" in client.post(empty, follow=True).text
+    retention.change(admin, opening, days=None, legal_hold=False)
+    assert tables_with(SURNAME)
+    client.post(empty)
+    assert not tables_with(SURNAME)
+    assert (ledger.tally(batch.uploads.all()).erased, scrubbing.waiting().count()) == (1, 1)
+
+
 def test_an_unreadable_file_with_the_name_is_offered_too(client, recruiter, opening, ines):
     locked = send(opening, {"InesQuillfeatherCV.pdf": resume_pdf(password="x")}).uploads.get()
     assert erasing.alike(recruiter, [ines.person_id]) == {
@@ -146,6 +207,13 @@ def test_a_namesake_and_a_relative_keep_their_names(admin, opening, ines):
         ("Lucía Herrera Montoya", "Lucía Herrera, Lucía Herrera Montoya", f"{ERASED}, {ERASED}"),
         ("Wei Li", "Li Wei met Li Na", f"{ERASED} met Li Na"),
         ("王伟", "王伟简历.pdf", f"{ERASED}简历.pdf"),
+        ("山田太郎", "山田 太郎_履歴書.pdf, 山田花子", f"{ERASED}_履歴書.pdf, 山田花子"),
+        ("Sean O'Brien", "Sean O’Brien, SeanOBrien.pdf", f"{ERASED}, {ERASED}.pdf"),
+        ("Wei K. Li", "Wei K. Li or Wei Li, not Wei Kang", f"{ERASED} or {ERASED}, not Wei Kang"),
+        ("Maren Okafor", "Maren O. Okafor", ERASED),
+        ("Jean-Pierre Martin", "Jean-Pierre Dupont, Jean-Pierre", "Jean-Pierre Dupont, Jean-Pierre"),
+        ("Jan van der Berg", "Jan van der Meer", "Jan van der Meer"),
+        ("Ana García López", "Ana García Ruiz, Ana_Garcia_Resume", f"Ana García Ruiz, {ERASED}_Resume"),
         ("(.*", "Anyone at all", "Anyone at all"),
     ],
 )

@@ -1,10 +1,13 @@
+from unittest.mock import patch
+
 import pytest
+from django.core.management import call_command
 from django.db import IntegrityError, connection, transaction
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 from lxml import html
 
-from recruiter.models import Skill
+from recruiter.models import Opening, Skill
 from recruiter.privacy import log, variables
 from recruiter.privacy.models import Event
 from tests.privacy.traces import tables_with
@@ -91,6 +94,46 @@ def test_each_change_of_a_setting_is_one_event(client, admin, manager, recruiter
         )
     changed = {"account": manager.pk, "fields": ["is_active", "is_staff"], "admin": True, "active": False}
     assert Event.objects.first().details == changed
+
+
+def test_commands_and_the_admins_forms_log_who_gets_access(
+    client, admin, recruiter, manager, opening, tmp_path
+):
+    def events():
+        found = Event.objects.filter(pk__gt=start).exclude(action__startswith="login").order_by("pk")
+        return [(each.action, each.opening_id, each.details.get("role")) for each in found]
+
+    start = 0
+    (tmp_path / "cv.txt").write_text("Ines Lind")
+    for _ in range(2):
+        call_command("import_resumes", "--opening=Nights", f"--recruiter={recruiter}", tmp_path / "cv.txt")
+    nights = Opening.objects.get(name="Nights")
+    assert events() == [("setting.opening", nights.pk, None), ("setting.team", nights.pk, "recruiter")]
+
+    start = Event.objects.first().pk
+    client.force_login(admin)
+    team = {"TOTAL_FORMS": 1, "INITIAL_FORMS": 1, "0-id": manager.memberships.get().pk, "0-user": manager.pk}
+    team |= {"0-opening": nights.pk, "0-role": "recruiter"}
+    fields = {f"memberships-{name}": value for name, value in team.items()}
+    client.post(f"/admin/auth/user/{manager.pk}/change/", {"username": "milo", "is_active": "on"} | fields)
+    with patch("getpass.getpass", return_value="a long phrase"):
+        call_command("changepassword", "milo")
+    assert events() == [
+        ("setting.team", opening.pk, "none"),
+        ("setting.team", nights.pk, "recruiter"),
+        *[("setting.account", None, None)] * 2,
+    ]
+
+
+def test_an_export_by_command_and_an_audit_name_their_applicants(client, admin, opening):
+    ines = apply(opening, "Ines Lind")
+    call_command("export_facts", "--opening", opening.name)
+    client.force_login(admin)
+    audit = client.post("/admin/stability/audit/add/", {"opening": opening.pk, "number": 1}).url
+    client.post(audit, {"stop": ""})
+    client.post(audit)
+    about = Event.objects.filter(applications=[ines.pk]).order_by("pk")
+    assert [each.action for each in about] == ["export.opening", "export.audit", "export.audit-resumed"]
 
 
 def test_a_page_costs_one_insert_and_polling_none(client, recruiter, opening):

@@ -6,6 +6,7 @@ import zipfile
 from html import escape
 from urllib.parse import urlsplit
 
+import pytest
 from django.urls import reverse
 from lxml import html
 
@@ -97,7 +98,14 @@ def test_a_files_name_cannot_leave_its_header_and_its_content_cannot_run(client,
     upload = send(opening, {'a"; filename="b.svg': picture}).uploads.get()
     client.force_login(recruiter)
     response = client.get(reverse("original", args=[upload.pk]))
-    assert response["Content-Disposition"] == r'attachment; filename="a\"; filename=\"b.svg"'
+    assert response["Content-Disposition"] == r'attachment; filename="a\"; filename=\"b.svg.txt"'
     assert response["Content-Type"] == "application/octet-stream"
     assert response["X-Content-Type-Options"] == "nosniff"
     assert "default-src 'none'" in response["Content-Security-Policy"]
+
+
+@pytest.mark.parametrize(("sent", "saved"), [("CV.PDF", "CV.PDF"), ("cv.pdf.exe", "cv.pdf.exe.bin")])
+def test_an_original_is_saved_only_under_a_documents_extension(client, recruiter, opening, sent, saved):
+    upload = send(opening, {sent: bytes(range(9))}).uploads.get()
+    client.force_login(recruiter)
+    assert client.get(reverse("original", args=[upload.pk])).filename == saved

@@ -2,6 +2,7 @@ import time
 
 import pytest
 from django.urls import reverse
+from lxml import html
 
 from recruiter import ledger, people, triage
 from recruiter.models import Application, Opening, Person, Stage
@@ -126,3 +127,25 @@ def test_a_period_that_would_erase_at_once_needs_a_second_yes(client, admin, ope
     assert Retention.objects.get().days == 180
     client.post(address, {"days": 18, "agreed": 1})
     assert Retention.objects.get().days == 18
+
+
+def test_taking_a_file_out_of_a_merge_starts_the_period_again(admin, opening):
+    first, second = (arrives(opening, cv(name)) for name in ("Ines Quillfeather", "Tomas Lind"))
+    people.merge(admin, first.application.person_id, second.application.person_id)
+    let_days_pass(opening, 100)
+    triage.set_stage(admin, Application.objects.all(), Stage.INTERVIEW)
+    arrives(opening, cv("Cleo Marsh"))
+    let_days_pass(opening, 31)
+    people.separate(admin, second.resume)
+    retention.change(admin, opening, days=30, legal_hold=False)
+    sweep_until_idle()
+    assert stored() == {first.resume.sha256, second.resume.sha256}
+
+
+def test_an_expiry_is_not_listed_among_the_people_to_erase_after_a_restore(client, admin, opening):
+    expiring, erased = (arrives(opening, cv(name)).application for name in ("Ines Lind", "Tomas Nair"))
+    erasing.erase(admin, [erased.person_id])
+    erasing.erase_application(expiring)
+    client.force_login(admin)
+    page = html.fromstring(client.get("/admin/privacy/erasure/").text)
+    assert [each.text for each in page.cssselect(".field-erased_person")] == ["-", str(erased.person_id)]

@@ -1,5 +1,8 @@
+import errno
 import re
+from unittest.mock import patch
 
+from django.core.files.storage import default_storage
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
@@ -107,3 +110,15 @@ def test_the_resume_page_makes_no_query_for_each_applicant_note_or_stage(client,
 def test_an_openings_name_must_be_new(client, recruiter, opening):
     client.force_login(recruiter)
     assert "with this name already" in client.post("/", {"name": opening.name}).text
+
+
+def test_a_storage_that_is_down_is_named_by_every_download(client, recruiter, opening, resume):
+    client.force_login(recruiter)
+    with patch.object(default_storage, "open", side_effect=OSError(errno.EIO, "the S3 server is away")):
+        for address in (
+            f"/uploads/{resume.uploads.get().pk}/original",
+            f"/resumes/{resume.pk}/pages/1.webp",
+            f"{opening.get_absolute_url()}export/zip/",
+        ):
+            response = client.get(address)
+            assert (response.status_code, "the S3 server is away" in response.text) == (503, True)

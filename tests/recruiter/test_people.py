@@ -111,3 +111,15 @@ def test_a_merge_that_would_change_another_teams_opening_is_left_to_an_admin(cli
         send(outsider.memberships.get().opening, {upload.name: upload.resume.original()})
     assert "Ask an admin" in decide(client, "same", *twice).text
     assert Application.objects.count() == 4
+
+
+def test_a_merge_that_would_rename_another_teams_applicant_is_left_to_an_admin(client, outsider, twice):
+    send(outsider.memberships.get().opening, {"cv.pdf": twice[1].uploads.get().resume.original()})
+    assert "Ask an admin" in decide(client, "same", *twice).text
+    assert Person.objects.count() == 2
+
+
+def test_a_merge_that_leaves_another_teams_applicant_as_they_were_is_allowed(client, outsider, twice):
+    send(outsider.memberships.get().opening, {"cv.pdf": twice[0].uploads.get().resume.original()})
+    decide(client, "same", *twice)
+    assert Person.objects.get().name == "Maren Okafor"

@@ -25,6 +25,7 @@ class Command(BaseCommand):
             raise CommandError(f"There is no opening named {opening!r}. The latest are: {names}.")
         if ledger.tally(ledger.uploads_to(found)).busy:
             self.stderr.write("Some files are still being read, so their lines are not final.")
-        log.record(log.Action.EXPORTED, opening=found.pk, format="lines")
+        exported = found.applications.values_list("pk", flat=True)
+        log.record(log.Action.EXPORTED, opening=found.pk, applications=exported, format="lines")
         for line in export.fact_lines(found):
             self.stdout.write(json.dumps(line, ensure_ascii=False))

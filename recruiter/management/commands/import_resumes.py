@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from django.contrib.auth.models import User
+from django.core.exceptions import ValidationError
 from django.core.management import BaseCommand, CommandError
 from tqdm import tqdm
 
@@ -70,12 +71,11 @@ class Command(BaseCommand):
 
 
 def _opening(name: str) -> Opening:
-    form = OpeningForm({"name": name})
-    created = form.save() if form.is_valid() else None
-    opening = created or Opening.objects.filter(name=name.strip()).first()
-    if opening is None:
-        raise CommandError(f"--opening: {form.errors['name'][0]}")
-    return opening
+    try:
+        name = OpeningForm.base_fields["name"].clean(name)
+    except ValidationError as error:
+        raise CommandError(f"--opening: {error.messages[0]}") from error
+    return teams.opening_named(None, name)
 
 
 def _files_in(path: Path) -> list[tuple[str, Path]]:

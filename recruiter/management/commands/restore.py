@@ -5,7 +5,7 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError
 
 from recruiter import backups
-from recruiter.privacy import log
+from recruiter.privacy import log, retention
 from recruiter.service import database
 from recruiter.service.children import ServiceError
 
@@ -24,12 +24,18 @@ class Command(BaseCommand):
             with database.owned():
                 contents = backups.restore(file)
                 database.migrate()
+                overdue = retention.put_off()
                 log.record(log.Action.RESTORED, resumes=contents.resumes)
         except (ServiceError, backups.BackupError) as error:
             raise CommandError(error) from error
         except OSError as error:
             raise CommandError(f"Nothing was restored: {error.strerror}.") from error
         self.stdout.write(f"Restored the database and {contents.resumes} resumes.")
+        if overdue:
+            self.stderr.write(
+                f"Applications past their retention period: {overdue}. They are erased in 24 hours, "
+                "unless an admin sets a legal hold or a longer period under Retention."
+            )
         if contents.missing:
             ids = ", ".join(map(str, contents.missing))
             self.stderr.write(f"The backup has no sound original of these resumes: {ids}.")

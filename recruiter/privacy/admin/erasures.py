@@ -13,7 +13,7 @@ from recruiter.privacy.models import Erasure
 
 
 class ErasureAdmin(RecordAdmin):
-    list_display = ["at", "person", "cause", "files", "database"]
+    list_display = ["at", "erased_person", "cause", "files", "database"]
     list_display_links = None
     list_filter = ["at"]
     change_list_template = "admin/privacy/erasures.html"
@@ -29,6 +29,11 @@ class ErasureAdmin(RecordAdmin):
             "hour": settings.SCRUB_HOUR,
         }
         return super().changelist_view(request, context)
+
+    @admin.display(description="Person")
+    def erased_person(self, erasure: Erasure) -> int | None:
+        """These ids are erased again after a restore. Someone who expired may still be applying elsewhere."""
+        return None if erasure.expired_in else erasure.person
 
     @admin.display
     def cause(self, erasure: Erasure) -> str:

@@ -16,7 +16,7 @@ from extraction.audit.trials import Setup
 from extraction.serialise import to_json
 from recruiter import permissions
 from recruiter.admin.base import RecordAdmin, found
-from recruiter.models import Opening, Resume
+from recruiter.models import Opening, Resume, Upload
 from recruiter.privacy import log
 from recruiter.stability import audits, tasks
 from recruiter.stability.models import Audit
@@ -70,7 +70,7 @@ class AuditAdmin(RecordAdmin):
         resumes = form.resumes() if form.is_valid() else []
         if request.method == "POST" and resumes:
             audit = audits.start(user, resumes, str(form.cleaned_data["opening"] or ""))
-            log.record(log.Action.STARTED_AUDIT, user, audit=audit.pk)
+            _log(log.Action.STARTED_AUDIT, user, audit)
             tasks.wake_worker()
             return redirect(ONE_AUDIT, audit.pk)
         setup = Setup.of(settings.ENDPOINT)
@@ -95,6 +95,7 @@ class AuditAdmin(RecordAdmin):
                 audits.stop(audit)
             else:
                 audits.go_on(audit)
+                _log(log.Action.RESUMED_AUDIT, permissions.user_of(request), audit)
                 tasks.wake_worker()
             return redirect(ONE_AUDIT, audit.pk)
         context = {"title": str(audit), "audit": audit, "progress": audits.progress(audit)}
@@ -111,3 +112,9 @@ class AuditAdmin(RecordAdmin):
         )
         response["Content-Disposition"] = content_disposition_header(True, f"audit-{audit_id}.{format}") or ""
         return response
+
+
+def _log(action: log.Action, user: User, audit: Audit) -> None:
+    """With the applicants, because an audit sends their resumes to the model server."""
+    audited = Upload.objects.filter(resume__in=audit.resumes.values("resume"))
+    log.record(action, user, applications=audited.values_list("application", flat=True), audit=audit.pk)

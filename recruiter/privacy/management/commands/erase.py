@@ -46,6 +46,8 @@ class Command(BaseCommand):
             self.stdout.write(f"Another applicant's file is left without their name or email: {upload.name}")
         for note in found.notes:
             self.stdout.write(f"A note on another applicant will read: {note.text}")
+        for decision in found.decisions:
+            self.stdout.write(f"A report on another applicant's fact will read: {decision.note}")
 
 
 def _refuse_if_some_look_alike(person_ids: set[int]) -> None:

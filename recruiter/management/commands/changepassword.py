@@ -1,0 +1,17 @@
+"""Django's own command, with its event in the log."""
+
+from getpass import getuser
+from typing import Any
+
+from django.contrib.auth.management.commands import changepassword
+from django.contrib.auth.models import User
+
+from recruiter.privacy import log
+
+
+class Command(changepassword.Command):
+    def handle(self, *args: Any, **options: Any) -> str | None:
+        message = super().handle(*args, **options)
+        account = User.objects.get(username=options["username"] or getuser())
+        log.record(log.Action.CHANGED_ACCOUNT, account=account.pk, fields=["password"])
+        return message
