@@ -42,6 +42,7 @@ QUERIES = [
     '"test coverage"',
     '"cutting deployment time"',
     "skill:python AND (k8s OR terraform) NOT intern",
+    "(python OR java OR sql OR excel) AND (aws OR azure OR docker OR linux) NOT (intern OR student)",
     'title:"staff engineer"',
     "manag*",
     "разработчик",

@@ -24,13 +24,10 @@ def search(request: HttpRequest) -> HttpResponse:
     except QueryError as error:
         return render(request, "search/search.html", context | {"problem": str(error)})
     if query:
-        found = found_among(permissions.applications(permissions.user_of(request)), query)
-        found = (
-            found.order_by(Lower("person__name"), "id") if by_name else found.order_by("-received_at", "-id")
-        )
-        page = Paginator(list(found.values_list("pk", flat=True)), RESULTS_A_PAGE).get_page(
-            request.GET.get("page")
-        )
-        log.record(log.Action.SEARCHED, permissions.user_of(request), applications=page)
+        user = permissions.user_of(request)
+        order = (Lower("person__name"), "id") if by_name else ("-received_at", "-id")
+        found = found_among(permissions.applications(user).order_by(*order), query)
+        page = Paginator(found, RESULTS_A_PAGE).get_page(request.GET.get("page"))
+        log.record(log.Action.SEARCHED, user, applications=page)
         context |= {"query": query, "page": page, "rows": rows(list(page), [], query)}
     return render(request, "search/search.html", context)

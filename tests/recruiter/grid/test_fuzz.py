@@ -1,14 +1,16 @@
 """Seeded, so a failure comes back on every run."""
 
+from collections import defaultdict
 from random import Random
 
 from extraction.skills import built_in
 from recruiter.grid.rows import rows
-from recruiter.models import Application, IndexedResume
+from recruiter.models import Application, IndexedResume, Upload
 from recruiter.search.lookup import found_among
 from recruiter.search.query import Query, Words
 from recruiter.search.syntax import QueryError, parse
-from tests.recruiter.grid.applicants import apply
+from tests.recruiter.grid.applicants import apply, resume_text
+from tests.recruiter.steps import send
 
 SIGNS = [*"()\"*:-|&!'\\%_?=~<>.#+,\0\n\u200b\ud800“（　", " AND ", " OR ", " NOT ", "skill:", "title:", "x:"]
 WORDS = [
@@ -53,8 +55,12 @@ def test_any_input_is_refused_with_advice_or_read_as_what_the_page_then_shows():
 def test_the_index_finds_exactly_whom_the_stored_words_do(disputed, opening):
     apply(opening, "Ana Silva", skills="Python, C++, Kubernetes", duty="Wrote Go for the routes of Москва.")
     apply(opening, "Ben Cole", skills="C#, .NET", duty="Planned the yearly routes of システム開発.")
-    apply(opening, "Cy Young", title="Depot Supervisor", duty="Ran Amazon Web Services for forty lorries.")
-    stored = dict(IndexedResume.objects.values_list("resume__uploads__application", "words"))
+    cy = apply(opening, "Cy Young", title="Depot Supervisor", duty="Ran Amazon Web Services for lorries.")
+    Upload.objects.filter(application=apply(opening, "Cy Young", skills="Go, SQL")).update(application=cy)
+    send(opening, {"waiting.txt": resume_text("Di Waits"), "empty.txt": b""})
+    stored = defaultdict(list)
+    for pk, words in IndexedResume.objects.values_list("resume__uploads__application", "words"):
+        stored[pk].append(words)
     random = Random(6)
     text = " ".join(each.resume.extraction.text for each in IndexedResume.objects.order_by("pk")).split()
 
@@ -71,8 +77,8 @@ def test_the_index_finds_exactly_whom_the_stored_words_do(disputed, opening):
     sizes = set()
     for each in parsed(queries):
         query = Query(each, built_in())
-        found = set(found_among(Application.objects.all(), query).values_list("pk", flat=True))
-        assert found == {pk for pk, words in stored.items() if query.finds(Words([words]))}, str(each)
+        found = set(found_among(Application.objects.all(), query))
+        assert found == {pk for pk, words in stored.items() if query.finds(Words(words))}, str(each)
         assert all(quote.excerpt(9, 9).quote for row in rows(list(found), [], query) for quote in row.found)
         sizes.add(len(found))
     assert sizes == {0, 1, 2, 3, 4}

@@ -113,13 +113,22 @@ def test_a_text_with_too_many_words_for_the_index_is_still_found(opening, first_
     assert (first_names("lorries"), first_names("tractors")) == ("Ana", "")
 
 
-def test_a_search_is_answered_from_the_gin_index(resume):
+def test_results_come_latest_first_or_by_name(client, opening, recruiter):
+    for name in ("Ben Cole", "Cy Young", "Ana Silva"):
+        apply(opening, name)
+    client.force_login(recruiter)
+    assert texts(page(client, SEARCH, q="lorries"), "a.name") == ["Ana Silva", "Cy Young", "Ben Cole"]
+    by_name = page(client, SEARCH, q="lorries", order="name")
+    assert texts(by_name, "a.name") == ["Ana Silva", "Ben Cole", "Cy Young"]
+
+
+def test_alternatives_share_one_lookup_in_the_gin_index(resume):
     sql, parameters = lookup.select(Query(parse('skill:sql OR "fleet of forty"'), built_in()))
     with connection.cursor() as cursor:
         cursor.execute("SET LOCAL enable_seqscan = off")
         cursor.execute(f"EXPLAIN {sql}", parameters)
         plan = "\n".join(line for (line,) in cursor.fetchall())
-    assert plan.count("Index Scan on resume_lexemes") == plan.count("on recruiter_indexedresume") == 3
+    assert plan.count("Index Scan on resume_lexemes") == plan.count("on recruiter_indexedresume") == 2
 
 
 def test_people_find_only_whom_they_may_see(client, opening, recruiter, manager, outsider):
