@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from django.db import connection, transaction
-from django.db.models import QuerySet
+from django.db.models import BooleanField, QuerySet
 from django.db.models.expressions import RawSQL
 
 from recruiter.indexing.store import OVERLONG, pairs
@@ -18,7 +18,7 @@ Sql = tuple[str, list[Any]]
 _APPLICATIONS = "SELECT application_id FROM recruiter_upload GROUP BY application_id HAVING {}"
 _ANY_FILE_IN = "bool_or(resume_id IN ({}))"
 _RESUMES = "SELECT resume_id FROM recruiter_indexedresume"
-_HAVING = f"{_RESUMES} WHERE lexemes @@ %s::tsquery"
+_HAVING = f"{_RESUMES} WHERE lexemes @@ ANY(%s::tsquery[])"
 
 # The planner takes the index's table for a small one: it doesn't count the cost of unpacking each tsvector.
 # And it hashes the resumes of a lookup only if they fit into work_mem.
@@ -27,10 +27,13 @@ _SETTINGS = "SET LOCAL enable_seqscan = off; SET LOCAL jit = off; SET LOCAL work
 
 def found_among(applications: QuerySet[Application], query: Query) -> list[int]:
     """The ids of those found, in the order of `applications`."""
-    sql, parameters = applications.filter(pk__in=RawSQL(*select(query))).values("pk").query.sql_with_params()
+    found, parameters = select(query)
+    # With IN, Postgres would hash every application, however few are found.
+    among = RawSQL(f"recruiter_application.id = ANY(ARRAY({found}))", parameters, BooleanField())
+    listed, arguments = applications.filter(among).values("pk").query.sql_with_params()
     with transaction.atomic(), connection.cursor() as cursor:
         cursor.execute(_SETTINGS)
-        cursor.execute(f"SELECT ARRAY({sql})", parameters)  # one value loads quicker than 30,000 rows
+        cursor.execute(f"SELECT ARRAY({listed})", arguments)  # one value loads quicker than 30,000 rows
         ids: list[int] = cursor.fetchone()[0]
         transaction.set_rollback(True)  # ends the settings inside an outer transaction too
     return ids
@@ -63,12 +66,12 @@ def _having(needles: Sequence[Needle]) -> Sql:
     exact = [each for each in needles if len(each.words) <= (1 if each.prefix else 2)]
     # For a longer phrase the index only knows that each pair of its words is somewhere.
     longer = [each for each in needles if each not in exact]
-    candidates = " | ".join([*map(_tsquery, longer), _lexeme(OVERLONG)])
+    candidates = [*map(_tsquery, longer), _lexeme(OVERLONG)]
     checks = " OR ".join(["strpos(words, %s) > 0"] * len(needles))
     texts = [each.text for each in (*longer, *exact)]  # the likeliest first: each check unpacks the words
     parts: list[Sql] = [(f"{_HAVING} AND ({checks})", [candidates, *texts])]
     if exact:
-        parts.append((_HAVING, [" | ".join(map(_tsquery, exact))]))
+        parts.append((_HAVING, [list(map(_tsquery, exact))]))
     sql, parameters = _joined("UNION ALL", parts)
     return _ANY_FILE_IN.format(sql), parameters
 
