@@ -15,7 +15,7 @@ from recruiter.privacy.models import Leftover
 from recruiter.views.access import recruiting_for
 from recruiter.views.errors import storage_failed
 from recruiter.views.exports import MOST_IN_MEMORY
-from recruiter.views.selection import answer, posted_ids
+from recruiter.views.selection import posted_ids
 
 
 def personal_data(request: HttpRequest, application_id: int) -> HttpResponse:
@@ -60,8 +60,12 @@ def erase_line(request: HttpRequest, upload_id: int) -> HttpResponse:
     try:
         erasing.erase_line(user, upload)
     except erasing.ErasureError as error:
-        return answer(request, str(error), refused=True)
-    return answer(request, "The file’s name was erased.")
+        messages.error(request, str(error))
+    else:
+        messages.success(request, "The file’s name was erased.")
+    if "HX-Request" in request.headers:
+        return HttpResponse(status=204, headers={"HX-Refresh": "true"})
+    return redirect("batch", upload.batch_id)
 
 
 def _application(request: HttpRequest, application_id: int) -> Application:

@@ -120,8 +120,18 @@ def test_from_the_first_visit_to_a_resolved_flag(installation, page, model_may_a
     # Bulk upload in the admin has the same ledger.
     page.goto(f"{installation.url}/admin/recruiter/batch/add/")
     page.get_by_label("Opening", exact=True).fill("Depot manager")
-    files = {"new.pdf": resume_pdf("Tomas Lind"), "old.pdf": resume_pdf()}
+    files = {"new.pdf": resume_pdf("Tomas Lind"), "old.pdf": resume_pdf(), "Eva Berg.pdf": b""}
     chosen = [{"name": name, "mimeType": "application/pdf", "buffer": data} for name, data in files.items()]
     page.locator("input[type=file]").set_input_files(chosen)
     page.get_by_role("button", name="Upload", exact=True).click()
-    expect(page.get_by_text("2 sent: 1 read, 1 duplicate, 0 refused")).to_be_visible()
+    expect(page.get_by_text("3 sent: 1 read, 1 duplicate, 1 refused")).to_be_visible()
+
+    # A name is erased only after a question.
+    page.once("dialog", lambda question: question.dismiss())
+    page.get_by_role("button", name="Erase its name").click()
+    page.reload()
+    expect(page.locator("#ledger")).to_contain_text("Eva Berg")
+    page.once("dialog", lambda question: question.accept())
+    page.get_by_role("button", name="Erase its name").click()
+    expect(page.locator(".messagelist")).to_contain_text("The file’s name was erased.")
+    expect(page.locator("#ledger")).not_to_contain_text("Eva Berg")
