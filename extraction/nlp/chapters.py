@@ -6,7 +6,6 @@ from dataclasses import dataclass, field, replace
 from extraction.claims import Topic
 from extraction.document import Span
 from extraction.headings import named_topics
-from extraction.nlp.cues import Cue, cues_where
 from extraction.nlp.heading_styles import LISTS, WITH_ENTRIES, HeadingStyles
 from extraction.nlp.prose import is_prose
 from extraction.nlp.resume import Block, Resume, Row, span_of
@@ -19,10 +18,9 @@ _COLUMN_LABELS = "dates", "employer", "title", "institution", "degree", "locatio
 
 @dataclass(eq=False)
 class Chapter:
-    """One unbroken run of a section's rows. `cues` are those that show its heading to be one."""
+    """One unbroken run of a section's rows."""
 
     topics: tuple[Topic, ...]
-    cues: frozenset[Cue] = cues_where(geometry=True, style=True, vocabulary=True)
     rows: list[Row] = field(default_factory=list)
     heading: Block | None = None
     guessed: bool = False  # its topic is no more than likely, so nothing in it should be verified
@@ -167,7 +165,7 @@ def find_chapters(resume: Resume, name: Span | None) -> list[Chapter]:
         elif (topics := styles.topics(row, current.topic)) is not None:
             continued = topics == current.topics and current.topic in WITH_ENTRIES  # on a new page
             if not continued:
-                current = Chapter(topics, styles.cues(row), heading=block)
+                current = Chapter(topics, heading=block)
             current.rows += [row[1:]] if row[1:] else []
         elif inline := _inline_chapter(resume, row, current.topic):
             chapters.append(inline)

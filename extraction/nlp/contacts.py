@@ -7,12 +7,11 @@ from itertools import pairwise
 from extraction.claims import Kind, Topic
 from extraction.document import Line, Span
 from extraction.nlp.chapters import Chapter
-from extraction.nlp.cues import Sighting, cues_where
 from extraction.nlp.letter import letter_rows
 from extraction.nlp.patterns import EMAIL, JAPANESE_ADDRESS, LINK
 from extraction.nlp.phones import phones_in
 from extraction.nlp.prose import word_count
-from extraction.nlp.resume import Block, Resume
+from extraction.nlp.resume import Block, Item, Resume
 from extraction.nlp.terms import Tag
 
 _ITEMS = re.compile(r"\s?[|•·▪◦◆●■]\s?|\s[-–—/]\s")
@@ -21,7 +20,6 @@ _USUAL_ENDING = re.compile(r"\.(?:com|org|net|edu|gov|info|[a-z]{2})$")
 # An address inside these is most likely a manager's or a co-author's.
 _OTHER_PEOPLES = {Topic.JOBS, Topic.EDUCATION, Topic.VOLUNTEERING, Topic.PUBLICATIONS}
 _NEARBY = 200  # characters
-_PATTERN_IN_PLACE = cues_where(geometry=True, vocabulary=True)
 
 
 def _broken_email(resume: Resume, line: Line, following: Line) -> Span | None:
@@ -71,23 +69,23 @@ def _location(resume: Resume, block: Block) -> Span | None:
     return None
 
 
-def _links(resume: Resume, block: Block, *, among_contacts: bool, emails: list[Span]) -> Iterator[Sighting]:
+def _links(resume: Resume, block: Block, *, among_contacts: bool, emails: list[Span]) -> Iterator[Item]:
     printed = [Span(*match.span()) for match in LINK.finditer(resume.text, *block.span)]
     for span in printed:
         spelled_out = re.match(r"https?://|www\.|.*\w/\w", resume.quote(span))
         if (spelled_out or among_contacts) and not any(map(span.overlaps, emails)):
-            yield Sighting(Kind.LINK, span, _PATTERN_IN_PLACE)
+            yield Kind.LINK, span
     for link in resume.document.links:
         span, target = resume.trimmed(link.span), link.target.lower()
         if span.start == span.end or not block.span.covers(span) or any(map(span.overlaps, printed + emails)):
             continue
         if target.startswith(("http://", "https://")):
-            yield Sighting(Kind.LINK, span, _PATTERN_IN_PLACE)
+            yield Kind.LINK, span
         elif target.startswith("mailto:") and among_contacts:
-            yield Sighting(Kind.EMAIL, span, _PATTERN_IN_PLACE)
+            yield Kind.EMAIL, span
 
 
-def _ways_to_reach(resume: Resume, block: Block, topic: Topic, emails: list[Span]) -> Iterator[Sighting]:
+def _ways_to_reach(resume: Resume, block: Block, topic: Topic, emails: list[Span]) -> Iterator[Item]:
     own = topic is Topic.CONTACT
     yield from _links(resume, block, among_contacts=own, emails=emails)
     here = [span for span in emails if block.span.start <= span.start < block.span.end]
@@ -96,12 +94,12 @@ def _ways_to_reach(resume: Resume, block: Block, topic: Topic, emails: list[Span
     # Once the applicant's own address has been given, another in some other section is doubtful.
     later = bool(emails) and emails[0].end < block.span.start - _NEARBY
     apart = own or (not later and not block.line.bullet and word_count(block.text) < 7)
-    yield from (Sighting(Kind.EMAIL, span, cues_where(geometry=apart, vocabulary=True)) for span in here)
+    yield from ((Kind.EMAIL, span) for span in here)
     has_other_numbers = topic in _OTHER_PEOPLES or topic is Topic.CERTIFICATIONS
     yield from phones_in(resume, block, among_contacts=apart and not has_other_numbers)
 
 
-def read_contacts(resume: Resume, chapters: list[Chapter], name: Span | None) -> Iterator[Sighting]:
+def read_contacts(resume: Resume, chapters: list[Chapter], name: Span | None) -> Iterator[Item]:
     # By their ends, because a section of one row holds its block without the label.
     topics = {block.span.end: chapter.topic for chapter in chapters for row in chapter.rows for block in row}
     emails = _emails(resume)
@@ -115,4 +113,4 @@ def read_contacts(resume: Resume, chapters: list[Chapter], name: Span | None) ->
             yield from _ways_to_reach(resume, block, topic, emails)
     places = (place for block in own if (place := _location(resume, block)))
     if location := next((place for place in places if not (name and place.overlaps(name))), None):
-        yield Sighting(Kind.LOCATION, location, _PATTERN_IN_PLACE)
+        yield Kind.LOCATION, location

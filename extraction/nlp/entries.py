@@ -3,16 +3,15 @@
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field, replace
-from itertools import chain, zip_longest
+from itertools import zip_longest
 
 from extraction.claims import EntryType, Kind
 from extraction.dates import Period, date_value
 from extraction.document import Span
-from extraction.nlp.clues import STRONG, Phrase
-from extraction.nlp.cues import Cue
+from extraction.nlp.clues import STRONG
 from extraction.nlp.extents import degree_span, org_span, title_span
 from extraction.nlp.heads import Head, assign, mark_umbrellas
-from extraction.nlp.resume import Resume, look_of, span_of
+from extraction.nlp.resume import Resume, span_of
 from extraction.nlp.segments import segment
 from extraction.nlp.terms import Tag
 from extraction.nlp.tiers import Tier
@@ -94,27 +93,6 @@ def _is_entry(resume: Resume, found: Found, head: Head) -> bool:
     return bool((found.role and found.org) or (fields and (found.start or found.end or plainly_study)))
 
 
-def _is_doubtful(resume: Resume, head: Head, phrase: Phrase, span: Span, *, alone: bool) -> bool:
-    names_both = phrase.role and resume.terms(span, Tag.ORGANISATION, Tag.SCHOOL)
-    if phrase in head.guesses or (alone and (names_both or len(phrase.text.split()) > 4)):
-        return True
-    # A bare "BSc" has its subject somewhere, if any phrase of its row is left over.
-    row = (other for other in head.candidates if head.row_of[other] == head.row_of[phrase])
-    left_over = any(
-        other is not head.org and not other.place and not span.covers(other.span) for other in row
-    )
-    return left_over and resume.is_only(span, Tag.DEGREE)
-
-
-def _without_guesses(resume: Resume, found: Found, head: Head) -> Found:
-    alone = not (found.role and found.org)
-    role, org = (
-        None if phrase and span and _is_doubtful(resume, head, phrase, span, alone=alone) else span
-        for phrase, span in ((head.role, found.role), (head.org, found.org))
-    )
-    return replace(found, role=role, org=org)
-
-
 def _with_shared_orgs(resume: Resume, heads: list[Head], type: EntryType) -> Iterator[tuple[Found, Head]]:
     group: tuple[Span, Span] | None = None  # an employer above its roles, and the line that it stands on
     for head, following in zip_longest(heads, heads[1:]):
@@ -152,30 +130,20 @@ def _with_exams_joined(resume: Resume, entries: list[tuple[Found, Head]]) -> lis
     return joined
 
 
-def read_entries(resume: Resume, tiers: list[Tier], cue: Cue, type: EntryType) -> list[Found]:
-    """Only the reading by position offers what is doubtful, so that it comes out unstable."""
+def read_entries(resume: Resume, tiers: list[Tier], type: EntryType) -> list[Found]:
     studies = type is EntryType.EDUCATION
-    looks = {look_of(word.style) for tier in tiers for block in tier.row for word in block.line.words}
-    if cue is Cue.STYLE and len(looks) < 2:
-        return []
-    heads = [Head(piece) for piece in segment(resume, tiers, cue, studies=studies)]
-    assign(heads, cue, studies=studies)
+    heads = [Head(piece) for piece in segment(resume, tiers, studies=studies)]
+    assign(heads, studies=studies)
     if not studies:
         mark_umbrellas(heads)
     entries = list(_with_shared_orgs(resume, heads, type))
     if studies:
         entries = _with_exams_joined(resume, entries)
-    if cue is Cue.GEOMETRY:
-        return [found for found, _ in entries]
-    # Where the other entries have both fields, one that lacks either was more likely misread.
-    complete = [(found, head) for found, head in entries if found.role and found.org]
-    if len(complete) >= max(len(entries) / 2, 1 if studies else 2):
-        entries = complete
-    return [_without_guesses(resume, found, head) for found, head in entries]
+    return [found for found, _ in entries]
 
 
-def without_repeats(resume: Resume, found: dict[Cue, list[Found]]) -> dict[Cue, list[Found]]:
-    """A 履歴書 with a 職務経歴書 tells each job twice. The first telling stands, whoever read it."""
+def without_repeats(resume: Resume, found: list[Found]) -> list[Found]:
+    """A 履歴書 with a 職務経歴書 tells each job twice. The first telling stands."""
 
     def name(span: Span | None) -> str | None:
         return squeeze(resume.quote(span)) if span else None
@@ -185,7 +153,7 @@ def without_repeats(resume: Resume, found: dict[Cue, list[Found]]) -> dict[Cue, 
         return entry.type, name(entry.org), *dates
 
     tellings: dict[Hashable, dict[str | None, int]] = defaultdict(dict)  # where each role's first one ends
-    for entry in sorted(chain(*found.values()), key=lambda entry: entry.span.end):
+    for entry in sorted(found, key=lambda entry: entry.span.end):
         tellings[key(entry)].setdefault(name(entry.role), entry.span.end)
 
     def is_retold(entry: Found) -> bool:
@@ -193,4 +161,4 @@ def without_repeats(resume: Resume, found: dict[Cue, list[Found]]) -> dict[Cue, 
         either_has_no_role = bool(earlier) and (entry.role is None or None in earlier)
         return name(entry.role) in earlier or (entry.start is not None and either_has_no_role)
 
-    return {cue: [entry for entry in entries if not is_retold(entry)] for cue, entries in found.items()}
+    return [entry for entry in found if not is_retold(entry)]

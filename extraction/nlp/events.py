@@ -8,7 +8,6 @@ from extraction.claims import EntryType, Topic
 from extraction.dates import date_value
 from extraction.document import Span
 from extraction.nlp.chapters import Chapter
-from extraction.nlp.cues import Cue
 from extraction.nlp.entries import Found, found_in
 from extraction.nlp.heads import Head, assign
 from extraction.nlp.phrases import phrases_in
@@ -71,9 +70,7 @@ def _event(resume: Resume, row: Row) -> _Event:
     )
 
 
-def _type_of(resume: Resume, event: _Event, chapter: Chapter, cue: Cue) -> EntryType:
-    if cue is Cue.GEOMETRY and chapter.topics == (Topic.EDUCATION,):
-        return EntryType.EDUCATION
+def _type_of(resume: Resume, event: _Event, chapter: Chapter) -> EntryType:
     studied = _words("words", "studied").search(resume.text, *span_of([event.row]))
     unsaid = not event.joined and not event.left and Topic.EDUCATION in chapter.topics
     return (
@@ -83,13 +80,13 @@ def _type_of(resume: Resume, event: _Event, chapter: Chapter, cue: Cue) -> Entry
     )
 
 
-def _opened(resume: Resume, event: _Event, type: EntryType, cue: Cue) -> Found:
+def _opened(resume: Resume, event: _Event, type: EntryType) -> Found:
     studies = type is EntryType.EDUCATION
     verbs = re.compile(rf"[にへ]?{words_pattern('words', 'joined')}|として.*|に配属")
     phrases = phrases_in(resume, event.row[-1], resume.split(event.subject, verbs), studies=studies)
     head = Head([Tier(event.row, phrases, [])])
-    assign([head], Cue.VOCABULARY, studies=studies)
-    if cue is Cue.GEOMETRY and head.candidates:
+    assign([head], studies=studies)
+    if head.candidates:
         # The form's own order: the school or employer, then the faculty or role.
         head.org = head.candidates[0]
         head.role = head.role if head.role is not head.org else None
@@ -110,7 +107,7 @@ def _closes(resume: Resume, event: _Event, entry: Found) -> bool:
     return not event.joined and bool(event.left or event.present) and (same or named)
 
 
-def read_events(resume: Resume, chapter: Chapter, cue: Cue) -> list[Found]:
+def read_events(resume: Resume, chapter: Chapter) -> list[Found]:
     entries: list[Found] = []
     unclosed: Found | None = None
     for event in (_event(resume, row) for row in chapter.rows):
@@ -121,7 +118,7 @@ def read_events(resume: Resume, chapter: Chapter, cue: Cue) -> list[Found]:
         elif date_cells(resume, event.row) and not is_term(
             resume.quote(event.subject), "words", "same", "closing"
         ):
-            found = _opened(resume, event, _type_of(resume, event, chapter, cue), cue)
+            found = _opened(resume, event, _type_of(resume, event, chapter))
             if found.org and (
                 event.joined or event.left or found.role or resume.terms(found.org, Tag.LEGAL_FORM)
             ):

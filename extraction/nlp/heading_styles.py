@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from extraction.claims import Topic
 from extraction.headings import hinted_topics, named_topics
-from extraction.nlp.cues import Cue, cues_where
 from extraction.nlp.prose import word_count
 from extraction.nlp.resume import Block, Resume, Row
 from extraction.nlp.terms import Tag
@@ -210,12 +209,3 @@ class HeadingStyles:
         if self._is_prominent(block):
             return named if self._prominent_opens(block, named[0], current) else None
         return named if self._plain_opens(row, named[0], current) else None
-
-    def cues(self, row: Row) -> frozenset[Cue]:
-        """The cues that show a heading to be one."""
-        block = row[0]
-        return cues_where(
-            geometry=len(row) == 1 or self._is_set_apart(block) or block.line.indent < row[1].line.indent,
-            style=_style_of(block) != self._plain,
-            vocabulary=True,  # by its words, or by those of the text under it
-        )

@@ -12,7 +12,6 @@ from statistics import fmean
 from typing import NamedTuple
 
 from extraction.nlp.clues import STRONG, Phrase
-from extraction.nlp.cues import Cue
 from extraction.nlp.segments import head_of
 from extraction.nlp.tiers import Tier
 
@@ -27,7 +26,6 @@ class Head:
         self.tiers = tiers
         self.role: Phrase | None = None
         self.org: Phrase | None = None
-        self.guesses: list[Phrase] = []
         self.under_umbrella = False  # one of several roles that a dated employer's row covers
         self._top = head_of(tiers)
         self.row_of = {phrase: n for n, tier in enumerate(self._top) for phrase in tier.phrases}
@@ -35,23 +33,14 @@ class Head:
         self.candidates = [phrase for phrase in self.phrases if phrase.could_be_a_field][:_MOST_CANDIDATES]
         self.date_row = next((n for n, tier in enumerate(tiers) if tier.periods), None)
 
-    def kinships(self, phrase: Phrase, cue: Cue) -> list[Hashable]:
-        """Phrases that share a kinship play the same part in every entry, if the cue is right."""
+    def kinships(self, phrase: Phrase) -> list[Hashable]:
+        """Phrases that share a kinship play the same part in every entry."""
         row = self.row_of[phrase]
-        if cue is Cue.GEOMETRY:
-            # The date's row stays put when a role leaves its employer out, and the top when a date moves.
-            place = self._top[row].phrases.index(phrase)
-            return [
-                ("from the date", row - (self.date_row or 0), place),
-                ("from the top", row, len(self._top), place),
-            ]
-        if cue is Cue.FILE_ORDER:
-            return [(self.phrases.index(phrase), len(self.phrases))]
-        if cue is Cue.STYLE:
-            return [
-                (phrase.look, phrase.span.start == phrase.block.span.start and not phrase.block.line.beside)
-            ]
-        return [phrase]
+        place = self._top[row].phrases.index(phrase)
+        return [
+            ("from the date", row - (self.date_row or 0), place, phrase.look),
+            ("from the top", row, len(self._top), place, phrase.look),
+        ]
 
     def prior(self, phrase: Phrase, pair: Pair) -> float:
         """Fields come early, and open their cell."""
@@ -71,18 +60,6 @@ class Head:
             other.text.startswith(f"{phrase.text} ") and other.role for other in self.candidates
         )
         return score - 0.7 * (phrase.is_wordy and phrase.role + phrase.org < STRONG)
-
-    def has_rival(self, phrase: Phrase) -> bool:
-        """Whether another phrase with no known word stands as well placed as this one."""
-        reach = max(self.row_of[field] for field in (self.role, self.org) if field)
-        return any(
-            other not in (self.role, self.org)
-            and not other.place
-            and self.row_of[other] <= reach
-            and other.look == phrase.look
-            and not other.text[0].islower()
-            for other in self.candidates
-        )
 
 
 class _Means(NamedTuple):
@@ -115,12 +92,12 @@ def _best_pair(head: Head, evidence: dict[Phrase, tuple[float, float]], studies:
     return max(pairs, key=worth, default=(None, None))
 
 
-def assign(heads: list[Head], cue: Cue, *, studies: bool) -> None:
-    """Set each head's `role` and `org`, and which of them are mere guesses by this cue."""
+def assign(heads: list[Head], *, studies: bool) -> None:
+    """Set each head's `role` and `org`."""
     kin: dict[Hashable, list[Phrase]] = defaultdict(list)
     for head in heads:
         for phrase in head.phrases:
-            for kinship in head.kinships(phrase, cue):
+            for kinship in head.kinships(phrase):
                 kin[kinship].append(phrase)
 
     @cache
@@ -128,15 +105,12 @@ def assign(heads: list[Head], cue: Cue, *, studies: bool) -> None:
         return _means([other for kinship in kinships for other in kin[kinship][:_MOST_KIN]])
 
     for head in heads:
-        evidence = {p: _evidence(p, pooled(*head.kinships(p, cue))) for p in head.candidates}
+        evidence = {p: _evidence(p, pooled(*head.kinships(p))) for p in head.candidates}
         head.role, head.org = pair = _best_pair(head, evidence, studies)
         chosen = {phrase: evidence[phrase][side] for side, phrase in enumerate(pair) if phrase}
         blind = all(score <= _SOME_EVIDENCE for score in chosen.values())
         if blind and head.date_row is None:
             head.role = head.org = None
-        # Position is geometry's own cue. The others may name a field by elimination, if nothing else is left.
-        elif cue is not Cue.GEOMETRY:
-            head.guesses = [p for p in chosen if blind or (not p.role + p.org and head.has_rival(p))]
 
 
 def _years(head: Head) -> tuple[str, str] | None:
@@ -158,4 +132,4 @@ def mark_umbrellas(heads: list[Head]) -> None:
             if role.role and role.role.role and not (role.org and role.org.org):
                 # What follows such a title is a division: "Vice President, North".
                 role.org, role.under_umbrella = None, True
-                head.role, head.org, head.guesses = None, max(head.candidates, key=lambda p: p.org), []
+                head.role, head.org = None, max(head.candidates, key=lambda p: p.org)

@@ -8,11 +8,10 @@ from typing import NamedTuple
 from extraction.claims import Kind
 from extraction.document import Span
 from extraction.headings import named_topics
-from extraction.nlp.cues import Sighting, cues_where
 from extraction.nlp.events import date_cells
 from extraction.nlp.patterns import LINK
 from extraction.nlp.prose import has_cjk, is_prose, word_count
-from extraction.nlp.resume import Block, Look, Resume, Row, words_pattern
+from extraction.nlp.resume import Block, Item, Look, Resume, Row, words_pattern
 from extraction.nlp.terms import Tag
 from extraction.nlp.wraps import unwrapped
 from extraction.vocabulary import is_term
@@ -127,7 +126,7 @@ def _opens_item(resume: Resume, texts: list[_Text], index: int) -> bool | None:
     return False if resume.terms(text.span, *_ISSUERS) or (text.dated and not first.dated) else None
 
 
-def read_listing(resume: Resume, rows: list[Row], kind: Kind) -> Iterator[Sighting]:
+def read_listing(resume: Resume, rows: list[Row], kind: Kind) -> Iterator[Item]:
     texts = [text for row in unwrapped(resume, rows) if (text := _text_of(resume, row))]
     for index, text in enumerate(texts):
         opens = _opens_item(resume, texts, index)
@@ -138,4 +137,4 @@ def read_listing(resume: Resume, rows: list[Row], kind: Kind) -> Iterator[Sighti
                 is_prose(quote) and not known and index > 0 and not opens
             )
             if quote and (kind is Kind.PUBLICATION or not wordy):
-                yield Sighting(kind, name, cues_where(geometry=opens, style=True, vocabulary=known))
+                yield kind, name

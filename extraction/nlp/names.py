@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 from extraction.document import Span
 from extraction.headings import hinted_topics, named_topics
-from extraction.nlp.cues import Cue
 from extraction.nlp.letter import letter_rows
 from extraction.nlp.patterns import EMAIL, LINK
 from extraction.nlp.prose import has_cjk
@@ -178,11 +177,11 @@ def _on_first_page(resume: Resume, span: Span) -> bool:
     return resume.document.lines_of(span)[0].page in (None, 1)
 
 
-def read_names(resume: Resume) -> dict[Cue, Span]:
+def read_name(resume: Resume) -> Span | None:
     """The largest type, the top of the page, and the label or the words of the email address."""
     found = list(_candidates(resume))
     if not found:
-        return {}
+        return None
     largest = max(found, key=lambda c: (c.size, -c.depth))
     clearly_largest = largest.size >= 1.3 * resume.body_look.size
     labelled = next((c for c in found if c.labelled and (c.depth < 10 or not clearly_largest)), None)
@@ -208,9 +207,4 @@ def read_names(resume: Resume) -> dict[Cue, Span]:
         ),
         default=None,
     )
-    picks = {
-        Cue.STYLE: largest.span if styled else None,
-        Cue.GEOMETRY: top.span if top else None,
-        Cue.VOCABULARY: labelled.span if labelled else spelled,
-    }
-    return {cue: span for cue, span in picks.items() if span}
+    return top.span if top else None

@@ -8,9 +8,8 @@ import phonenumbers
 
 from extraction.claims import Kind
 from extraction.document import Span
-from extraction.nlp.cues import Sighting, cues_where
 from extraction.nlp.patterns import LINK
-from extraction.nlp.resume import Block, Resume
+from extraction.nlp.resume import Block, Item, Resume
 
 _DIGITS = re.compile(
     r"(?<![A-Za-z\d/#-])\(?\+? ?\(?\d\)?(?:[ .–/-]{0,3}\(?\d\)?){6,24}(?![\dA-Za-z@%]|-[Xx\d])"
@@ -41,7 +40,7 @@ def _runs(resume: Resume, block: Block) -> Iterator[Span]:
                 yield span
 
 
-def phones_in(resume: Resume, block: Block, *, among_contacts: bool) -> Iterator[Sighting]:
+def phones_in(resume: Resume, block: Block, *, among_contacts: bool) -> Iterator[Item]:
     for span in _runs(resume, block):
         text = resume.quote(span)
         labelled = resume.follows_label(span.start, "phone")
@@ -50,7 +49,11 @@ def phones_in(resume: Resume, block: Block, *, among_contacts: bool) -> Iterator
         if is_fax or (not labelled and (dated or resume.follows_label(span.start, "not_phone"))):
             continue
         postcode = re.fullmatch(r"\d{5}-\d{3,4}", text)
-        placed = among_contacts and not postcode and (_digits(text) >= 9 or text == block.text)
-        if labelled or placed or "+" in text:
-            cues = cues_where(geometry=among_contacts or labelled, vocabulary=labelled or _is_dialable(text))
-            yield Sighting(Kind.PHONE, span, cues)
+        placed = (
+            among_contacts
+            and _is_dialable(text)
+            and not postcode
+            and (_digits(text) >= 9 or text == block.text)
+        )
+        if labelled or (placed and _is_dialable(text)) or "+" in text:
+            yield Kind.PHONE, span

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 
+from extraction.claims import Kind
 from extraction.dates import Period, find_periods
 from extraction.document import Document, Line, Span, Style, Word
 from extraction.nlp.terms import Tag, Term, find_terms
@@ -49,6 +50,7 @@ class Block:
 
 
 Row = list[Block]
+Item = tuple[Kind, Span]  # a fact outside any entry
 
 
 def span_of(rows: list[Row]) -> Span:

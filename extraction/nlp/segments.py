@@ -1,7 +1,7 @@
 """Where one job or degree ends and the next begins.
 
 Every way of cutting a section is scored, by how much each piece looks like one entry and by the
-reading's own cue at each cut. The best total wins. The weights only have to rank those ways.
+signs at each cut. The best total wins. The weights only have to rank those ways.
 """
 
 import math
@@ -11,7 +11,6 @@ from statistics import median
 
 from extraction.document import Span
 from extraction.nlp.clues import FAIR
-from extraction.nlp.cues import Cue
 from extraction.nlp.resume import Resume
 from extraction.nlp.tiers import Tier
 
@@ -122,32 +121,13 @@ def _by_vocabulary(tiers: list[Tier], resume: Resume) -> CutScore:
     return score
 
 
-def _by_sequence(tiers: list[Tier], resume: Resume) -> CutScore:
-    """A template writes each entry's parts in the same order, so an entry opens as far before its date."""
-    lead = next((n for n, tier in enumerate(tiers) if tier.periods), len(tiers))
-
-    def score(index: int) -> float:
-        in_step = index + lead < len(tiers) and bool(tiers[index + lead].periods)
-        return 1.2 * in_step + 0.5 * (not tiers[index - 1].is_head) - 1.0
-
-    return score
-
-
-_CUES = {
-    Cue.GEOMETRY: _by_geometry,
-    Cue.STYLE: _by_style,
-    Cue.FILE_ORDER: _by_sequence,
-    Cue.VOCABULARY: _by_vocabulary,
-}
-
-
-def segment(resume: Resume, tiers: list[Tier], cue: Cue, *, studies: bool) -> list[list[Tier]]:
+def segment(resume: Resume, tiers: list[Tier], *, studies: bool) -> list[list[Tier]]:
     tiers = tiers[next((n for n, tier in enumerate(tiers) if tier.is_head), len(tiers)) :]
     if not tiers:
         return []
-    at_cut = _CUES[cue](tiers, resume)
+    signs = [by(tiers, resume) for by in (_by_geometry, _by_style, _by_vocabulary)]
     starts = [n for n, tier in enumerate(tiers) if tier.is_head]
-    bonus = {n: at_cut(n) if n else 0.0 for n in starts}
+    bonus = {n: sum(sign(n) for sign in signs) / 2 if n else 0.0 for n in starts}
     # For each place where a piece may end: the best total so far, and where that last piece starts.
     best = {0: (0.0, 0)}
     dates = {n: (tuple(_values(tiers[n])), tiers[n].has_range) for n in starts if tiers[n].periods}

@@ -1,7 +1,6 @@
 """The items of a skills section, whatever the trade, and the spoken languages among them."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -9,12 +8,11 @@ from extraction.claims import Kind, Topic
 from extraction.document import Span
 from extraction.headings import hinted_topics, named_topics
 from extraction.nlp.chapters import Chapter
-from extraction.nlp.cues import Sighting, cues_where
 from extraction.nlp.patterns import EMAIL
 from extraction.nlp.prose import is_prose, word_count
-from extraction.nlp.resume import Block, Look, Resume, Row
+from extraction.nlp.resume import Block, Item, Look, Resume, Row
 from extraction.nlp.skill_items import SEPARATOR, items_of, rating
-from extraction.nlp.spoken import NAMED_AS_AN_ITEM, language_of
+from extraction.nlp.spoken import language_of
 from extraction.nlp.terms import Tag
 from extraction.nlp.wraps import unwrapped
 from extraction.vocabulary import is_term
@@ -163,26 +161,15 @@ def _is_skill(resume: Resume, run: _Run, item: Span) -> bool:
     return not (among_languages or denied or dated or signed or resume.is_only(item, Tag.LEVEL))
 
 
-def read_skills(resume: Resume, chapter: Chapter) -> Iterator[Sighting]:
-    found: list[tuple[Span, float]] = []
+def read_skills(resume: Resume, chapter: Chapter) -> Iterator[Item]:
     for run in _runs(resume, unwrapped(resume, chapter.rows)):
         items = list(items_of(resume, run.span, bulleted=run.block.line.bullet))
         longest = max((word_count(resume.quote(item)) for item in items), default=0)
         sentence = is_prose(resume.quote(run.span)) and (longest > 5 or len(items) < 3)
         for item in items:
             if language := language_of(resume, item):
-                yield Sighting(Kind.LANGUAGE, language, NAMED_AS_AN_ITEM)
+                yield Kind.LANGUAGE, language
             elif run.topic is Topic.CERTIFICATIONS and not sentence:
-                yield Sighting(Kind.CERTIFICATION, item, cues_where(geometry=True, vocabulary=True))
+                yield Kind.CERTIFICATION, item
             elif not sentence and _is_skill(resume, run, item):
-                found.append((item, longest))
-    # Dates suggest that a heading was missed, and that the section runs on into jobs or degrees.
-    has_entries = sum(bool(block.periods) for row in chapter.rows for block in row) > 1
-    looks = Counter(resume.look(item) for item, _ in found)
-    for item, longest in found:
-        # Items of a list are short and set alike. A stray caption or remark is neither.
-        like_the_rest = (
-            not has_entries and longest <= 5 and looks[resume.look(item)] >= max(2, 0.25 * len(found))
-        )
-        known = resume.is_only(item, Tag.SKILL)
-        yield Sighting(Kind.SKILL, item, cues_where(geometry=True, style=like_the_rest, vocabulary=known))
+                yield Kind.SKILL, item

@@ -8,11 +8,9 @@ from extraction.claims import Kind, Topic
 from extraction.document import Span
 from extraction.headings import named_topics
 from extraction.nlp.chapters import Chapter
-from extraction.nlp.cues import Sighting, cues_where
-from extraction.nlp.resume import Block, Resume, words_pattern
+from extraction.nlp.resume import Block, Item, Resume, words_pattern
 from extraction.nlp.terms import Tag
 
-NAMED_AS_AN_ITEM = cues_where(geometry=True, vocabulary=True)
 _ONE_WORD_ITEM = re.compile(r"(?:(?<=[\n\t])|(?<=[,;|•] ))[^\W\d]{4,}(?= ?[(:–—-]|\.?[,;]|\.?$)")
 _LEVEL_REACH = 24  # characters
 
@@ -81,13 +79,13 @@ def _unlisted(resume: Resume, blocks: list[Block], known: list[Span]) -> Iterato
                 yield span
 
 
-def read_languages(resume: Resume, chapter: Chapter) -> Iterator[Sighting]:
+def read_languages(resume: Resume, chapter: Chapter) -> Iterator[Item]:
     blocks = [block for row in chapter.rows for block in row]
     pieces = [piece for block in blocks for piece in resume.split(block.span, _separator())]
     named = list(_named(resume, pieces, dedicated=Topic.LANGUAGES in chapter.topics))
-    yield from (Sighting(Kind.LANGUAGE, span, NAMED_AS_AN_ITEM) for span in named)
+    yield from ((Kind.LANGUAGE, span) for span in named)
     for span in _in_passing(resume, pieces) if chapter.topic is Topic.LANGUAGES else ():
         if not any(map(span.overlaps, named)):
-            yield Sighting(Kind.LANGUAGE, span, cues_where(vocabulary=True))
+            yield Kind.LANGUAGE, span
     for span in _unlisted(resume, blocks, named) if chapter.topics == (Topic.LANGUAGES,) else ():
-        yield Sighting(Kind.LANGUAGE, span, cues_where(geometry=True))
+        yield Kind.LANGUAGE, span
