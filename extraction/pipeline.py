@@ -78,7 +78,7 @@ def warm_up() -> None:
     # What loads here lives as long as the process, so collecting would only walk it again and again.
     gc.disable()
     try:
-        import_module("extraction.reading.pdf")
+        import_module("extraction.reading.pdf.reader")
         extract(_SPECIMEN)
     finally:
         gc.freeze()

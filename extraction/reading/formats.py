@@ -10,17 +10,17 @@ from extraction.refusal import NeedsOcr, Refusal
 
 # Readers are imported on first use: a batch of PDFs should not wait for the others' libraries.
 _READERS = {
-    "pdf": ("pdf", "read_pdf", "PDF"),
-    "docx": ("docx", "read_docx", "Word document"),
-    "doc": ("doc", "read_doc", "Word document"),
-    "odt": ("odt", "read_odt", "OpenDocument file"),
-    "rtf": ("rtf", "read_rtf", "RTF file"),
-    "html": ("html", "read_html", "web page"),
-    "markdown": ("markdown", "read_markdown", "Markdown file"),
+    "pdf": ("pdf.reader", "read_pdf", "PDF"),
+    "docx": ("office.docx", "read_docx", "Word document"),
+    "doc": ("office.doc", "read_doc", "Word document"),
+    "odt": ("office.odt", "read_odt", "OpenDocument file"),
+    "rtf": ("office.rtf", "read_rtf", "RTF file"),
+    "html": ("web.html", "read_html", "web page"),
+    "markdown": ("web.markdown", "read_markdown", "Markdown file"),
     "txt": ("txt", "read_txt", "text file"),
-    "png": ("image", "read_image", "picture"),
-    "jpeg": ("image", "read_image", "picture"),
-    "webp": ("image", "read_image", "picture"),
+    "png": ("ocr.image", "read_image", "picture"),
+    "jpeg": ("ocr.image", "read_image", "picture"),
+    "webp": ("ocr.image", "read_image", "picture"),
 }
 READABLE = frozenset(_READERS)
 
@@ -54,7 +54,7 @@ def read_document(data: bytes, *, ocr: bool = True) -> Document:
         raise Refusal("unsupported", _UNSUPPORTED[format])
 
     module, function, noun = _READERS[format]
-    if module == "image" and not ocr:
+    if module == "ocr.image" and not ocr:
         raise NeedsOcr
     read: Callable[..., Document] = getattr(import_module(f"extraction.reading.{module}"), function)
     try:

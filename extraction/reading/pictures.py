@@ -36,7 +36,7 @@ def render_pages(data: bytes) -> Iterator[bytes]:
                 with closing(pdf[index]) as page:
                     yield _webp(page.render(scale=scale_for(page, _WIDTH)).to_pil())
     elif format in ("png", "jpeg", "webp"):
-        from extraction.reading.image import open_image
+        from extraction.reading.ocr.image import open_image
 
         image = open_image(data)
         image.thumbnail((_WIDTH, _MAX_SIDE))

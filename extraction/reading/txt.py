@@ -6,9 +6,9 @@ from itertools import pairwise
 
 from extraction.document import Document
 from extraction.reading.encoding import Decoded, decode
-from extraction.reading.flow import Paragraph, Run
-from extraction.reading.flow_lines import CELL_BREAK, MARKER, RULE
-from extraction.reading.flow_order import read_flow
+from extraction.reading.flow.blocks import Paragraph, Run
+from extraction.reading.flow.lines import CELL_BREAK, MARKER, RULE
+from extraction.reading.flow.order import read_flow
 from extraction.refusal import Refusal
 
 MAX_BYTES = 5 * 2**20

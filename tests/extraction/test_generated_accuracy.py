@@ -3,7 +3,7 @@
 import pytest
 
 from extraction.samples.generate import generate
-from tests.extraction.pages import entries, facts_of, values
+from tests.support.pages import entries, facts_of, values
 
 
 @pytest.mark.parametrize("language", ["de", "en", "es", "fr", "it", "ja", "pt", "ru", "zh"])

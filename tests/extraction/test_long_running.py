@@ -12,7 +12,7 @@ from extraction.reading.formats import read_document
 from extraction.samples.generate import generate
 from extraction.samples.long_cv import long_cv
 from extraction.skills import built_in
-from tests.extraction.pages import Pages, entries
+from tests.support.pages import Pages, entries
 
 
 def test_every_job_of_a_long_cv_is_read_whole():

@@ -5,7 +5,7 @@ import pytest
 from extraction.claims import Kind
 from extraction.document import Link, Span
 from extraction.values import comparable, value_at, value_of
-from tests.extraction.scripted_readings import document_of
+from tests.support.scripted_readings import document_of
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 """The yardsticks of the model table."""
 
 from measure.model_table import invented, majority, one_run
-from tests.extraction.scripted_readings import HARLOW, PINEFIELD, RESUME, model_run
+from tests.support.scripted_readings import HARLOW, PINEFIELD, RESUME, model_run
 
 
 def test_a_plain_majority_keeps_what_two_runs_say_in_whatever_order():

@@ -1,0 +1,1 @@
+"""Reading order for the formats with no fixed pages: paragraphs, tables and text boxes."""

@@ -1,0 +1,1 @@
+"""Reading order for words that have a place on a page, from a PDF or from OCR."""

@@ -1,0 +1,1 @@
+"""The formats of word processors: DOCX, DOC, ODT and RTF."""
