@@ -1,6 +1,6 @@
 """Fixed fictional resumes, for asking a model the very same thing on another day.
 
-They go to the model as they are. Were they read and masked first, a new reader would look like drift.
+They go to the model as they are, so that a change in our own parsing or masking is not taken for drift.
 """
 
 from functools import cache, partial

@@ -13,7 +13,7 @@ from extraction.values import comparable, value_of
 
 @dataclass(frozen=True, slots=True)
 class Statement:
-    """What a fact or a claim says, apart from where."""
+    """The content of a fact or a claim, without its position in the text."""
 
     kind: Kind
     entry: str | None  # means something only within its set
@@ -35,7 +35,7 @@ _Fields = dict[tuple[Kind, str], tuple[str, bool]]
 
 
 def claimed(reading: Reading) -> Statements:
-    """A run taken at its word, as a tool with no cross-check would show it."""
+    """A run's claims unchecked, as a tool with no cross-check would show them."""
     return tuple(
         Statement(
             claim.kind, claim.entry, comparable(claim.kind, value_of(claim.kind, claim.quote) or claim.quote)

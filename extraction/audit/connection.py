@@ -22,7 +22,7 @@ _MOST_FOR_SHORT = 80
 _COUNTED = 0.75  # of the filler, at least, when none of it was dropped
 
 
-class _Said(NamedTuple):
+class _Result(NamedTuple):
     level: Level
     code: str
     message: str
@@ -37,10 +37,10 @@ def check_connection(endpoint: Endpoint) -> list[Finding]:
     ]
 
 
-def _check(endpoint: Endpoint) -> Iterator[_Said]:
+def _check(endpoint: Endpoint) -> Iterator[_Result]:
     run = read_canary(_CANARY, endpoint, 1)
     if failure := run.reading.failure:
-        yield _Said(Level.PROBLEM, failure.code, failure.message)
+        yield _Result(Level.PROBLEM, failure.code, failure.message)
         if failure not in failures.OF_THE_MODEL:
             return
     else:
@@ -51,44 +51,44 @@ def _check(endpoint: Endpoint) -> Iterator[_Said]:
         message = (
             f"A short resume gets through, but a test of the token count did not. {error.failure.message}"
         )
-        yield _Said(Level.PROBLEM, error.failure.code, message)
+        yield _Result(Level.PROBLEM, error.failure.code, message)
 
 
-def _reading(run: ModelRun, text: str) -> Iterator[_Said]:
+def _reading(run: ModelRun, text: str) -> Iterator[_Result]:
     claims, finder = run.reading.claims, QuoteFinder(text)
     found = sum(bool(finder.find(claim.quote)) for claim in claims)
     answered = f"Answered as {run.answered_by or 'an unnamed model'} in {run.seconds:.1f} s."
-    yield _Said(Level.FINE, "answers", answered)
+    yield _Result(Level.FINE, "answers", answered)
     quotes = f"{found} of its {len(claims)} quotes from a test resume are in the text."
     if 2 * found > len(claims):
-        yield _Said(Level.FINE, "quotes", quotes)
+        yield _Result(Level.FINE, "quotes", quotes)
     else:
-        yield _Said(Level.PROBLEM, "misquotes", f"{quotes} This model will add little to spaCy.")
+        yield _Result(Level.PROBLEM, "misquotes", f"{quotes} This model will add little to spaCy.")
     if run.parameters.get("response_format") != "json_schema":
-        yield _Said(
+        yield _Result(
             Level.NOTE, "no-schema", "The server refuses JSON schemas, so more replies will be malformed."
         )
     if refused := [name for name in ("temperature", "seed") if name not in run.parameters]:
-        yield _Said(Level.NOTE, "refused-parameters", f"Runs go without {' and '.join(refused)}.")
+        yield _Result(Level.NOTE, "refused-parameters", f"Runs go without {' and '.join(refused)}.")
 
 
-def _token_counts(endpoint: Endpoint) -> Iterator[_Said]:
+def _token_counts(endpoint: Endpoint) -> Iterator[_Result]:
     from extraction.llm.reader import reply_tokens
 
     length = reply_tokens(endpoint)
     short, long = _count(endpoint, _SHORT), _count(endpoint, length)
     if not short or not long or short == long:
         message = "The server does not count tokens, so a hidden prompt or truncation cannot be seen."
-        yield _Said(Level.NOTE, "no-token-count", message)
+        yield _Result(Level.NOTE, "no-token-count", message)
         return
     if short > _MOST_FOR_SHORT:
         message = f"The server seems to add a prompt of its own: it counted {short} tokens for about 25."
-        yield _Said(Level.PROBLEM, "hidden-prompt", message)
+        yield _Result(Level.PROBLEM, "hidden-prompt", message)
     if long - short < _COUNTED * (length - _SHORT):
         counted = f"It counted {long:,} tokens of more than {length:,}."
-        yield _Said(Level.PROBLEM, failures.TRUNCATED.code, f"{failures.TRUNCATED.message} {counted}")
+        yield _Result(Level.PROBLEM, failures.TRUNCATED.code, f"{failures.TRUNCATED.message} {counted}")
     elif short <= _MOST_FOR_SHORT:
-        yield _Said(Level.FINE, "token-count", "The token counts show no hidden prompt and no truncation.")
+        yield _Result(Level.FINE, "token-count", "The token counts show no hidden prompt and no truncation.")
 
 
 def _count(endpoint: Endpoint, words: int) -> int | None:

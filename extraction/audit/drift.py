@@ -20,7 +20,7 @@ _TOKEN_SLACK = 4  # some chat templates include today's date
 
 @dataclass(frozen=True, slots=True)
 class Answer:
-    """What one run made of one canary, in each pass."""
+    """One run's claims about one canary, for each pass."""
 
     canary: str
     run: int
@@ -34,7 +34,7 @@ class Answer:
 
 @dataclass(frozen=True, slots=True)
 class Shift:
-    """Shares of the facts."""
+    """How much the answers changed, as shares of the facts."""
 
     changed: float
     noise: float

@@ -1,4 +1,4 @@
-"""What a check of the model has to tell an admin."""
+"""The results of a check of the model, worded for an admin."""
 
 from dataclasses import dataclass
 from enum import StrEnum

@@ -1,4 +1,4 @@
-"""From an audit's trials to its figures and its conclusions."""
+"""Computes an audit's figures and conclusions from its trials."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""Changes the words of a document and keeps its look, whatever format it came from."""
+"""Changes the words of a document and keeps its formatting, whatever format it came from."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import fields, replace

@@ -1,4 +1,4 @@
-"""A resume as the audit takes it: read, with its facts known, and with a car whose colour can change."""
+"""The resumes that an audit edits. Each is parsed, and gets a line about a car for the placebo edit."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass

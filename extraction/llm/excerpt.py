@@ -1,4 +1,4 @@
-"""The text that a model is shown: masked, without what it has no use for, in parts that fit its context."""
+"""Prepares the text that a model is shown: masks it, shortens it, and splits it to fit the context."""
 
 import re
 from collections.abc import Iterator, Sequence

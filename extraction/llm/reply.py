@@ -1,4 +1,4 @@
-"""A model's reply to claims. Checked here whatever the server promised, and never repaired."""
+"""Parses a model's reply into claims. It is validated whatever the server promised, and never repaired."""
 
 import json
 import re

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from extraction.document import Document
 from extraction.reading.encoding import Decoded, decode
-from extraction.reading.flow.blocks import Paragraph, Run
+from extraction.reading.flow.blocks import Paragraph, StyledText
 from extraction.reading.flow.lines import CELL_BREAK, MARKER, RULE
 from extraction.reading.flow.order import read_flow
 from extraction.refusal import Refusal
@@ -68,13 +68,13 @@ def _paragraphs(lines: list[str]) -> Iterator[Paragraph]:
     width = _wrap_width(lines)
     for index, (before, line) in enumerate(pairwise(["", *lines])):
         if decorated := _DECORATED.fullmatch(line):
-            yield Paragraph([Run(decorated[2])], ruled=True)
+            yield Paragraph([StyledText(decorated[2])], ruled=True)
         elif _TABLE_ROW.fullmatch(line) and not RULE.fullmatch(line):
-            yield Paragraph([Run(re.sub("[|│]", "\t", line).strip())])
+            yield Paragraph([StyledText(re.sub("[|│]", "\t", line).strip())])
         elif RULE.fullmatch(line) and _is_overline(lines, index):
             yield Paragraph()
         else:
-            yield Paragraph([Run(line)], wrapped=_overflows(before, line, width))
+            yield Paragraph([StyledText(line)], wrapped=_overflows(before, line, width))
 
 
 def _is_overline(lines: list[str], index: int) -> bool:

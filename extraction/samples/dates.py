@@ -5,7 +5,7 @@ from datetime import date
 from babel.dates import format_date
 from babel.units import format_unit
 
-from extraction.samples.look import Look
+from extraction.samples.design import Design
 from extraction.samples.person import TODAY, Date, Entry
 
 _ERAS = ((Date(2019, 5), "令和"), (Date(1989, 1), "平成"), (Date(1926, 12), "昭和"))
@@ -25,13 +25,13 @@ def era_year(value: Date) -> str:
     return f"{era}{value.year - first.year + 1 if value.year > first.year else '元'}"
 
 
-def write_period(entry: Entry, look: Look, language: str) -> str:
+def write_period(entry: Entry, design: Design, language: str) -> str:
     start, end = (
-        value and write_date(value, look.date_format, language) for value in (entry.start, entry.end)
+        value and write_date(value, design.date_format, language) for value in (entry.start, entry.end)
     )
     if start and end:
-        return look.range.format(start, end)
-    return look.open_range.format(start) if start else end or ""
+        return design.range.format(start, end)
+    return design.open_range.format(start) if start else end or ""
 
 
 def write_birthday(born: Date, language: str) -> str:

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from extraction.samples.design import choose_design
 from extraction.samples.generate import LAYOUTS, Sample, render
 from extraction.samples.invent import invent
-from extraction.samples.look import choose_look
 from extraction.samples.plan import Theme
 from extraction.samples.producers.pdf import count_pages
 
@@ -40,9 +40,9 @@ def dozen() -> Iterator[Sample]:
         if LAYOUTS[layout].label == "single-column":
             person = replace(person, hobbies=())
         person = replace(person, email=person.email.replace("@mail.", "@"))  # so that it fits a sidebar
-        look = choose_look(seed, "en")
-        look = replace(
-            look,
+        design = choose_design(seed, "en")
+        design = replace(
+            design,
             order=("summary", "jobs", "education", "skills", "certifications", "languages", "hobbies"),
             jobs=arrangement,
             education=arrangement,
@@ -72,9 +72,9 @@ def dozen() -> Iterator[Sample]:
         leading = 1.25 if LAYOUTS[layout].label == "single-column" else 1.45
         # The largest type that keeps to one page also fills it.
         for size in range(42, 33, -1):
-            look = replace(
-                look, theme=replace(theme, size=size / 4, margin=40, leading=leading, side_width=0.33)
+            design = replace(
+                design, theme=replace(theme, size=size / 4, margin=40, leading=leading, side_width=0.33)
             )
-            if count_pages(LAYOUTS[layout].lay_out(person, look)[0]) == 1:
+            if count_pages(LAYOUTS[layout].lay_out(person, design)[0]) == 1:
                 break
-        yield replace(render(person, seed, layout=layout, look=look), name=f"{person.name} CV.pdf")
+        yield replace(render(person, seed, layout=layout, look=design), name=f"{person.name} CV.pdf")

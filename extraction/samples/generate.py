@@ -7,9 +7,9 @@ from random import Random
 from typing import Any, NamedTuple
 
 from extraction.samples.content import content
+from extraction.samples.design import Design, choose_design
 from extraction.samples.invent import invent
 from extraction.samples.layouts import exports, freehand, japanese
-from extraction.samples.look import Look, choose_look
 from extraction.samples.person import Person
 from extraction.samples.plan import Plan
 
@@ -23,7 +23,7 @@ class Sample:
 
 
 class Layout(NamedTuple):
-    lay_out: Callable[[Person, Look], tuple[Plan, Person]]  # gives the plan and what it shows of the person
+    lay_out: Callable[[Person, Design], tuple[Plan, Person]]  # gives the plan and what it shows of the person
     label: str
     form: bool = False  # exists only in the languages that have its wording
     flows: bool = False  # survives as plain text
@@ -81,15 +81,18 @@ def render(
     *,
     layout: str | None = None,
     producer: str = "reportlab",
-    look: Look | None = None,
+    look: Design | None = None,
 ) -> Sample:
-    """Print a person. With the same seed, an edited person gets the same layout and the same look."""
+    """Print a person. With the same seed, an edited person gets the same layout and the same design.
+
+    `look` is a design to use in place of the seed's.
+    """
     possible = layouts_for(person.language, producer)
     layout = layout or Random(f"layout {seed}").choice(possible)
     if layout not in possible:
         choices = f"Choose from {', '.join(possible)}."
         raise ValueError(f"There is no layout {layout!r} for {person.language} by {producer}. {choices}")
-    plan, shown = LAYOUTS[layout].lay_out(person, look or choose_look(seed, person.language))
+    plan, shown = LAYOUTS[layout].lay_out(person, look or choose_design(seed, person.language))
     module, function, extension = PRODUCERS[producer]
     data = getattr(import_module(f"extraction.samples.producers.{module}"), function)(plan)
     labels = shown.labels() | {

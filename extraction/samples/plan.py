@@ -1,4 +1,4 @@
-"""A resume's pages in terms that every producer can draw."""
+"""Describes a resume's pages, independently of the file format that they are written in."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -7,7 +7,9 @@ from typing import Literal, NamedTuple
 Tone = Literal["ink", "accent", "muted"]
 
 
-class Run(NamedTuple):
+class Inline(NamedTuple):
+    """A stretch of a paragraph in one style."""
+
     text: str
     bold: bool = False
     italic: bool = False
@@ -19,11 +21,11 @@ class Run(NamedTuple):
 class Text:
     """A paragraph."""
 
-    runs: list[Run]
+    runs: list[Inline]
     size: float = 1.0  # as a multiple of the theme's
     space: float = 0.0  # above, in multiples of the theme's size
     align: Literal["left", "center", "right"] = "left"
-    right: list[Run] = field(default_factory=list)  # on its first line, at the right margin
+    right: list[Inline] = field(default_factory=list)  # on its first line, at the right margin
     bullet: str = ""
     level: int = 0  # of a heading
     tracking: float = 0.0  # between letters, as a fraction of their size
@@ -107,7 +109,7 @@ def text(
     words: str, *, size: float = 1.0, space: float = 0.0, bold: bool = False, tone: Tone = "ink"
 ) -> Text:
     """A paragraph in one style."""
-    return Text([Run(words, bold=bold, tone=tone)], size=size, space=space)
+    return Text([Inline(words, bold=bold, tone=tone)], size=size, space=space)
 
 
 def _strings(blocks: Iterable[Block]) -> Iterator[str]:

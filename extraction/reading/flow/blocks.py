@@ -12,25 +12,25 @@ _LEAST_CONTRAST = 1.2  # as WCAG measures it; light grey (#d9d9d9) on white has 
 _SYMBOL_FONTS = ("wingdings", "webdings", "zapfdingbats", "fontawesome", "font awesome", "material icons")
 
 
-class Sight(Enum):
+class Visibility(Enum):
     VISIBLE = auto()
     HIDDEN = auto()
     DOUBTFUL = auto()  # hidden, unless a floating shape or picture happens to lie behind it
 
 
 @dataclass(frozen=True, slots=True)
-class Run:
+class StyledText:
     """Text in one style. It may hold tabs and line breaks."""
 
     text: str
     style: Style = field(default_factory=Style)
     link: str | None = None
-    sight: Sight = Sight.VISIBLE
+    visibility: Visibility = Visibility.VISIBLE
 
 
 @dataclass(slots=True)
 class Paragraph:
-    runs: list[Run] = field(default_factory=list)
+    runs: list[StyledText] = field(default_factory=list)
     bullet: bool = False
     ruled: bool = False  # with no text, the paragraph is itself a rule under the one before
     wrapped: bool = False
@@ -47,23 +47,23 @@ class Table:
 
 
 @dataclass(slots=True)
-class Aside:
+class TextBox:
     """A text box, or a page's header or footer."""
 
     blocks: "list[Block]"
     furniture: bool = False
 
 
-Block = Paragraph | Table | Aside
+Block = Paragraph | Table | TextBox
 
 
-def sight_of(style: Style, background: str | None, *, backdrops: bool = False) -> Sight:
+def visibility_of(style: Style, background: str | None, *, backdrops: bool = False) -> Visibility:
     """`background` is None where it is a picture. `backdrops` says that the file has floating ones."""
     if style.size < _TINY:
-        return Sight.HIDDEN
+        return Visibility.HIDDEN
     if background is None or contrast(style.color, background) >= _LEAST_CONTRAST:
-        return Sight.VISIBLE
-    return Sight.DOUBTFUL if backdrops else Sight.HIDDEN
+        return Visibility.VISIBLE
+    return Visibility.DOUBTFUL if backdrops else Visibility.HIDDEN
 
 
 def contrast(first: str, second: str) -> float:
@@ -77,7 +77,7 @@ def is_dark(colour: str | None) -> bool:
 
 
 def automatic_colour(background: str | None) -> str:
-    """Word processors turn text with no colour of its own white on a dark ground."""
+    """Word processors turn text with no colour of its own white on a dark background."""
     return WHITE if background and _luminance(background) < 0.18 else "#000000"
 
 

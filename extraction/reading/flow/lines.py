@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from extraction.reading.draft import DraftLine, DraftWord
-from extraction.reading.flow.blocks import Paragraph, Run, Sight
+from extraction.reading.flow.blocks import Paragraph, StyledText, Visibility
 
 # Dashes and the like are markers only before a space: "-5%" and "*nix" are words.
 MARKER = re.compile(
@@ -21,7 +21,7 @@ _SPACE = 0.3  # of the type size
 _TAB = 36.0
 
 
-class Typed(NamedTuple):
+class TypedLine(NamedTuple):
     """What lies between two line breaks."""
 
     cells: list[DraftLine]
@@ -29,13 +29,13 @@ class Typed(NamedTuple):
     is_marker: bool = False  # a bullet with no text, as in a table cell of its own
 
 
-def typed_lines(paragraph: Paragraph) -> Iterator[Typed]:
+def typed_lines(paragraph: Paragraph) -> Iterator[TypedLine]:
     characters = [
         # Hidden text still keeps the words on either side of it apart.
         (character, run)
         for run in paragraph.runs
         for character in (
-            run.text if run.sight != Sight.HIDDEN else " " * (run.text != "".join(run.text.split()))
+            run.text if run.visibility != Visibility.HIDDEN else " " * (run.text != "".join(run.text.split()))
         )
     ]
     start, previous = 0, ""
@@ -52,9 +52,9 @@ def typed_lines(paragraph: Paragraph) -> Iterator[Typed]:
         start = end + 1
 
 
-def _line(text: str, runs: list[Run], paragraph: Paragraph) -> Typed:
+def _line(text: str, runs: list[StyledText], paragraph: Paragraph) -> TypedLine:
     if RULE.fullmatch(text) or not text.strip():
-        return Typed([], is_rule=bool(text.strip()) or (paragraph.ruled and not paragraph.runs))
+        return TypedLine([], is_rule=bool(text.strip()) or (paragraph.ruled and not paragraph.runs))
     margin = text[: len(text) - len(text.lstrip())]
     indent = paragraph.indent + sum(_TAB if c == "\t" else runs[0].style.size * _SPACE for c in margin)
     if len(text) < 200 and _LETTER_SPACED.fullmatch(text):
@@ -62,7 +62,7 @@ def _line(text: str, runs: list[Run], paragraph: Paragraph) -> Typed:
             DraftWord("".join(word.split()), runs[len(margin)].style)
             for word in re.split(r"\s\s+", text.strip())
         ]
-        return Typed([DraftLine(words, ruled=paragraph.ruled, indent=indent)])
+        return TypedLine([DraftLine(words, ruled=paragraph.ruled, indent=indent)])
 
     cells: list[DraftLine] = []
     start, bullet = 0, False
@@ -80,10 +80,10 @@ def _line(text: str, runs: list[Run], paragraph: Paragraph) -> Typed:
             cells.append(cell)
             bullet = False
         start = max(start, gap.end()) if gap else end
-    return Typed(cells, is_marker=bullet and not cells)
+    return TypedLine(cells, is_marker=bullet and not cells)
 
 
-def _words(text: str, runs: list[Run], start: int, end: int) -> list[DraftWord]:
+def _words(text: str, runs: list[StyledText], start: int, end: int) -> list[DraftWord]:
     words = []
     for match in re.compile(r"\S+").finditer(text, start, max(start, end)):
         pieces = groupby(range(*match.span()), key=lambda index: (runs[index].style, runs[index].link))

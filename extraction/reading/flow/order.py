@@ -6,14 +6,14 @@ from itertools import count, zip_longest
 
 from extraction.document import Document, Notice
 from extraction.reading.draft import DraftLine, assemble, check_characters
-from extraction.reading.flow.blocks import Aside, Block, Paragraph, Sight, Table
+from extraction.reading.flow.blocks import Block, Paragraph, Table, TextBox, Visibility
 from extraction.reading.flow.lines import typed_lines
 
 _BLANK_LINE = 12.0  # points
 _SIDEBAR = 6  # lines; a text box with fewer belongs where it is anchored
 _NOTICES = {
-    Sight.HIDDEN: ("hidden-text", "The file has text that a reader cannot see. It was left out."),
-    Sight.DOUBTFUL: (
+    Visibility.HIDDEN: ("hidden-text", "The file has text that a reader cannot see. It was left out."),
+    Visibility.DOUBTFUL: (
         "pale-text",
         "Some text can be seen only if a shape or picture lies behind it. It was read as visible.",
     ),
@@ -26,7 +26,7 @@ def read_flow(format: str, blocks: Sequence[Block], notices: Sequence[Notice] = 
     reader = _Reader()
     lines = [*reader.read(blocks, 0).lines, *reader.sidebars]
     lines.sort(key=lambda line: line.furniture)
-    return assemble(format, lines, notices=[*notices, *_sight_notices(paragraphs)])
+    return assemble(format, lines, notices=[*notices, *_visibility_notices(paragraphs)])
 
 
 def _paragraphs(blocks: Iterable[Block]) -> Iterator[Paragraph]:
@@ -34,15 +34,17 @@ def _paragraphs(blocks: Iterable[Block]) -> Iterator[Paragraph]:
         match block:
             case Paragraph():
                 yield block
-            case Aside():
+            case TextBox():
                 yield from _paragraphs(block.blocks)
             case Table():
                 yield from _paragraphs(inner for row in block.rows for cell in row for inner in cell)
 
 
-def _sight_notices(paragraphs: list[Paragraph]) -> Iterator[Notice]:
-    for sight, (code, message) in _NOTICES.items():
-        texts = ("".join(run.text if run.sight == sight else " " for run in p.runs) for p in paragraphs)
+def _visibility_notices(paragraphs: list[Paragraph]) -> Iterator[Notice]:
+    for visibility, (code, message) in _NOTICES.items():
+        texts = (
+            "".join(run.text if run.visibility == visibility else " " for run in p.runs) for p in paragraphs
+        )
         detail = "\n".join(" ".join(text.split()) for text in texts if any(map(str.isalnum, text)))
         if detail:
             yield Notice(code, message, detail="".join(c for c in detail if c.isprintable() or c == "\n"))
@@ -109,8 +111,8 @@ class _Reader:
                     self.paragraph(block, column, passage)
                 case Table():
                     self.table(block, column, passage)
-                case Aside():
-                    self.aside(block, column, passage)
+                case TextBox():
+                    self.text_box(block, column, passage)
         return passage
 
     def paragraph(self, paragraph: Paragraph, column: int, passage: _Passage) -> None:
@@ -129,13 +131,13 @@ class _Reader:
                 passage.gap, passage.touching = passage.gap + _BLANK_LINE, False
         passage.gap += paragraph.after
 
-    def aside(self, aside: Aside, column: int, passage: _Passage) -> None:
-        lines = self.read(aside.blocks, column).lines
+    def text_box(self, text_box: TextBox, column: int, passage: _Passage) -> None:
+        lines = self.read(text_box.blocks, column).lines
         # A box of one line is a heading or a date, which the text around it needs.
         if len(lines) > 1:
             self.set_apart(lines, column)
         for line in lines:
-            line.furniture |= aside.furniture
+            line.furniture |= text_box.furniture
         interrupts = len(lines) >= _SIDEBAR and any(line.column == column for line in passage.lines)
         if interrupts:
             self.sidebars += lines

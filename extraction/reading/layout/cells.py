@@ -1,4 +1,4 @@
-"""Words to cells: the stretches of a printed line that no wide gap or border divides."""
+"""Groups words into cells: the stretches of a printed line that no wide gap or border divides."""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""Page numbers, running footers, and running headers other than the first."""
+"""Finds page furniture: page numbers, running footers, and running headers other than the first."""
 
 import re
 from collections import defaultdict

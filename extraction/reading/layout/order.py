@@ -1,4 +1,4 @@
-"""Placed words to lines in reading order, for PDFs and OCR alike."""
+"""Turns words with positions into lines in reading order, for PDFs and OCR alike."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -14,7 +14,7 @@ from extraction.reading.layout.rows import lines_of
 
 
 @dataclass(slots=True)
-class Sheet:
+class PageWords:
     """One page's visible words, and the bounds of whatever else is drawn on it."""
 
     page: Page
@@ -44,8 +44,8 @@ def _lines(
         last = max(cells_in([region]), key=lambda cell: (cell.page, cell.rect.bottom))
 
 
-def arrange(sheets: Sequence[Sheet]) -> list[DraftLine]:
-    """Furniture comes last, so that it never interrupts an entry that continues over a page."""
+def arrange(sheets: Sequence[PageWords]) -> list[DraftLine]:
+    """Page numbers and running headers come last, so that they never interrupt an entry."""
     for before, word in (pair for sheet in sheets if sheet.page.ocr for pair in pairwise(sheet.words)):
         # OCR finds a space in any gap, even that between two chips.
         word.spaced = rect_of(word).x0 - rect_of(before).x1 < word.style.size

@@ -1,4 +1,4 @@
-"""One column's cells to lines, row by row, with each wrapped cell kept whole."""
+"""Turns one column's cells into lines, row by row, and keeps each wrapped cell whole."""
 
 import re
 from collections.abc import Iterator

@@ -8,7 +8,7 @@ from PIL import Image, ImageOps
 
 from extraction.document import Document, Notice, Page
 from extraction.reading.draft import assemble
-from extraction.reading.layout.order import Sheet, arrange
+from extraction.reading.layout.order import PageWords, arrange
 from extraction.reading.sniff import sniff
 from extraction.refusal import Refusal
 
@@ -52,6 +52,6 @@ def read_image(data: bytes) -> Document:
     found = recognise(image, scale)
     page = Page(1, image.width / scale, image.height / scale, found.turn, ocr=True)
     level(found.words, found.skew)
-    lines = arrange([Sheet(page, found.words, found.rules)])
+    lines = arrange([PageWords(page, found.words, found.rules)])
     level((word for line in lines for word in line.words), -found.skew)
     return assemble(sniff(data), lines, pages=[page], notices=[_OCR, *found.notices])

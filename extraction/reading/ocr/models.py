@@ -1,4 +1,4 @@
-"""Run the PP-OCR models that RapidOCR's wheel carries: one finds lines of text, and one reads them.
+"""StyledText the PP-OCR models that RapidOCR's wheel carries: one finds lines of text, and one reads them.
 
 They are run directly, not through RapidOCR's pipeline, because highlights need the place of each
 character, and because that pipeline downloads any model that it misses.

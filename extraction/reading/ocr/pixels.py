@@ -23,7 +23,7 @@ def runs_of(mask: NDArray[np.bool_]) -> NDArray[np.int64]:
 
 
 def blobs(runs: NDArray[np.int64]) -> list[Blob]:
-    """Corners count as touching."""
+    """Groups runs that touch each other, also at a corner."""
     rows, starts, ends = runs.T
     pitch = ends.max(initial=0) + 2
     # With the rows laid end to end, the runs above a run that touch it are a range.
@@ -77,7 +77,7 @@ def tightest_box(blob: Blob) -> tuple[float, float, float, float, float]:
 def cut_out(
     page: Pixels, pivot: Point, place: Point, angle: float, size: tuple[int, int], method: Image.Resampling
 ) -> Pixels:
-    """The page turned anticlockwise about `pivot`, which lands at `place`. Its edges go on for ever."""
+    """The page turned anticlockwise about `pivot`, which lands at `place`. Edge pixels fill the rest."""
     turn = complex(math.cos(math.radians(angle)), math.sin(math.radians(angle)))
     # Pillow counts from a pixel's corner, and these points from its middle.
     origin = complex(*pivot) + (0.5 + 0.5j) - (complex(*place) + (0.5 + 0.5j)) * turn

@@ -44,12 +44,12 @@ class InkLine:
 
 
 def dark_on_white(crop: Pixels) -> Pixels:
-    ground = float(np.median(crop))
+    background = float(np.median(crop))
     darkest, lightest = np.percentile(crop, (1, 99))
-    ink = darkest if ground - darkest >= lightest - ground else lightest
-    if abs(ground - ink) < 8:
+    ink = darkest if background - darkest >= lightest - background else lightest
+    if abs(background - ink) < 8:
         return np.full_like(crop, 255)
-    stretched: Pixels = np.clip((crop - ink) * 255.0 / (ground - ink), 0, 255).astype(np.uint8)
+    stretched: Pixels = np.clip((crop - ink) * 255.0 / (background - ink), 0, 255).astype(np.uint8)
     # The borders of a table cell, which would be read as "|" and "_".
     marked, rows = stretched < 235, np.arange(len(crop))
     stretched[:, marked.mean(axis=0) > 0.9] = 255
@@ -120,7 +120,7 @@ def _words(band: Pixels, characters: Sequence[Character], size: float) -> list[I
 
 
 def _stroke(word: Pixels) -> float:
-    """Twice the area of the ink over the length of its outline."""
+    """The width of a stroke: twice the area of the ink, divided by the length of its outline."""
     ink = np.pad(1 - word / 255, 1)
     return float(2 * ink.sum() / max(np.hypot(*np.gradient(ink)).sum(), 1))
 

@@ -14,16 +14,16 @@ from extraction.document import Document, Style
 from extraction.reading.flow.blocks import (
     ICON,
     WHITE,
-    Aside,
     Block,
     Paragraph,
-    Run,
-    Sight,
+    StyledText,
     Table,
+    TextBox,
+    Visibility,
     as_drawn,
     automatic_colour,
     is_dark,
-    sight_of,
+    visibility_of,
 )
 from extraction.reading.flow.order import read_flow
 from extraction.reading.office.docx_styles import (
@@ -53,16 +53,16 @@ def read_docx(data: bytes, format: str = "docx") -> Document:
     body = _Part(package, name, styles)
     margins = {key: _Part(package, path, styles) for key, path in _margin_parts(body).items()}
     parts = [body, *margins.values()]
-    ground = _Ground(
+    background = _Background(
         colour=next((colour(e.get("color")) or WHITE for e in body.root.iterfind("background")), WHITE),
         backdrops=any(part.has_backdrop() for part in parts),
     )
-    read = {key: part.blocks(part.root, ground) for key, part in margins.items()}
+    read = {key: part.blocks(part.root, background) for key, part in margins.items()}
     blocks: list[Block] = [
-        Aside(read.pop("header", [])),
-        *body.blocks(body.root, ground),
-        Aside(read.pop("footer", [])),
-        *(Aside(running, furniture=True) for running in read.values()),
+        TextBox(read.pop("header", [])),
+        *body.blocks(body.root, background),
+        TextBox(read.pop("footer", [])),
+        *(TextBox(running, furniture=True) for running in read.values()),
     ]
     return read_flow(format, blocks)
 
@@ -90,14 +90,14 @@ def _find(parent: Element, *tags: str) -> Iterator[Element]:
 
 
 @dataclass(frozen=True)
-class _Ground:
+class _Background:
     """What text is written on."""
 
     colour: str | None
     backdrops: bool
     table_style: str | None = None
 
-    def shaded(self, fill: str | None) -> "_Ground":
+    def shaded(self, fill: str | None) -> "_Background":
         return replace(self, colour=fill) if fill else self
 
 
@@ -115,13 +115,13 @@ class _Part:
             "/"
         )
 
-    def blocks(self, parent: Element, ground: _Ground) -> list[Block]:
+    def blocks(self, parent: Element, background: _Background) -> list[Block]:
         blocks: list[Block] = []
         for element in _find(parent, "p", "tbl", "altChunk"):
             if element.tag == "p":
-                blocks += [*self.text_boxes(element, ground), self.paragraph(element, ground)]
+                blocks += [*self.text_boxes(element, background), self.paragraph(element, background)]
             elif element.tag == "tbl":
-                blocks.append(self.table(element, ground))
+                blocks.append(self.table(element, background))
             else:
                 blocks += self.web_page(self.path(element))
         return blocks
@@ -144,10 +144,12 @@ class _Part:
             html_blocks(decode_html(data).text) if path.endswith((".mht", ".mhtml", ".htm", ".html")) else []
         )
 
-    def table(self, table: Element, ground: _Ground) -> Table:
+    def table(self, table: Element, background: _Background) -> Table:
         own = properties(table.find("tblPr"))
         name = own.get("tblStyle.val")
-        ground = replace(ground, table_style=name).shaded(shading(self.styles.resolve("tblPr", [name]) | own))
+        background = replace(background, table_style=name).shaded(
+            shading(self.styles.resolve("tblPr", [name]) | own)
+        )
         every_cell = self.styles.resolve("tcPr", [name])
         rows = []
         for index, row in enumerate(_find(table, "tr")):
@@ -158,19 +160,19 @@ class _Part:
                     if applies:
                         found |= self.styles.resolve(f"tblStylePr[@type='{part}']/tcPr", [name])
                 found |= properties(cell.find("tcPr"))
-                cells.append(self.blocks(cell, ground.shaded(shading(found))))
+                cells.append(self.blocks(cell, background.shaded(shading(found))))
                 cells += [[] for _ in range(min(int(found.get("gridSpan.val", 1)), 63) - 1)]
             rows.append(cells)
         return Table(rows)
 
-    def paragraph(self, element: Element, ground: _Ground) -> Paragraph:
+    def paragraph(self, element: Element, background: _Background) -> Paragraph:
         own = properties(element.find("pPr"))
-        names = [ground.table_style, own.get("pStyle.val", self.styles.normal)]
+        names = [background.table_style, own.get("pStyle.val", self.styles.normal)]
         found = self.styles.resolve("pPr", names)
         level = self.styles.list_level(found | own)
         found |= (properties(level.find("pPr")) if level is not None else {}) | own
         band = shading(found)
-        runs = list(self.runs(element, names, ground.shaded(band), None))
+        runs = list(self.runs(element, names, background.shaded(band), None))
         words = "".join(run.text for run in runs)
         heading = found.get("outlineLvl.val") in ("0", "1")
         numbered = level is not None and properties(level).get("numFmt.val") != "none"
@@ -180,7 +182,7 @@ class _Part:
             runs if words.strip() else [],
             bullet=numbered and not heading,
             ruled=is_on(found, "bottom")
-            or (bool(words.strip()) and (heading or band not in (None, ground.colour))),
+            or (bool(words.strip()) and (heading or band not in (None, background.colour))),
             furniture=any(field.split()[:1] == ["PAGE"] for field in fields) and "@" not in words,
             flush_right=found.get("jc.val") in ("right", "end"),
             indent=max(left - points(found.get("ind.hanging")) * (not numbered), 0.0),
@@ -191,20 +193,20 @@ class _Part:
         )
 
     def runs(
-        self, parent: Element, names: list[str | None], ground: _Ground, link: str | None
-    ) -> Iterator[Run]:
+        self, parent: Element, names: list[str | None], background: _Background, link: str | None
+    ) -> Iterator[StyledText]:
         for element in _find(parent, "r", "hyperlink", "fldSimple"):
             if element.tag != "r":
                 target = self.targets.get(element.get("id")) or _field_link([element.get("instr", "")])
-                yield from self.runs(element, names, ground, target or link)
+                yield from self.runs(element, names, background, target or link)
                 continue
             own = properties(element.find("rPr"))
             found = self.styles.resolve("rPr", [*names, own.get("rStyle.val")]) | own
             for child in element:
                 if child.tag == "ruby":
-                    yield from self.runs(child, names, ground, link)
+                    yield from self.runs(child, names, background, link)
                 elif text := self.content(child):
-                    yield _run(text, found, ground, link or _field_link(self.fields))
+                    yield _run(text, found, background, link or _field_link(self.fields))
 
     def content(self, child: Element) -> str:
         """The text of one child of a run. Field codes have none, but are kept for their links."""
@@ -219,13 +221,15 @@ class _Part:
                 self.fields[-1] += child.text or ""
         return _CHARACTERS.get(str(child.tag), "")
 
-    def text_boxes(self, paragraph: Element, ground: _Ground) -> list[Aside]:
+    def text_boxes(self, paragraph: Element, background: _Background) -> list[TextBox]:
         boxes = []
         for content in _find(paragraph, "txbxContent"):
             shape = next(content.iterancestors("wsp", *_VML_SHAPES), content)
             fill = self.fill(shape)
-            inside = ground if fill == "" else replace(ground, colour=fill)
-            boxes.append((_position(content), Aside(self.blocks(content, replace(inside, table_style=None)))))
+            inside = background if fill == "" else replace(background, colour=fill)
+            boxes.append(
+                (_position(content), TextBox(self.blocks(content, replace(inside, table_style=None))))
+            )
         return [box for _, box in sorted(boxes, key=lambda pair: pair[0])]
 
     def fill(self, shape: Element) -> str | None:
@@ -267,8 +271,8 @@ def _field_link(instructions: list[str]) -> str | None:
     return next((match[1] for instruction in instructions if (match := _HYPERLINK.match(instruction))), None)
 
 
-def _run(text: str, found: Properties, ground: _Ground, link: str | None) -> Run:
-    behind = ground.shaded(shading(found)).colour
+def _run(text: str, found: Properties, background: _Background, link: str | None) -> StyledText:
+    behind = background.shaded(shading(found)).colour
     if is_on(found, "highlight"):
         behind = _HIGHLIGHTS.get(found["highlight.val"])
     style = Style(
@@ -278,5 +282,9 @@ def _run(text: str, found: Properties, ground: _Ground, link: str | None) -> Run
         color=colour(found.get("color.val")) or automatic_colour(behind),
         font=found.get("rFonts.ascii", ""),
     )
-    sight = Sight.HIDDEN if is_on(found, "vanish") else sight_of(style, behind, backdrops=ground.backdrops)
-    return Run(as_drawn(text, style.font, capitals=is_on(found, "caps")), style, link, sight)
+    visibility = (
+        Visibility.HIDDEN
+        if is_on(found, "vanish")
+        else visibility_of(style, behind, backdrops=background.backdrops)
+    )
+    return StyledText(as_drawn(text, style.font, capitals=is_on(found, "caps")), style, link, visibility)

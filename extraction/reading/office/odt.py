@@ -7,16 +7,16 @@ from dataclasses import dataclass, replace
 from extraction.document import Document, Style
 from extraction.reading.flow.blocks import (
     WHITE,
-    Aside,
     Block,
     Paragraph,
-    Run,
-    Sight,
+    StyledText,
     Table,
+    TextBox,
+    Visibility,
     as_drawn,
     automatic_colour,
     is_dark,
-    sight_of,
+    visibility_of,
 )
 from extraction.reading.flow.order import read_flow
 from extraction.reading.office.package import Element, Package
@@ -44,8 +44,8 @@ def read_odt(data: bytes) -> Document:
         for side in ("header", "footer")
     )
 
-    def margin(element: Element | None) -> Aside:
-        return Aside([] if element is None else margins.blocks(element, context))
+    def margin(element: Element | None) -> TextBox:
+        return TextBox([] if element is None else margins.blocks(element, context))
 
     text = [block for element in content.iterfind("body/text") for block in body.blocks(element, context)]
     return read_flow("odt", [margin(header), *text, margin(footer)])
@@ -79,14 +79,14 @@ def _fill(found: Properties) -> str | None:
 @dataclass(frozen=True)
 class _Context:
     text: Properties
-    ground: str | None
+    background: str | None
     backdrops: bool
     link: str | None = None
     hidden: bool = False
     depth: int = 0  # of lists
 
     def filled(self, found: Properties) -> "_Context":
-        return self if (fill := _fill(found)) == "" else replace(self, ground=fill)
+        return self if (fill := _fill(found)) == "" else replace(self, background=fill)
 
     def styled(self, found: Properties) -> "_Context":
         text = self.text | found
@@ -94,19 +94,23 @@ class _Context:
             text["font-size"] = f"{_points(self.text.get('font-size', '12pt')) * float(size[:-1]) / 100}pt"
         return replace(self.filled(found), text=text, hidden=self.hidden or found.get("display") == "none")
 
-    def run(self, words: str) -> Run:
+    def run(self, words: str) -> StyledText:
         found = self.text
         own = _colour(found.get("color")) if found.get("use-window-font-color") != "true" else ""
         style = Style(
             size=_points(found.get("font-size", "12pt")),
             bold=found.get("font-weight") in ("bold", "600", "700", "800", "900"),
             italic=found.get("font-style") in ("italic", "oblique"),
-            color=own or automatic_colour(self.ground),
+            color=own or automatic_colour(self.background),
             font=found.get("font-name", ""),
         )
-        sight = Sight.HIDDEN if self.hidden else sight_of(style, self.ground, backdrops=self.backdrops)
+        visibility = (
+            Visibility.HIDDEN
+            if self.hidden
+            else visibility_of(style, self.background, backdrops=self.backdrops)
+        )
         capitals = found.get("text-transform") == "uppercase"
-        return Run(as_drawn(words, style.font, capitals=capitals), style, self.link, sight)
+        return StyledText(as_drawn(words, style.font, capitals=capitals), style, self.link, visibility)
 
 
 class _Part:
@@ -166,8 +170,8 @@ class _Part:
                     blocks += self.blocks(element, context)
         return blocks
 
-    def text_box(self, shape: Element, context: _Context) -> Aside:
-        return Aside(
+    def text_box(self, shape: Element, context: _Context) -> TextBox:
+        return TextBox(
             self.blocks(shape, replace(context, text={}, depth=0).filled(self.style(shape, "graphic")))
         )
 
@@ -186,23 +190,23 @@ class _Part:
         found = self.style(element, "paragraph")
         inside = context.styled(found)
         pieces = list(self.inline(element, inside))
-        runs = [piece for piece in pieces if isinstance(piece, Run)]
+        runs = [piece for piece in pieces if isinstance(piece, StyledText)]
         words = "".join(run.text for run in runs).strip()
         heading = element.tag == "h" and element.get("outline-level", "1") in ("1", "2")
         bordered = found.get("border-bottom", found.get("border", "none")) != "none"
         paragraph = Paragraph(
             runs if words else [],
             bullet=context.depth > 0 and not heading and element.getprevious() is None,
-            ruled=bordered or (bool(words) and (heading or inside.ground != context.ground)),
+            ruled=bordered or (bool(words) and (heading or inside.background != context.background)),
             furniture=element.find(".//page-number") is not None and "@" not in words,
             flush_right=found.get("text-align") in ("end", "right"),
             indent=max(_points(found.get("margin-left")), 18.0 * context.depth),
             before=_points(found.get("margin-top")),
             after=0.0 if found.get("contextual-spacing") == "true" else _points(found.get("margin-bottom")),
         )
-        return [*(piece for piece in pieces if isinstance(piece, Aside)), paragraph]
+        return [*(piece for piece in pieces if isinstance(piece, TextBox)), paragraph]
 
-    def inline(self, parent: Element, context: _Context) -> Iterator[Run | Aside]:
+    def inline(self, parent: Element, context: _Context) -> Iterator[StyledText | TextBox]:
         if parent.text:
             yield context.run(re.sub("[ \t\r\n]+", " ", parent.text))
         for element in parent:

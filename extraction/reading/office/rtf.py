@@ -9,16 +9,16 @@ from dataclasses import dataclass, field, replace
 from extraction.document import Document, Style
 from extraction.reading.flow.blocks import (
     WHITE,
-    Aside,
     Block,
     Paragraph,
-    Run,
-    Sight,
+    StyledText,
     Table,
+    TextBox,
+    Visibility,
     as_drawn,
     automatic_colour,
     is_dark,
-    sight_of,
+    visibility_of,
 )
 from extraction.reading.flow.order import read_flow
 from extraction.refusal import Refusal
@@ -84,11 +84,11 @@ class _Story:
 
     levels: list[list[Block]] = field(default_factory=lambda: [[]])  # then the open cell of each table
     rows: dict[int, list[list[Block]]] = field(default_factory=dict)  # the open row at each depth
-    runs: list[Run] = field(default_factory=list)
+    runs: list[StyledText] = field(default_factory=list)
     shades: list[int] = field(default_factory=lambda: [0])  # of the cells of the current row
     bullet: bool = False
     page_number: bool = False
-    ground: str = WHITE
+    background: str = WHITE
 
     def at(self, depth: int) -> list[Block]:
         self.levels += [[] for _ in range(depth + 1 - len(self.levels))]
@@ -136,9 +136,9 @@ class _Reader:
         self.surrogate = ""
 
     def finish(self) -> list[Block]:
-        def margin(side: str) -> Aside:
+        def margin(side: str) -> TextBox:
             names = [f"{side}f"] if self.title_page else [f"{side}r", side]
-            return Aside(next((self.margins[name].levels[0] for name in names if name in self.margins), []))
+            return TextBox(next((self.margins[name].levels[0] for name in names if name in self.margins), []))
 
         unclosed = [block for cells in self.body.rows.values() for cell in cells for block in cell]
         return [
@@ -204,8 +204,8 @@ class _Reader:
         elif word in _MARGINS or word == "shptxt":
             outer, group.story, group.format = group.story, _Story(), {}
             if word == "shptxt":
-                group.story.ground = self.fill
-                outer.levels[0].append(Aside(group.story.levels[0]))
+                group.story.background = self.fill
+                outer.levels[0].append(TextBox(group.story.levels[0]))
             else:
                 self.margins.setdefault(word, group.story)
         elif word in ("plain", "pard"):
@@ -279,7 +279,7 @@ class _Reader:
             shade = story.shades[cell] if group.depth and cell < len(story.shades) else None
             layers = [*(found.get(key) for key in ("highlight", "chcbpat", "cb", "cbpat")), shade]
             behind = next(
-                (colour for index in layers if index and (colour := self.colour(index))), story.ground
+                (colour for index in layers if index and (colour := self.colour(index))), story.background
             )
             style = Style(
                 size=found.get("fs", 24) / 2,
@@ -290,9 +290,16 @@ class _Reader:
             )
             # The shading of a nested cell is declared only after its text.
             unknown = self.backdrops or group.depth > 1
-            sight = Sight.HIDDEN if found.get("v") else sight_of(style, behind, backdrops=unknown)
+            visibility = (
+                Visibility.HIDDEN if found.get("v") else visibility_of(style, behind, backdrops=unknown)
+            )
             story.runs.append(
-                Run(as_drawn(text, style.font, capitals=bool(found.get("caps"))), style, group.link, sight)
+                StyledText(
+                    as_drawn(text, style.font, capitals=bool(found.get("caps"))),
+                    style,
+                    group.link,
+                    visibility,
+                )
             )
 
     def end_paragraph(self, group: _Group) -> None:

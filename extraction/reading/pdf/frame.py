@@ -1,4 +1,4 @@
-"""From a PDF's own coordinates to ours: the displayed page, turned so that its text is upright."""
+"""Converts a PDF's coordinates to ours: the displayed page, turned so that its text is upright."""
 
 from extraction.document import Rect
 

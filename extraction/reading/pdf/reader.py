@@ -14,14 +14,14 @@ from pdfplumber.page import Page as PlumberPage
 
 from extraction.document import Document, Notice, Page, Rect
 from extraction.reading.draft import DraftLine, DraftWord, assemble, check_characters, normalise
-from extraction.reading.layout.order import Sheet, arrange
+from extraction.reading.layout.order import PageWords, arrange
 from extraction.reading.pdf.content import Content, forgetting_names
 from extraction.reading.pdf.frame import Frame, rect_between
 from extraction.reading.pdf.garbled import is_garbled
 from extraction.reading.pdf.glyphs import UNMAPPED, glyphs_of, rect_of, text_turn
 from extraction.reading.pdf.repairs import mark_paint, name_unmapped
 from extraction.reading.pdf.streams import check_encrypted_streams, check_streams
-from extraction.reading.pdf.visibility import Sight, sort_words
+from extraction.reading.pdf.visibility import PagePixels, sort_words
 from extraction.reading.pdf.words import askew_lines, upright_words, without_doubles
 from extraction.reading.pictures import scale_for
 from extraction.refusal import NeedsOcr, Refusal
@@ -36,7 +36,7 @@ logging.getLogger("pdfminer").setLevel(logging.CRITICAL)
 
 @dataclass(slots=True)
 class _PageText:
-    sheet: Sheet
+    sheet: PageWords
     askew: list[DraftLine] = field(default_factory=list)
     hidden: list[DraftWord] = field(default_factory=list)
     needs_ocr: bool = False
@@ -87,20 +87,20 @@ def _read_page(page: PlumberPage, content: Content, drawn: pdfium.PdfPage) -> _P
     name_unmapped(drawn, frame, glyphs)
     mark_paint(drawn, frame, glyphs)
     glyphs = without_doubles(glyphs)
-    sight = Sight(drawn, frame)
+    pixels = PagePixels(drawn, frame)
 
     drawings = [rect_of(edges, frame) for edges in content.shapes]
     pictures = [rect_of(edges, frame) for edges in content.pictures]
-    visible, hidden, shapes = sort_words(list(upright_words(glyphs)), drawings, sight)
+    visible, hidden, shapes = sort_words(list(upright_words(glyphs)), drawings, pixels)
     for order, word in enumerate(visible):
         word.order = order
     _attach_links(visible, _links(page, frame))
 
     number = page.page_number
-    sheet = Sheet(Page(number, frame.width, frame.height, frame.turn), visible, shapes + pictures)
+    sheet = PageWords(Page(number, frame.width, frame.height, frame.turn), visible, shapes + pictures)
     text = _PageText(sheet, hidden=hidden)
     for line in askew_lines(glyphs):
-        if all(map(sight.shows, line)):
+        if all(map(pixels.shows, line)):
             text.askew.append(DraftLine(line, page=number, furniture=True))
         else:
             text.hidden += line
@@ -108,7 +108,7 @@ def _read_page(page: PlumberPage, content: Content, drawn: pdfium.PdfPage) -> _P
         sum((x1 - x0) * (bottom - top) for x0, top, x1, bottom in pictures) > frame.width * frame.height / 3
     )
     may_hold_print = not visible or pictured or len(shapes) > _MANY_SHAPES
-    missing = len(visible) < _FEW_WORDS and may_hold_print and sight.drawn_share() > 0.0005
+    missing = len(visible) < _FEW_WORDS and may_hold_print and pixels.drawn_share() > 0.0005
     text.needs_ocr = missing or is_garbled([word.text for word in visible])
     return text
 
@@ -123,7 +123,7 @@ def _recognise(text: _PageText, drawn: pdfium.PdfPage) -> _PageText:
         return text  # a photo with a caption
     page = replace(text.sheet.page, turn=found.turn, ocr=True)
     level(found.words, found.skew)
-    sheet = Sheet(page, found.words, found.rules)
+    sheet = PageWords(page, found.words, found.rules)
     return _PageText(sheet, hidden=text.hidden, skew=found.skew, notices=list(found.notices))
 
 

@@ -21,7 +21,7 @@ _SMALLEST = 3.5  # points, on a page as wide as A4
 _A4_WIDTH = 595
 
 
-class Sight:
+class PagePixels:
     """One page's pixels. Making it blanks the text of the PDFium page that it is given."""
 
     def __init__(self, page: pdfium.PdfPage, frame: Frame) -> None:
@@ -82,23 +82,23 @@ def _outlines_of(word: DraftWord, shapes: list[Rect]) -> list[Rect]:
 
 
 def sort_words(
-    words: list[tuple[DraftWord, bool]], shapes: list[Rect], sight: Sight
+    words: list[tuple[DraftWord, bool]], shapes: list[Rect], pixels: PagePixels
 ) -> tuple[list[DraftWord], list[DraftWord], list[Rect]]:
     """The visible words, the hidden ones, and the shapes that are not letters.
 
     Each word comes with whether the file paints it.
     """
-    seen = [painted and sight.shows(word) for word, painted in words]
+    seen = [painted and pixels.shows(word) for word, painted in words]
     letters: set[Rect] = set()
     for index, (word, _) in enumerate(words):
         # Browsers print made-up bold as shapes, with invisible text on top for searching.
-        if not seen[index] and sight.has_ink_under(word) and (outlines := _outlines_of(word, shapes)):
+        if not seen[index] and pixels.has_ink_under(word) and (outlines := _outlines_of(word, shapes)):
             seen[index] = True
             word.style = word.style._replace(bold=True)
             letters.update(outlines)
     if seen.count(True) < max(seen.count(False) / 2, 1):
         # A scan's text layer is invisible by design, and lies on the print that it transcribes.
-        layer = [shown or sight.has_ink_under(word) for (word, _), shown in zip(words, seen, strict=True)]
+        layer = [shown or pixels.has_ink_under(word) for (word, _), shown in zip(words, seen, strict=True)]
         seen = layer if layer.count(True) > len(layer) / 2 else seen
     visible = [word for (word, _), shown in zip(words, seen, strict=True) if shown]
     hidden = [word for (word, _), shown in zip(words, seen, strict=True) if not shown]

@@ -1,4 +1,4 @@
-"""Glyphs to words. A PDF need not store spaces, so the gaps decide."""
+"""Groups glyphs into words. A PDF need not store spaces, so the gaps decide."""
 
 import unicodedata
 from collections import defaultdict

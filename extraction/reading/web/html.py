@@ -10,7 +10,15 @@ from cssselect2 import ElementWrapper
 
 from extraction.document import Document
 from extraction.reading.encoding import Decoded, decode
-from extraction.reading.flow.blocks import Block, Paragraph, Run, Sight, Table, as_drawn, sight_of
+from extraction.reading.flow.blocks import (
+    Block,
+    Paragraph,
+    StyledText,
+    Table,
+    Visibility,
+    as_drawn,
+    visibility_of,
+)
 from extraction.reading.flow.order import read_flow
 from extraction.reading.web.styles import Cascade, Computed
 from extraction.refusal import Refusal
@@ -54,7 +62,7 @@ def html_blocks(markup: str) -> list[Block]:
     if max(accumulate(-1 if closes else 1 for closes in _NESTING.findall(markup)), default=0) > _MAX_DEPTH:
         raise RecursionError("tags")
     root = ElementWrapper.from_html_root(tinyhtml5.parse(markup))
-    # A style sheet that isn't in the file may paint the ground under white text.
+    # A style sheet that isn't in the file may paint the background under white text.
     linked = root.query("link[rel=stylesheet]:not([href*=font])") is not None
     return _Walker(Cascade(root), backdrops=linked).cell(root, _Context(Computed()))
 
@@ -72,7 +80,7 @@ class _Flow:
     """Gathers blocks, and the inline text between them."""
 
     blocks: list[Block] = field(default_factory=list)
-    runs: list[Run] = field(default_factory=list)
+    runs: list[StyledText] = field(default_factory=list)
     space: float = 0.0  # above the next paragraph
     bullet: bool = False
 
@@ -102,7 +110,7 @@ class _Flow:
 
     def end_cell(self, context: _Context) -> None:
         if self.runs:
-            self.runs.append(Run("\t", context.computed.style))
+            self.runs.append(StyledText("\t", context.computed.style))
 
 
 @dataclass
@@ -132,7 +140,7 @@ class _Walker:
         computed = context.computed
         floats = computed.own.get("float") == "right" and len("".join(element.etree_element.itertext())) < 60
         if element.local_name == "br":
-            flow.runs += [] if computed.gone else [Run("\n", computed.style)]
+            flow.runs += [] if computed.gone else [StyledText("\n", computed.style)]
         elif computed.gone:
             self.text(" ".join(element.etree_element.itertext()), context, flow)
         elif (computed.display.startswith("inline") or computed.display == "contents") and not floats:
@@ -224,10 +232,14 @@ class _Walker:
         if not text:
             return
         style, capitals = computed.style, computed.inherited.get("text-transform") == "uppercase"
-        sight = (
-            Sight.HIDDEN if computed.hidden else sight_of(style, computed.ground, backdrops=self.backdrops)
+        visibility = (
+            Visibility.HIDDEN
+            if computed.hidden
+            else visibility_of(style, computed.background, backdrops=self.backdrops)
         )
-        flow.runs.append(Run(as_drawn(text, style.font, capitals=capitals), style, context.link, sight))
+        flow.runs.append(
+            StyledText(as_drawn(text, style.font, capitals=capitals), style, context.link, visibility)
+        )
 
 
 def _columns(grid: Computed) -> int:

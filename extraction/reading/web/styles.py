@@ -17,7 +17,7 @@ from extraction.refusal import Refusal
 MAX_DECLARATIONS = 1_000_000  # counted once for each element that they apply to
 Declarations = dict[str, str]
 _BROWSER = """
-address, article, aside, blockquote, body, caption, center, dd, details, div, dl, dt, fieldset, figcaption,
+address, article, text_box, blockquote, body, caption, center, dd, details, div, dl, dt, fieldset, figcaption,
 figure, footer, form, h1, h2, h3, h4, h5, h6, header, hgroup, hr, html, legend, main, menu, nav, ol, p, pre,
 section, summary, tbody, tfoot, thead, ul { display: block }
 li { display: list-item } table { display: table } tr { display: table-row } td, th { display: table-cell }
@@ -53,7 +53,7 @@ class Computed:
     inherited: Declarations = field(default_factory=dict)
     style: Style = field(default_factory=lambda: Style(size=12.0))
     root_size: float = 12.0
-    ground: str | None = WHITE  # None over a picture or a gradient
+    background: str | None = WHITE  # None over a picture or a gradient
     gone: bool = False  # nothing inside can show
 
     @property
@@ -102,10 +102,10 @@ class Cascade:
         passed_on = ("visibility", "white-space", "text-transform", "text-align", "list-style")
         inherited = variables | {name: own[name] for name in passed_on if name in own}
 
-        ground = _ground(own.get("background", ""), parent.ground)
-        style = _style(own, parent, ground)
+        background = _background(own.get("background", ""), parent.background)
+        style = _style(own, parent, background)
         root_size = style.size if element.parent is None else parent.root_size
-        computed = Computed(own, inherited, style, root_size, ground)
+        computed = Computed(own, inherited, style, root_size, background)
         return replace(computed, gone=parent.gone or _is_gone(computed))
 
 
@@ -199,13 +199,13 @@ def _colour(value: str, under: str | None) -> str | None:
     return "#" + bytes(map(round, mixed)).hex()
 
 
-def _ground(value: str, under: str | None) -> str | None:
+def _background(value: str, under: str | None) -> str | None:
     if value in ("", "none", "transparent", "inherit", "initial", "unset"):
         return under
     return _colour(value, under) or (None if "(" in value else _colour(value.split()[0], under) or under)
 
 
-def _style(own: Declarations, parent: Computed, ground: str | None) -> Style:
+def _style(own: Declarations, parent: Computed, background: str | None) -> Style:
     style, size = parent.style, own.get("font-size", "")
     named = _SIZES | {"smaller": style.size / 1.2, "larger": style.size * 1.2}
     points = named.get(size, _points(size, style.size, parent.root_size, style.size))
@@ -214,7 +214,7 @@ def _style(own: Declarations, parent: Computed, ground: str | None) -> Style:
         size=style.size if points is None else round(points, 2),
         bold=style.bold if weight == "inherit" else weight in ("bold", "bolder", "600", "700", "800", "900"),
         italic=own["font-style"] in ("italic", "oblique") if "font-style" in own else style.italic,
-        color=_colour(own.get("color", ""), ground) or style.color,
+        color=_colour(own.get("color", ""), background) or style.color,
         font=own.get("font-family", style.font).partition(",")[0].strip("'\" "),
     )
 

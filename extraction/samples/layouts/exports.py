@@ -4,35 +4,35 @@ from dataclasses import replace
 
 from extraction.samples.content import content
 from extraction.samples.dates import write_birthday, write_duration
+from extraction.samples.design import Design
 from extraction.samples.layouts.freehand import rail
 from extraction.samples.layouts.sections import Sections
-from extraction.samples.look import Look
 from extraction.samples.person import TODAY, Entry, Person
-from extraction.samples.plan import Block, Chips, Part, Plan, Run, Text, Theme, text
+from extraction.samples.plan import Block, Chips, Inline, Part, Plan, Text, Theme, text
 
 
-def _site(person: Person, look: Look, form: str, theme: Theme) -> tuple[Sections, dict[str, str]]:
+def _site(person: Person, design: Design, form: str, theme: Theme) -> tuple[Sections, dict[str, str]]:
     """A site overrides the author's habits, and has no place for some sections."""
     words = content(person.language).forms[form]
-    look = replace(
-        look,
+    design = replace(
+        design,
         theme=theme,
-        words=look.words | words,
+        words=design.words | words,
         date_format=words["date_format"],
         range=words["range"],
         open_range=words["open_range"],
-        education_dates="last year" if form == "hh" else "months" if look.summary else "years",
+        education_dates="last year" if form == "hh" else "months" if design.summary else "years",
         name="plain",
         oldest_first=False,
         styled=True,
     )
-    return Sections(look.shown(person), look), look.words
+    return Sections(design.shown(person), design), design.words
 
 
-def linkedin(person: Person, look: Look) -> tuple[Plan, Person]:
+def linkedin(person: Person, design: Design) -> tuple[Plan, Person]:
     theme = Theme(size=10.5, accent="#293e49", margin=30, page=(612, 792), side_fill="dark", gutter=44)
     person = replace(person, skills={"": tuple(person.skill_names[:3])})
-    write, words = _site(person, replace(look, grouped=True), "linkedin", theme)
+    write, words = _site(person, replace(design, grouped=True), "linkedin", theme)
     person = write.person
 
     lists = {
@@ -79,16 +79,16 @@ def _linkedin_employer(write: Sections, jobs: list[Entry]) -> list[Block]:
     return lines
 
 
-def europass(person: Person, look: Look) -> tuple[Plan, Person]:
+def europass(person: Person, design: Design) -> tuple[Plan, Person]:
     """The older edition has captions in a rail; the newer runs each entry into one line."""
     theme = Theme(size=9.5, accent="#0e4194", margin=42)
-    railed = look.capitals
-    look = replace(look, heading="rule", capitals=True, personal=True, contact="captioned", bullet="•")
-    write, words = _site(person, replace(look, skills="separated", separator=" | "), "europass", theme)
+    railed = design.capitals
+    design = replace(design, heading="rule", capitals=True, personal=True, contact="captioned", bullet="•")
+    write, words = _site(person, replace(design, skills="separated", separator=" | "), "europass", theme)
     person = write.person
 
     def row(caption: str, lines: list[Block]) -> list[Block]:
-        label = Text([Run(caption, tone="accent")], align="right" if railed else "left")
+        label = Text([Inline(caption, tone="accent")], align="right" if railed else "left")
         return [rail([label], lines)] if railed else [replace(label, space=0.8), *lines]
 
     main: list[Block] = [text("europass", size=1.6, bold=True, tone="accent")]
@@ -101,7 +101,7 @@ def europass(person: Person, look: Look) -> tuple[Plan, Person]:
                 where = text(f"{entry.organisation}, {entry.place}")
                 main += row(write.period(entry), [text(role, size=1.15, tone="accent"), where, *details])
             else:
-                line = Text([Run(role, bold=True), Run(f" – {entry.organisation}")])
+                line = Text([Inline(role, bold=True), Inline(f" – {entry.organisation}")])
                 main += row(f"{write.period(entry)} {entry.place}", [line, *details])
     if person.languages:
         (native, _), *others = person.languages.items()
@@ -112,13 +112,13 @@ def europass(person: Person, look: Look) -> tuple[Plan, Person]:
     return Plan(person.language, theme, [Part(main)], f"{words['title']}  {person.name}", footer), person
 
 
-def hh(person: Person, look: Look) -> tuple[Plan, Person]:
+def hh(person: Person, design: Design) -> tuple[Plan, Person]:
     theme = Theme(size=9.0, accent="#8a8a8a", margin=42)
-    write, words = _site(person, replace(look, bullet="-"), "hh", theme)
+    write, words = _site(person, replace(design, bullet="-"), "hh", theme)
     person, language = write.person, write.person.language
 
     def heading(title: str) -> Text:
-        return Text([Run(title, tone="accent")], size=1.25, space=2.0, decoration="rule")
+        return Text([Inline(title, tone="accent")], size=1.25, space=2.0, decoration="rule")
 
     def row(caption: str, lines: list[Block]) -> Block:
         return rail([text(caption, size=0.9, tone="muted")], lines, space=1.2)

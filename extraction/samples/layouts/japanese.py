@@ -5,8 +5,8 @@ from typing import Literal
 
 from extraction.samples.content import content
 from extraction.samples.dates import era_year, write_birthday, write_date
+from extraction.samples.design import Design
 from extraction.samples.layouts.sections import Sections
-from extraction.samples.look import Look
 from extraction.samples.person import TODAY, Date, Person
 from extraction.samples.plan import Block, Part, Plan, Table, Text, text
 
@@ -17,7 +17,7 @@ def _aligned(words: str, align: Literal["left", "center", "right"], size: float 
     return replace(text(words, size=size), align=align)
 
 
-def rirekisho(person: Person, look: Look) -> tuple[Plan, Person]:
+def rirekisho(person: Person, design: Design) -> tuple[Plan, Person]:
     """Each start and each end is a row of its own, oldest first. There are no titles and no skills."""
     words = content(person.language).forms["rirekisho"]
     jobs = person.jobs[::-1]
@@ -36,7 +36,7 @@ def rirekisho(person: Person, look: Look) -> tuple[Plan, Person]:
     def row(date: Date | None, line: Text) -> Row:
         if date is None:
             return [[], [], [line]]
-        year = era_year(date) if look.capitals else str(date.year)
+        year = era_year(date) if design.capitals else str(date.year)
         return [[_aligned(year, "center")], [_aligned(str(date.month), "center")], [line]]
 
     def dated(title: str, rows: list[Row]) -> Table:
@@ -49,7 +49,7 @@ def rirekisho(person: Person, look: Look) -> tuple[Plan, Person]:
             history.append(row(date, text(f"{degree.organisation} {degree.role} {words[event]}")))
     history.append(row(None, _aligned(words["jobs"], "center")))
     for job in person.jobs:
-        left = words["left" if look.summary else "left_briefly"].format(job.organisation)
+        left = words["left" if design.summary else "left_briefly"].format(job.organisation)
         history += [
             row(job.start, text(f"{job.organisation} {words['joined']}")),
             row(job.end, text(left if job.end else words["present"])),
@@ -76,16 +76,16 @@ def rirekisho(person: Person, look: Look) -> tuple[Plan, Person]:
         dated(words["certifications"], licences or [row(None, text(words["none"]))]),
         Table(notes, (1.0,), space=1.2, grid=True),
     ]
-    return Plan(person.language, replace(look.theme, accent="#000000"), [Part(main)]), person
+    return Plan(person.language, replace(design.theme, accent="#000000"), [Part(main)]), person
 
 
-def shokumu_keirekisho(person: Person, look: Look) -> tuple[Plan, Person]:
+def shokumu_keirekisho(person: Person, design: Design) -> tuple[Plan, Person]:
     """A ruled box for each employer. Schooling is left to the 履歴書."""
     words = content(person.language).forms["shokumu-keirekisho"]
-    look = replace(
-        look,
-        words=look.words | words,
-        date_format="era" if look.date_format == "era" else "yyyy年M月",
+    design = replace(
+        design,
+        words=design.words | words,
+        date_format="era" if design.date_format == "era" else "yyyy年M月",
         range="{}～{}",
         open_range=words["open_range"],
         heading="bold",
@@ -95,11 +95,11 @@ def shokumu_keirekisho(person: Person, look: Look) -> tuple[Plan, Person]:
         skills="bullets",
         certifications=words["certification"],
     )
-    write = Sections(replace(look.shown(person), education=()), look)
+    write = Sections(replace(design.shown(person), education=()), design)
     person = write.person
     main: list[Block] = [
         _aligned(words["title"], "center", size=1.8),
-        _aligned(words["as_of"].format(write_date(TODAY, look.date_format, person.language)), "right"),
+        _aligned(words["as_of"].format(write_date(TODAY, design.date_format, person.language)), "right"),
         *(_aligned(line, "right") for line in (f"{words['name']} {person.name}", person.phone, person.email)),
         *write.sections(["summary"]),
         write.heading("jobs"),
@@ -113,4 +113,4 @@ def shokumu_keirekisho(person: Person, look: Look) -> tuple[Plan, Person]:
         ]
         main.append(Table(rows, (1.0,), space=0.8, grid=True))
     main += [*write.sections(["skills", "certifications", "languages"]), _aligned(words["end"], "right")]
-    return Plan(person.language, look.theme, [Part(main)], footer="{page} / {pages}"), person
+    return Plan(person.language, design.theme, [Part(main)], footer="{page} / {pages}"), person

@@ -16,7 +16,7 @@ from docx.shared import Pt, RGBColor
 from docx.table import _Cell
 from docx.text.paragraph import Paragraph
 
-from extraction.samples.plan import Block, Chips, Part, Plan, Run, Table, Text, Theme, text
+from extraction.samples.plan import Block, Chips, Inline, Part, Plan, Table, Text, Theme, text
 
 _FONTS = {"sans": "Arial", "serif": "Times New Roman", "humanist": "Calibri"}
 _FIELDS = {"{page}": "PAGE", "{pages}": "NUMPAGES"}
@@ -37,7 +37,7 @@ def write_docx(plan: Plan) -> bytes:
     for index, part in enumerate(plan.parts):
         if index:
             document.add_page_break()  # type: ignore[no-untyped-call]
-        _Pen(theme, theme.page[0] - 2 * theme.margin).part(document, part)
+        _Writer(theme, theme.page[0] - 2 * theme.margin).part(document, part)
     output = io.BytesIO()
     document.save(output)
     return output.getvalue()
@@ -62,7 +62,7 @@ def _footer(paragraph: Paragraph, pattern: str) -> None:
 
 
 @dataclass(frozen=True)
-class _Pen:
+class _Writer:
     theme: Theme
     width: float
     dark: bool = False
@@ -129,14 +129,14 @@ class _Pen:
         paragraph.alignment = getattr(WD_ALIGN_PARAGRAPH, block.align.upper())
         runs = list(block.runs)
         if block.bullet not in ("", "•"):
-            runs.insert(0, Run(f"{block.bullet} "))
+            runs.insert(0, Inline(f"{block.bullet} "))
         if block.right:
             paragraph.paragraph_format.tab_stops.add_tab_stop(Pt(self.width), WD_TAB_ALIGNMENT.RIGHT)
-            runs += [Run("\t"), *block.right]
+            runs += [Inline("\t"), *block.right]
         for run in runs:
             self.run(paragraph, run, block)
 
-    def run(self, paragraph: Paragraph, run: Run, block: Text) -> None:
+    def run(self, paragraph: Paragraph, run: Inline, block: Text) -> None:
         written = paragraph.add_run(run.text)
         size = round(block.size * self.theme.size * 2) / 2
         written.bold, written.italic, written.font.size = run.bold, run.italic or None, Pt(size)

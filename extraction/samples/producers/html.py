@@ -8,7 +8,7 @@ from html import escape
 from itertools import groupby
 from pathlib import Path
 
-from extraction.samples.plan import Block, Chips, Part, Plan, Run, Table, Text
+from extraction.samples.plan import Block, Chips, Inline, Part, Plan, Table, Text
 
 _FONTS = {
     "sans": "Arial, 'Liberation Sans'",
@@ -134,7 +134,7 @@ def _text(block: Text) -> str:
     return f'<{tag} class="{"spread" if block.right else block.decoration}" style="{style}">{inner}</{tag}>'
 
 
-def _run(run: Run) -> str:
+def _run(run: Inline) -> str:
     html = escape(run.text)
     if run.bold:
         html = f"<strong>{html}</strong>"

@@ -13,7 +13,7 @@ from reportlab.pdfbase.pdfmetrics import stringWidth
 from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import Flowable, Frame, HRFlowable, Paragraph, Spacer
 
-from extraction.samples.plan import Block, Chips, Part, Plan, Run, Table, Text, Theme
+from extraction.samples.plan import Block, Chips, Inline, Part, Plan, Table, Text, Theme
 from extraction.samples.producers.fonts import Family, choose_family
 
 _ALIGNMENTS: dict[str, Literal[0, 1, 2]] = {"left": 0, "center": 1, "right": 2}
@@ -29,7 +29,7 @@ def count_pages(plan: Plan) -> int:
 
 
 @dataclass(frozen=True)
-class _Pen:
+class _Writer:
     """Turns blocks into flowables for one column."""
 
     theme: Theme
@@ -37,7 +37,7 @@ class _Pen:
     spaceless: bool
     dark: bool = False
 
-    def font(self, run: Run) -> str:
+    def font(self, run: Inline) -> str:
         return self.family[run.bold + 2 * run.italic]
 
     def flowables(self, blocks: Sequence[Block], width: float) -> list[Flowable]:
@@ -90,7 +90,7 @@ class _Pen:
             style.backColor, style.borderPadding, style.spaceAfter = HexColor(self.theme.tint(0.16)), 2, 3
         return Paragraph("".join(map(self.markup, block.runs)), style, bulletText=block.bullet or None)
 
-    def markup(self, run: Run) -> str:
+    def markup(self, run: Inline) -> str:
         colour = self.theme.colour(run.tone, dark=self.dark)
         markup = f'<font name="{self.font(run)}" color="{colour}">{escape(run.text)}</font>'
         return f"<a href={quoteattr(run.link)}>{markup}</a>" if run.link else markup
@@ -103,7 +103,9 @@ class _Pen:
             rows[-1].append(item)
         # A chip doesn't wrap, so one that is wider than the column becomes plain text.
         return [
-            chips if (chips := _ChipRow(self, row)).length <= width else self.paragraph(Text([Run(row[0])]))
+            chips
+            if (chips := _ChipRow(self, row)).length <= width
+            else self.paragraph(Text([Inline(row[0])]))
             for row in rows
         ]
 
@@ -130,10 +132,10 @@ class _Pen:
 class _Tracked(Flowable):
     """One line with its letters spread out, which Paragraph cannot do."""
 
-    def __init__(self, pen: _Pen, block: Text) -> None:
+    def __init__(self, writer: _Writer, block: Text) -> None:
         super().__init__()
-        self.pen, self.block, self.size = pen, block, block.size * pen.theme.size
-        self.length = stringWidth(block.plain, pen.font(block.runs[0]), self.size)
+        self.writer, self.block, self.size = writer, block, block.size * writer.theme.size
+        self.length = stringWidth(block.plain, writer.font(block.runs[0]), self.size)
         self.length += len(block.plain) * block.tracking * self.size
 
     def wrap(self, aW: float, aH: float) -> tuple[float, float]:
@@ -143,28 +145,28 @@ class _Tracked(Flowable):
     def draw(self) -> None:
         run = self.block.runs[0]
         x = (self.width - self.length) / 2 if self.block.align == "center" else 0
-        self.canv.setFont(self.pen.font(run), self.size)
-        self.canv.setFillColor(self.pen.theme.colour(run.tone, dark=self.pen.dark))
+        self.canv.setFont(self.writer.font(run), self.size)
+        self.canv.setFillColor(self.writer.theme.colour(run.tone, dark=self.writer.dark))
         self.canv.drawString(x, self.size * 0.3, run.text, charSpace=self.block.tracking * self.size)
 
 
 class _ChipRow(Flowable):
-    def __init__(self, pen: _Pen, items: list[str]) -> None:
+    def __init__(self, writer: _Writer, items: list[str]) -> None:
         super().__init__()
-        self.pen, self.items, self.size = pen, items, pen.theme.size * 0.9
-        self.widths = [stringWidth(item, pen.family[0], self.size) + 10 for item in items]
+        self.writer, self.items, self.size = writer, items, writer.theme.size * 0.9
+        self.widths = [stringWidth(item, writer.family[0], self.size) + 10 for item in items]
         self.length = sum(self.widths) + 4 * (len(items) - 1)
 
     def wrap(self, aW: float, aH: float) -> tuple[float, float]:
         return aW, self.size * 1.7 + 4
 
     def draw(self) -> None:
-        theme, x = self.pen.theme, 0.0
-        self.canv.setFont(self.pen.family[0], self.size)
+        theme, x = self.writer.theme, 0.0
+        self.canv.setFont(self.writer.family[0], self.size)
         for item, width in zip(self.items, self.widths, strict=True):
-            self.canv.setFillColor(theme.tint(0.8 if self.pen.dark else 0.18))
+            self.canv.setFillColor(theme.tint(0.8 if self.writer.dark else 0.18))
             self.canv.roundRect(x, 2, width, self.size * 1.7, 3, stroke=0, fill=1)
-            self.canv.setFillColor(theme.colour("ink", dark=self.pen.dark))
+            self.canv.setFillColor(theme.colour("ink", dark=self.writer.dark))
             self.canv.drawString(x + 5, 2 + self.size * 0.5, item)
             x += width + 4
 
@@ -172,15 +174,15 @@ class _ChipRow(Flowable):
 def _draw(plan: Plan, pages: int) -> tuple[bytes, int]:
     output = io.BytesIO()
     canvas = Canvas(output, pagesize=plan.theme.page, invariant=1)
-    pen = _Pen(plan.theme, choose_family(plan), spaceless=plan.language in ("ja", "zh"))
+    writer = _Writer(plan.theme, choose_family(plan), spaceless=plan.language in ("ja", "zh"))
     for part in plan.parts:
-        _draw_part(canvas, plan, pen, part, pages)
+        _draw_part(canvas, plan, writer, part, pages)
     count = canvas.getPageNumber() - 1
     canvas.save()
     return output.getvalue(), count
 
 
-def _draw_part(canvas: Canvas, plan: Plan, pen: _Pen, part: Part, pages: int) -> None:
+def _draw_part(canvas: Canvas, plan: Plan, writer: _Writer, part: Part, pages: int) -> None:
     theme = plan.theme
     (width, height), margin = theme.page, theme.margin
     side_width = (width - 2 * margin) * theme.side_width if part.side else 0
@@ -188,19 +190,19 @@ def _draw_part(canvas: Canvas, plan: Plan, pen: _Pen, part: Part, pages: int) ->
     side_x, main_x = margin, width - margin - main_width
     if not theme.side_left:
         side_x, main_x = width - margin - side_width, margin
-    side = replace(pen, dark=theme.side_fill == "dark").flowables(part.side, side_width)
-    columns = [(main_x, main_width, pen.flowables(part.main, main_width)), (side_x, side_width, side)]
+    side = replace(writer, dark=theme.side_fill == "dark").flowables(part.side, side_width)
+    columns = [(main_x, main_width, writer.flowables(part.main, main_width)), (side_x, side_width, side)]
     top_blocks = part.top
     while any(flowables for _, _, flowables in columns):
         if part.side and theme.side_colour:
             band = margin + side_width + theme.gutter / 2
             canvas.setFillColor(theme.side_colour)
             canvas.rect(0 if theme.side_left else width - band, 0, band, height, stroke=0, fill=1)
-        top = _draw_top(canvas, pen, top_blocks) if top_blocks else height - margin
+        top = _draw_top(canvas, writer, top_blocks) if top_blocks else height - margin
         top_blocks = []
         for x, column_width, flowables in columns[:: -1 if theme.side_first else 1]:
             _fill(canvas, Frame(x, margin, column_width, top - margin, 0, 0, 0, 0), flowables)
-        canvas.setFont(pen.family[0], 8)
+        canvas.setFont(writer.family[0], 8)
         canvas.setFillColor(theme.colour("muted"))
         if canvas.getPageNumber() > 1:
             canvas.drawString(main_x, height - margin * 0.6, plan.header)
@@ -209,11 +211,11 @@ def _draw_part(canvas: Canvas, plan: Plan, pen: _Pen, part: Part, pages: int) ->
         canvas.showPage()
 
 
-def _draw_top(canvas: Canvas, pen: _Pen, blocks: list[Block]) -> float:
+def _draw_top(canvas: Canvas, writer: _Writer, blocks: list[Block]) -> float:
     """Returns the height at which the columns start."""
-    theme = pen.theme
+    theme = writer.theme
     (width, height), margin = theme.page, theme.margin
-    flowables = replace(pen, dark=theme.dark_top).flowables(blocks, width - 2 * margin)
+    flowables = replace(writer, dark=theme.dark_top).flowables(blocks, width - 2 * margin)
     bottom = height - margin - sum(f.wrap(width - 2 * margin, height)[1] for f in flowables)
     if theme.dark_top:
         bottom -= margin * 0.55

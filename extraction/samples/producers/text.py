@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Iterator
 from itertools import zip_longest
 
-from extraction.samples.plan import Block, Chips, Plan, Run, Table, Text
+from extraction.samples.plan import Block, Chips, Inline, Plan, Table, Text
 
 _WIDTH = 78
 
@@ -84,17 +84,17 @@ def _markdown(block: Block) -> str:
         case Table():
             return "".join(_markdown(inner) for row in block.rows for cell in row for inner in cell)
         case Text(level=0):
-            line = _inline([*block.runs, Run(" | "), *block.right] if block.right else block.runs)
+            line = _inline([*block.runs, Inline(" | "), *block.right] if block.right else block.runs)
             return f"- {line}\n" if block.bullet else f"\n{line}\n"
         case _:
             return f"\n{'#' * block.level} {block.plain}\n"
 
 
-def _inline(runs: list[Run]) -> str:
+def _inline(runs: list[Inline]) -> str:
     return "".join(map(_emphasised, runs))
 
 
-def _emphasised(run: Run) -> str:
+def _emphasised(run: Inline) -> str:
     words = re.sub(r"([*|`\[\]])", r"\\\1", run.text)
     marks = "**" * run.bold + "*" * run.italic
     if run.link:

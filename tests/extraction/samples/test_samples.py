@@ -10,10 +10,10 @@ import pytest
 from extraction.reading.formats import read_document
 from extraction.samples.__main__ import main
 from extraction.samples.content import LANGUAGES
+from extraction.samples.design import choose_design
 from extraction.samples.dozen import sample_resumes
 from extraction.samples.generate import LAYOUTS, generate, layouts_for, render
 from extraction.samples.invent import invent
-from extraction.samples.look import choose_look
 from extraction.samples.person import Date, Entry
 from extraction.samples.producers.html import find_browser
 
@@ -77,7 +77,7 @@ def test_date_labels_have_the_precision_that_is_printed(
         jobs=(Entry("Calder", "Chef", Date(2019, 3), None),),
         education=(Entry("Halden", "Diploma", Date(2012, 9), Date(2016, 6)),),
     )
-    look = replace(choose_look(1, language), date_format=date_format, education_dates=education_dates)
+    look = replace(choose_design(1, language), date_format=date_format, education_dates=education_dates)
     sample = render(person, 1, layout="classic", producer="html", look=look)
     assert [text for text in printed if text not in sample.data.decode()] == []
     assert sample.labels["jobs"] == [{"employer": "Calder", "title": "Chef", "start": job, "end": "present"}]
