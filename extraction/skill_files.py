@@ -4,7 +4,7 @@ import csv
 from collections.abc import Iterator
 from io import StringIO
 
-from charset_normalizer import from_bytes
+import chardet
 
 from extraction.refusal import Refusal
 from extraction.skills import EXACT, Skill, skill_key
@@ -22,17 +22,14 @@ _COLUMNS = (
 
 
 def _text(data: bytes) -> str:
-    if data.startswith(b"PK"):
+    if data.startswith(b"PK\x03\x04"):
         raise Refusal(
             "unsupported", "This is a ZIP or an Excel file. Upload one CSV or tab-separated text file."
         )
-    try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        guess = from_bytes(data).best()
-    if guess is None:
+    encoding = chardet.detect(data, max_bytes=len(data) or 1, prefer_superset=True)["encoding"]
+    if encoding is None:
         raise Refusal("unsupported", "This is not a text file. Upload a CSV or tab-separated file.")
-    return str(guess).lstrip("\ufeff")
+    return data.decode(encoding, "replace")
 
 
 def _marked(spelling: str) -> str:

@@ -135,7 +135,7 @@ def _name_pattern(parts: Sequence[str]) -> re.Pattern[str]:
 
 
 def _likely_names(document: Document) -> Iterator[Span]:
-    """Where no reader found a name: the first line, the largest type, and what follows a label for the name."""
+    """Where no reader found a name: the first line, the largest type, and what follows a "Name" label."""
     label = any_of(terms("labels", "name"))
     for match in re.finditer(rf"(?im)^{label} ?[:\t]\s*([^\n\t]+)", document.text):
         yield Span(*match.span(1))

@@ -1,31 +1,34 @@
-"""Tell a file's format from its content. Standard library only: the web process imports this."""
+"""Tell a file's format from its content. The web process imports this, so it loads no reader."""
 
-import codecs
 import io
 import re
 import zipfile
 import zlib
 from typing import IO
 
+import chardet
+import olefile
+
 MAX_FILE_SIZE = 50 * 2**20
 ZIP_SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06")
 _LONGEST_DIRECTORY = 10 * 2**20  # of a ZIP: a kilobyte for each of 10,000 files
-_SIGNATURES = {
-    b"\x89PNG\r\n\x1a\n": "png",
-    b"\xff\xd8\xff": "jpeg",
-    b"GIF87a": "gif",
-    b"GIF89a": "gif",
-    b"II*\x00": "tiff",
-    b"MM\x00*": "tiff",
-    b"Rar!\x1a\x07": "rar",
-    b"7z\xbc\xaf\x27\x1c": "7z",
-    b"\x1f\x8b\x08": "gzip",
+_BY_SIGNATURE = {
+    "image/png": "png",
+    "image/jpeg": "jpeg",
+    "image/webp": "webp",
+    "image/gif": "gif",
+    "image/tiff": "tiff",
+    "image/heic": "heic",
+    "image/heif": "heic",
+    "image/avif": "heic",
+    "application/vnd.rar": "rar",
+    "application/x-7z-compressed": "7z",
+    "application/gzip": "gzip",
 }
-_OLE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
-# Stream names in the directory of an OLE file. Office wraps a password-protected DOCX in one.
+# Streams at the root of an OLE file. Office wraps a password-protected DOCX in one.
 _OLE_STREAMS = {
     "EncryptedPackage": "encrypted",
-    "__substg1.0_": "email",
+    "__properties_version1.0": "email",
     "WordDocument": "doc",
     "Workbook": "spreadsheet",
     "PowerPoint Document": "presentation",
@@ -47,7 +50,7 @@ _HTML = re.compile(r"<!doctype\s+html|<(?:html|head|body)[\s>]", re.IGNORECASE)
 _HTML_TAG = re.compile(r"</(?:p|div|h[1-6]|li|td|span|section)>|<br\s*/?>", re.IGNORECASE)
 _MAIL = re.compile(r"(?=.*^MIME-Version:)(?=.*^Content-Type:)[\w-]+: ", re.I | re.M | re.S)
 _MARKDOWN = re.compile(
-    r"^#{1,6} +[^\s#](?:[^\n]*[^\s#])?[ \t\r]*$"
+    r"^#{1,6}[ \xa0]+[^\s#](?:[^\n]*[^\s#])?[ \t\r]*$"
     r"|(?<![*\w])\*\*[^\s*][^*\n]{0,200}\*\*(?!\*)"
     r"|\[[^\]\n]{1,200}\]\((?:https?|mailto|tel):",
     re.MULTILINE,
@@ -63,35 +66,26 @@ def sniff(data: bytes) -> str:
     """
     if not data:
         return "empty"
-    for signature, name in _SIGNATURES.items():
-        if data.startswith(signature):
-            return name
     if data.startswith(ZIP_SIGNATURES):
         return sniff_zip(io.BytesIO(data))
-    if data.startswith(_OLE):
-        found = (name for stream, name in _OLE_STREAMS.items() if stream.encode("utf-16-le") in data)
-        return next(found, "doc")
+    if data.startswith(olefile.MAGIC):
+        return _sniff_ole(data)
+    head = data[:_HEAD]
+    detected = chardet.detect(head)
+    if name := _BY_SIGNATURE.get(detected["mime_type"] or ""):
+        return name
     # Mail gateways and download scripts put bytes before the header, and viewers accept that.
     if data.startswith(b"%PDF-") or _PDF.search(data[:1100]):
         return "pdf"
-    if data[:4] == b"RIFF" and data[8:12] == b"WEBP":
-        return "webp"
-    if data[4:8] == b"ftyp":
-        return "heic" if data[8:12] in (b"heic", b"heix", b"mif1", b"avif") else "unknown"
-    return _sniff_text(data[:_HEAD])
+    return _sniff_text(head.decode(detected["encoding"] or "utf-8", "replace"))
 
 
-def wide_encoding(data: bytes) -> str | None:
-    """UTF-16 or UTF-32, by the byte-order mark or else by where the zero bytes fall."""
-    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return "utf-32"
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    head = data[:_HEAD].rstrip(b"\0")
-    even, odd = head[0::2].count(0), head[1::2].count(0)
-    if max(even, odd) > len(head) / 40 and min(even, odd) <= max(even, odd) / 8:
-        return "utf-16-le" if odd > even else "utf-16-be"
-    return None
+def _sniff_ole(data: bytes) -> str:
+    try:
+        with olefile.OleFileIO(io.BytesIO(data)) as file:
+            return next((name for stream, name in _OLE_STREAMS.items() if file.exists(stream)), "unknown")
+    except Exception:  # noqa: BLE001 (olefile raises anything at all on a damaged file)
+        return "doc"  # the likeliest, and LibreOffice can recover some
 
 
 def has_huge_directory(archive: IO[bytes]) -> bool:
@@ -130,13 +124,12 @@ def _by_media_type(data: bytes) -> str | None:
     return next((name for media_type, name in _MEDIA_TYPES.items() if media_type in data), None)
 
 
-def _sniff_text(head: bytes) -> str:
-    # The marks of each format are ASCII, so the exact encoding doesn't matter yet.
-    text = head.decode(wide_encoding(head) or "utf-8-sig", errors="replace").rstrip("\0").lstrip()
+def _sniff_text(head: str) -> str:
+    text = head.rstrip("\0").lstrip("\ufeff").lstrip()
     if text.startswith("{\\rtf"):
         return "rtf"
-    if not text or len(_CONTROL.findall(text)) > len(text) / 50:
-        return "txt" if not text and head.strip(b"\0") else "unknown"
+    if not head.strip("\0") or len(_CONTROL.findall(text)) > len(text) / 50:
+        return "unknown"
     if _MAIL.match(text[:4000]):
         return "email"
     if _HTML.search(text[:1500]):

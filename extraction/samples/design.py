@@ -1,4 +1,4 @@
-"""How one resume is typeset and worded. The choices depend on the seed and language alone, never on the facts."""
+"""How one resume is typeset and worded. That depends on the seed and language, never on the facts."""
 
 from dataclasses import dataclass, replace
 from random import Random

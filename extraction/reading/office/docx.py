@@ -128,7 +128,8 @@ class _Part:
 
     def web_page(self, path: str) -> list[Block]:
         """Some sites export a DOCX that only wraps their HTML."""
-        from extraction.reading.web.html import decode_html, html_blocks
+        from extraction.reading.encoding import decode
+        from extraction.reading.web.html import html_blocks
 
         data = self.package.read(path)
         if path.endswith((".mht", ".mhtml")):
@@ -140,9 +141,7 @@ class _Part:
             data = b"".join(
                 page for part in parts if isinstance(page := part.get_payload(decode=True), bytes)
             )
-        return (
-            html_blocks(decode_html(data).text) if path.endswith((".mht", ".mhtml", ".htm", ".html")) else []
-        )
+        return html_blocks(decode(data).text) if path.endswith((".mht", ".mhtml", ".htm", ".html")) else []
 
     def table(self, table: Element, background: _Background) -> Table:
         own = properties(table.find("tblPr"))

@@ -5,11 +5,10 @@ from dataclasses import dataclass, field, replace
 from itertools import accumulate
 
 import tinyhtml5
-import webencodings
 from cssselect2 import ElementWrapper
 
 from extraction.document import Document
-from extraction.reading.encoding import Decoded, decode
+from extraction.reading.encoding import decode
 from extraction.reading.flow.blocks import (
     Block,
     Paragraph,
@@ -31,19 +30,12 @@ _NESTING = re.compile(
 )
 _NOT_TEXT = {"head", "script", "style", "template", "svg", "iframe", "select", "button", "rt", "rp", "title"}
 _EMBEDDED = re.compile(r"(?<=;base64,)[A-Za-z0-9+/=\n]{200,}")
-_CHARSET = re.compile(rb"<meta[^>]{0,200}charset\s*=\s*[\"']?([\w-]+)", re.IGNORECASE)
 _CHIP_MARGIN = 3.0  # points beside an inline element that set it apart from its neighbours
 
 
 def read_html(data: bytes) -> Document:
-    text, notices = decode_html(data)
+    text, notices = decode(data)
     return read_flow("html", html_blocks(text), notices)
-
-
-def decode_html(data: bytes) -> Decoded:
-    label = _CHARSET.search(data[:4096])
-    encoding = webencodings.lookup(label[1].decode()) if label else None
-    return decode(data, encoding.codec_info.name if encoding and "utf" not in encoding.name else None)
 
 
 def check_length(markup: str) -> str:

@@ -12,6 +12,7 @@ from extraction.reading.office import doc, package
 from extraction.reading.sniff import sniff
 from extraction.refusal import Refusal
 from extraction.samples.generate import generate
+from tests.support.compound_files import compound_file
 
 OLE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(500)
 
@@ -55,8 +56,11 @@ def test_content_alone_decides_the_format(producer, format):
         (zipped({"cv.pdf": b"%PDF-1.7", "word/notes.txt": b""}), "zip"),
         ("<html><body>Ольга</body></html>".encode("utf-16"), "html"),
         (b"Ana Silva <ana@example.org>\nC# and F#\n### SKILLS ###", "txt"),
+        (compound_file({"WordDocument": b"1", "ObjectPool": {"EncryptedPackage": b"2"}}), "doc"),
+        (b"BMW Group, MZ Motorrad\nID3 engineer", "txt"),
         (b"\xef\xbb\xbf{\\rtf1 Ana}", "rtf"),
     ],
+    ids=lambda value: "data" if isinstance(value, bytes) else value,
 )
 def test_sniffing_is_not_misled_by_lookalikes(data, format):
     assert sniff(data) == format
@@ -74,8 +78,8 @@ def test_sniffing_loads_no_reader():
         (b"", "empty", "empty"),
         (b" \r\n\t\r\n", "no-text", "No text"),
         (b"<html><p hidden>Python</p></html>", "no-text", "hidden"),
-        (OLE + "EncryptedPackage".encode("utf-16-le"), "password", "password"),
-        (OLE + "Workbook".encode("utf-16-le"), "unsupported", "spreadsheet"),
+        (compound_file({"EncryptedPackage": b"1"}), "password", "password"),
+        (compound_file({"Workbook": b"1"}), "unsupported", "spreadsheet"),
         (zipped({"xl/workbook.xml": ""}), "unsupported", "spreadsheet"),
         (zipped({"Index/Document.iwa": ""}), "unsupported", "Pages"),
         (zipped({"cv.txt": "Ana"}), "unsupported", "ZIP"),
@@ -128,7 +132,7 @@ def test_xml_entities_are_never_expanded(tmp_path):
 
 def test_an_old_word_file_names_the_missing_converter(monkeypatch):
     monkeypatch.setattr(doc, "find_libreoffice", lambda: None)
-    refusal = refusal_of(OLE + "WordDocument".encode("utf-16-le"))
+    refusal = refusal_of(compound_file({"WordDocument": b"1"}))
     assert refusal.code == "no-converter"
     assert "LibreOffice" in refusal.reason
 

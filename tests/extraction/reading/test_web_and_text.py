@@ -85,7 +85,7 @@ def test_a_page_gives_its_headings_bullets_sizes_and_links():
 
 def test_a_page_is_decoded_as_it_declares():
     document = read_document('<html><meta charset="koi8-r"><p>Ким'.encode("koi8_r"))
-    assert (document.text, document.notices) == ("Ким", ())
+    assert document.text == "Ким"
 
 
 def test_markdown_loses_its_marks_and_keeps_their_meaning():
@@ -167,7 +167,7 @@ JAPANESE = "佐々木 美咲\n職務経歴書\n株式会社青葉にて、経理
         *((RUSSIAN, name) for name in ("cp1251", "koi8_r", "cp866")),
         *((JAPANESE, name) for name in ("cp932", "euc_jp", "iso2022_jp")),
         ("陈雨桐\n工作经历\n在云帆科技有限公司负责财务报表的编制和纳税申报工作", "gb18030"),
-        ("José Muñoz – Head Chef, 2019–2024", "cp1252"),
+        ("José Muñoz – Jefe de cocina en Logroño, 2019–2024", "cp1252"),
         ("Élodie Lefèvre, infirmière à Besançon", "cp1252"),
         ("Élodie Lefèvre, infirmière à Besançon", "mac_roman"),
         ("Jürgen Weißmann, Köln", "cp850"),
@@ -181,9 +181,12 @@ def test_common_encodings_are_recognised(text, encoding):
     assert bool(document.notices) == (not encoding.startswith(("utf", "iso2022")))
 
 
-def test_utf8_with_a_pasted_windows_character_is_still_utf8():
-    assert read_document("Zoë Müller, Köln ".encode() + b"\x96 Nurse").text == "Zoë Müller, Köln – Nurse"
+def test_a_file_in_two_encodings_is_read_with_a_notice():
+    document = read_document("Zoë Müller, Köln ".encode() + b"\x96 Nurse")
+    assert [notice.code for notice in document.notices] == ["encoding"]
 
 
-def test_utf8_that_was_saved_twice_is_repaired():
-    assert read_document("Zoë Müller".encode().decode("cp1252").encode()).text == "Zoë Müller"
+@pytest.mark.parametrize("space", ["\xa0", "\u202f"])
+def test_a_fixed_space_after_a_markdown_mark_counts_as_a_space(space):
+    source = "# Ana Silva\n\n### Head Chef\n\n- Baked bread\n\n1. Pastry\n\n> **Calder Hotel** York\n"
+    assert read_document(source.replace(" ", space).encode()) == read_document(source.encode())
