@@ -19,6 +19,7 @@ from extraction.llm.endpoint import Endpoint
 class Request:
     body: dict
     headers: dict  # with names in lower case
+    path: str = ""
 
     @property
     def run(self):
@@ -68,14 +69,16 @@ def silence():
 
 
 class ModelServer:
-    def __init__(self, script):
+    def __init__(self, script, tls=None):
         self.script = script
         self.requests = []
         self._lock = threading.Lock()
         self._closing = threading.Event()
         self._http = _Server(("127.0.0.1", 0), _Handler)
         self._http.owner = self
-        self.url = f"http://127.0.0.1:{self._http.server_port}/v1"
+        if tls:
+            self._http.socket = tls.wrap_socket(self._http.socket, server_side=True)
+        self.url = f"{'https' if tls else 'http'}://127.0.0.1:{self._http.server_port}/v1"
 
     def __enter__(self):
         threading.Thread(target=self._http.serve_forever, args=(0.01,), daemon=True).start()
@@ -109,7 +112,8 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         owner = self.server.owner
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        response = owner.respond(Request(body, {name.lower(): value for name, value in self.headers.items()}))
+        received = {name.lower(): value for name, value in self.headers.items()}
+        response = owner.respond(Request(body, received, self.path))
         if owner.closes_within(response.delay):
             return
         data = response.body.encode()

@@ -44,7 +44,7 @@ def _check(endpoint: Endpoint) -> Iterator[_Result]:
         if failure not in failures.OF_THE_MODEL:
             return
     else:
-        yield from _reading(run, canaries()[_CANARY])
+        yield from _reading(run, canaries()[_CANARY], endpoint)
     try:
         yield from _token_counts(endpoint)
     except failures.RunFailed as error:
@@ -54,7 +54,7 @@ def _check(endpoint: Endpoint) -> Iterator[_Result]:
         yield _Result(Level.PROBLEM, error.failure.code, message)
 
 
-def _reading(run: ModelRun, text: str) -> Iterator[_Result]:
+def _reading(run: ModelRun, text: str, endpoint: Endpoint) -> Iterator[_Result]:
     claims, finder = run.reading.claims, QuoteFinder(text)
     found = sum(bool(finder.find(claim.quote)) for claim in claims)
     answered = f"Answered as {run.answered_by or 'an unnamed model'} in {run.seconds:.1f} s."
@@ -68,7 +68,8 @@ def _reading(run: ModelRun, text: str) -> Iterator[_Result]:
         yield _Result(
             Level.NOTE, "no-schema", "The server refuses JSON schemas, so more replies will be malformed."
         )
-    if refused := [name for name in ("temperature", "seed") if name not in run.parameters]:
+    asked = ["temperature", "seed", *(["reasoning_effort"] if endpoint.reasoning else [])]
+    if refused := [name for name in asked if name not in run.parameters]:
         yield _Result(Level.NOTE, "refused-parameters", f"Runs go without {' and '.join(refused)}.")
 
 

@@ -1,54 +1,34 @@
 """Calls an OpenAI-compatible server, and gives up whatever parts of the request it refuses."""
 
-import json
 import re
 import ssl
 import time
-from collections.abc import Mapping
-from dataclasses import replace
-from email.utils import parsedate_to_datetime
 from functools import cache
 from typing import Any
+from urllib.parse import parse_qsl
 
 import httpx2
 import openai
-from pydantic import BaseModel, Field, ValidationError
 
-from extraction.claims import Failure
 from extraction.llm import failures
+from extraction.llm.completion import Completion, parse_completion
 from extraction.llm.endpoint import Endpoint
 from extraction.llm.failures import RunFailed
 from extraction.llm.prompt import Prompt
+from extraction.llm.server_errors import failure_in_words, failure_of_status, failure_to_connect
 
 _LARGEST_ANSWER = 2_000_000  # bytes
-_THINKING = 4  # reasoning models count their thinking against the cap on the reply
+_THINKING = 4  # times the room for a reply, since reasoning models count their thinking against it
+_LEAST_ROOM = 256  # tokens
+_CAPS = ("max_tokens", "max_completion_tokens")
 _OPTIONAL = ("temperature", "seed", "store", "max_completion_tokens")
 # A gateway that answers from its cache would keep resumes, and hide the model's noise from the audit.
 _UNCACHED = {"Cache-Control": "no-cache, no-store"}
-_OVERFLOW = re.compile(r"context_length_exceeded|exceed_context_size|maximum context length|context window")
 _ABOUT_FORMAT = re.compile(r"response_format|json_schema|json_object|grammar|structured output")
-
-
-class _Message(BaseModel):
-    content: str | None = None
-    refusal: str | None = None
-
-
-class _Choice(BaseModel):
-    message: _Message
-    finish_reason: str | None = None
-
-
-class _Usage(BaseModel):
-    prompt_tokens: int | None = Field(None, ge=0, lt=2**24)
-    completion_tokens: int | None = Field(None, ge=0, lt=2**24)
-
-
-class Completion(BaseModel):
-    choices: list[_Choice] = Field(min_length=1)
-    model: str | None = None
-    system_fingerprint: str | None = None
-    usage: _Usage | None = None
+_ABOUT_THINKING = re.compile(r"reasoning|think")
+_TOO_HIGH = re.compile(
+    r"max_\w*tokens.*(too (large|high)|at most|less than|maximum|exceed|range|limit|<=|≤)", re.DOTALL
+)
 
 
 class Chat:
@@ -57,6 +37,8 @@ class Chat:
     def __init__(self, endpoint: Endpoint, model: str, prompt: Prompt, reply_tokens: int) -> None:
         self._endpoint = endpoint
         self._model = model
+        self._room = reply_tokens
+        self._may_grow = True
         self.calls = 0
         self.parameters: dict[str, Any] = {
             "response_format": "json_schema",
@@ -67,6 +49,8 @@ class Chat:
         }
         if not prompt.schema:
             del self.parameters["response_format"]
+        if endpoint.reasoning:
+            self.parameters["reasoning_effort"] = endpoint.reasoning
 
     def ask(self, prompt: Prompt) -> Completion:
         with _client(self._endpoint) as client:
@@ -74,11 +58,22 @@ class Chat:
                 try:
                     return self._call(client, prompt)
                 except openai.APIStatusError as error:
-                    self._give_way(error)
+                    self._give_way(error, prompt)
                 except openai.APITimeoutError:
                     raise RunFailed(failures.TIMEOUT) from None
-                except openai.APIError:
-                    raise RunFailed(failures.UNREACHABLE) from None
+                except openai.APIError as error:
+                    raise RunFailed(failure_to_connect(error)) from None
+
+    def make_room(self) -> bool:
+        """After a reply that was cut off: allow a longer one, and less thought. False if that was tried."""
+        if not self._may_grow:
+            return False
+        self._may_grow = False
+        # A small context leaves no more room whatever the cap is. An effort that the operator chose stays.
+        self.parameters.setdefault("reasoning_effort", "none")
+        for name in self.parameters.keys() & _CAPS:
+            self.parameters[name] *= _THINKING
+        return True
 
     def _call(self, client: openai.OpenAI, prompt: Prompt) -> Completion:
         self.calls += 1
@@ -106,29 +101,41 @@ class Chat:
                 raise RunFailed(failures.TIMEOUT) from None
             except httpx2.HTTPError:
                 raise RunFailed(failures.UNREACHABLE) from None
-        return _completion(bytes(body))
+        return parse_completion(bytes(body))
 
-    def _give_way(self, error: openai.APIStatusError) -> None:
-        """Make the request plainer, or raise when that cannot help. Every step removes something."""
-        said = str(error.body).lower()
-        status, parameters = error.status_code, self.parameters
-        about_format = "response_format" in parameters and _ABOUT_FORMAT.search(said)
-        if _OVERFLOW.search(said) or status == 413:
-            raise RunFailed(failures.CONTEXT) from None
-        if status not in (400, 422) and not (status in (500, 501) and about_format):
-            raise RunFailed(_failure_of(error)) from None
+    def _give_way(self, error: openai.APIStatusError, prompt: Prompt) -> None:
+        """Make the request plainer, or raise when that cannot help. Each step drops or lowers something."""
+        said, status = str(error.body).lower(), error.status_code
+        named = failure_in_words(said, prompt.user)
+        about_format = "response_format" in self.parameters and bool(_ABOUT_FORMAT.search(said))
+        cap = next((name for name in _CAPS if name in self.parameters), None)
+        if cap and self.parameters[cap] > self._room and named == failures.CONTEXT:
+            self.parameters[cap] = self._room  # only the room that we added does not fit
+        elif named:
+            raise RunFailed(named) from None
+        elif status not in (400, 422) and not (status in (500, 501) and about_format):
+            raise RunFailed(failure_of_status(status, error.response.headers)) from None
+        elif cap and self.parameters[cap] >= 2 * _LEAST_ROOM and _TOO_HIGH.search(said):
+            self.parameters[cap] //= 2
+        else:
+            self._leave_out(said, about_format=about_format)
 
+    def _leave_out(self, said: str, *, about_format: bool) -> None:
+        parameters = self.parameters
         refused = [name for name in _OPTIONAL if name in parameters and re.search(rf"\b{name}\b", said)]
         if "max_tokens" in parameters and "max_tokens" in said:
-            parameters["max_completion_tokens"] = parameters.pop("max_tokens") * _THINKING
+            del parameters["max_tokens"]
+            parameters["max_completion_tokens"] = self._room * _THINKING
         elif refused:
             for name in refused:
                 del parameters[name]
-        elif not about_format and parameters.keys() & {"seed", "store"}:
+        elif "reasoning_effort" in parameters and _ABOUT_THINKING.search(said):
+            if parameters.pop("reasoning_effort") in ("none", "minimal"):
+                parameters["reasoning_effort"] = "low"  # some models cannot stop thinking altogether
+        elif not about_format and (lesser := parameters.keys() & {"seed", "store", "reasoning_effort"}):
             # The server doesn't say what it dislikes. These matter less than the schema does.
-            self.parameters = {
-                name: value for name, value in parameters.items() if name not in ("seed", "store")
-            }
+            for name in lesser:
+                del parameters[name]
         elif parameters.get("response_format") == "json_schema":
             parameters["response_format"] = "json_object"
         elif "response_format" in parameters:
@@ -144,58 +151,30 @@ def _client(endpoint: Endpoint) -> openai.OpenAI:
     if not endpoint.base_url:
         raise ValueError("An endpoint needs an address.")
     key = endpoint.api_key or "none"  # the client insists on one, even for a local server
-    unsent: dict[str, Any] = {"OpenAI-Organization": openai.omit, "OpenAI-Project": openai.omit}
+    address, _, parameters = endpoint.base_url.partition("?")
+    query = dict(parse_qsl(parameters))
+    headers: dict[str, Any] = {"OpenAI-Organization": openai.omit, "OpenAI-Project": openai.omit}
+    if "api-version" in query:  # Azure's dated API, which looks for the key here
+        headers["api-key"] = key
     return openai.OpenAI(
-        base_url=endpoint.base_url,
+        base_url=address,
+        default_query=query,
         api_key=key,
         admin_api_key="",
-        default_headers={"Authorization": f"Bearer {key}", **unsent, **_UNCACHED},
+        default_headers={"Authorization": f"Bearer {key}", **headers, **_UNCACHED},
         timeout=endpoint.timeout,
         max_retries=0,
         # A redirect would take the resume to a server that nobody configured.
-        http_client=openai.DefaultHttpxClient(verify=_tls(), trust_env=False, follow_redirects=False),
+        http_client=openai.DefaultHttpxClient(
+            verify=_tls(), proxy=endpoint.proxy or None, trust_env=False, follow_redirects=False
+        ),
     )
 
 
 @cache
 def _tls() -> ssl.SSLContext:
-    """Loading the certificates takes longer than all the rest of a call's own work."""
-    return httpx2.create_ssl_context(trust_env=False)
-
-
-def _completion(body: bytes) -> Completion:
+    """Follows SSL_CERT_FILE and SSL_CERT_DIR. Loading certificates takes longer than the rest of a call."""
     try:
-        answer = json.loads(body)
-        # Gateways report an upstream fault under status 200.
-        if isinstance(answer, dict) and answer.get("error"):
-            raise RunFailed(failures.SERVER_ERROR)
-        return Completion.model_validate(answer)
-    except ValidationError:
-        raise RunFailed(failures.NOT_A_COMPLETION) from None
-    except (ValueError, RecursionError):
-        raise RunFailed(
-            failures.SERVER_ERROR if body.startswith(b"{") else failures.NOT_A_COMPLETION
-        ) from None
-
-
-def _failure_of(error: openai.APIStatusError) -> Failure:
-    status = error.status_code
-    if error.code == "insufficient_quota" or error.type == "insufficient_quota" or status == 402:
-        return failures.QUOTA
-    if status in (408, 409, 429) or status >= 500:
-        failure = failures.RATE_LIMIT if status == 429 else failures.SERVER_ERROR
-        return replace(failure, retry_after=_retry_after(error.response.headers))
-    if status in (401, 403):
-        return failures.UNAUTHORISED
-    return failures.NOT_FOUND if status < 400 or status in (404, 405) else failures.REJECTED
-
-
-def _retry_after(headers: Mapping[str, str]) -> float | None:
-    """Servers say it in milliseconds, in seconds or as a date."""
-    for name, unit in (("retry-after-ms", 0.001), ("retry-after", 1.0)):
-        if re.fullmatch(r"\d{1,9}(\.\d+)?", headers.get(name, "")):
-            return float(headers[name]) * unit
-    try:
-        return max(parsedate_to_datetime(headers.get("retry-after", "")).timestamp() - time.time(), 0.0)
-    except ValueError:
-        return None
+        return httpx2.create_ssl_context()
+    except OSError:
+        raise RunFailed(failures.NO_CERTIFICATES) from None

@@ -17,6 +17,8 @@ class Endpoint:
     context: int = 8192  # tokens that the server takes, prompt and reply together
     further_runs: int = 0  # at most, over the entries that the runs dispute
     wrapper: str = ""  # the audit's stand-in for a system prompt that a gateway puts in front
+    reasoning: str = ""  # the `reasoning_effort` to ask for; empty leaves it to the server
+    proxy: str = field(default="", repr=False)
 
     @property
     def server(self) -> str:

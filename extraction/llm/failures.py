@@ -5,8 +5,16 @@ from extraction.claims import Failure
 _CONTEXT = "Set VERBATIM_MODEL_CONTEXT to the server's real context, or give the server a larger one."
 
 UNREACHABLE = Failure(
-    "unreachable", "The model server cannot be reached. Check OPENAI_BASE_URL.", passing=True
+    "unreachable",
+    "The model server cannot be reached. Check OPENAI_BASE_URL and, behind a proxy, VERBATIM_MODEL_PROXY.",
+    passing=True,
 )
+PROXY = Failure("proxy", "The proxy did not let the call through. Check VERBATIM_MODEL_PROXY.")
+CERTIFICATE = Failure(
+    "certificate",
+    "The model server's certificate is not trusted. Name your organisation's authority in SSL_CERT_FILE.",
+)
+NO_CERTIFICATES = Failure("certificate", "SSL_CERT_FILE does not name a readable file of PEM certificates.")
 TIMEOUT = Failure(
     "timeout",
     "The model did not answer in time. A slow one needs a higher VERBATIM_MODEL_TIMEOUT.",

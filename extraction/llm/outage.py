@@ -12,10 +12,11 @@ _OF_THE_SERVER = {
         failures.RATE_LIMIT,
         failures.QUOTA,
         failures.NOT_FOUND,
+        failures.CERTIFICATE,
     )
 }
 # One resume can provoke these by itself, and must not stop the others for good. Gateways answer
-# 403 for text that their filter dislikes.
+# 403 for text that their filter dislikes, and some providers answer 400 for a fault of the account.
 _OF_EITHER = {
     failure.code
     for failure in (
@@ -24,6 +25,8 @@ _OF_EITHER = {
         failures.SERVER_ERROR,
         failures.NOT_A_COMPLETION,
         failures.UNAUTHORISED,
+        failures.PROXY,
+        failures.REJECTED,
     )
 }
 _PING = Prompt("Reply with OK.", "OK?", {}, 0.0, seed=0)

@@ -9,7 +9,8 @@ from dataclasses import replace
 from extraction.claims import Claim, Entry, Reader, Reading
 from extraction.document import Document
 from extraction.llm import failures
-from extraction.llm.chat import Chat, Completion
+from extraction.llm.chat import Chat
+from extraction.llm.completion import Completion
 from extraction.llm.endpoint import Endpoint, ModelRun, run_name
 from extraction.llm.excerpt import Part, estimate_tokens, excerpt
 from extraction.llm.failures import RunFailed
@@ -70,6 +71,9 @@ def read_parts(parts: Sequence[Part], endpoint: Endpoint, run: int) -> ModelRun:
             prompt = prompt_for(part.text, run)
             characters += prompt.characters
             completions.append(chat.ask(prompt))
+            if completions[-1].is_cut_off and chat.make_room():
+                characters += prompt.characters
+                completions.append(chat.ask(prompt))
             reply = _whole_reply(completions[-1], prompt)
             hint = part.line if len(parts) > 1 else None
             claims = join_parts(claims, claims_in(reply, part=number, line=hint))
@@ -89,7 +93,7 @@ def read_parts(parts: Sequence[Part], endpoint: Endpoint, run: int) -> ModelRun:
         answered_by=_label(completions[-1].model) if completions else "",
         fingerprint=_label(completions[-1].system_fingerprint) if completions else "",
         parameters=chat.parameters,
-        replies=tuple(storable(completion.choices[0].message.content or "") for completion in completions),
+        replies=tuple(storable(completion.text) for completion in completions),
         request=_digest(parts, endpoint, run),
     )
 
@@ -102,6 +106,7 @@ def _digest(parts: Sequence[Part], endpoint: Endpoint, run: int) -> str:
         reply_tokens(endpoint),
         VERSION,
         run,
+        *filter(None, [endpoint.reasoning]),  # left out when unset, so that stored runs still match
     ]
     return hashlib.sha256(json.dumps([*asked, *(part.text for part in parts)]).encode()).hexdigest()
 
@@ -110,12 +115,12 @@ def _whole_reply(completion: Completion, prompt: Prompt) -> str:
     choice = completion.choices[0]
     if choice.message.refusal or choice.finish_reason == "content_filter":
         raise RunFailed(failures.DECLINED)
-    if choice.finish_reason == "length":
+    if completion.is_cut_off:
         raise RunFailed(failures.CUT_OFF)
     counted = (completion.usage and completion.usage.prompt_tokens) or 0
     if _SMALLEST_TRUNCATION <= counted < prompt.characters / _MOST_CHARACTERS_A_TOKEN:
         raise RunFailed(failures.TRUNCATED)
-    return choice.message.content or ""
+    return completion.text
 
 
 def _label(text: str | None) -> str:

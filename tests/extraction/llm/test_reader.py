@@ -121,7 +121,6 @@ def test_one_bad_reply_fails_only_its_run(bad):
         (completion("Maren is a data engineer."), "not-json", False),
         (completion(None), "not-json", False),
         (completion('{"jobs": [{"employer": "Har'), "cut-off", False),
-        (completion(" " * 900, finish_reason="length"), "cut-off", False),
         (completion('{"name": "Maren"}'), "wrong-shape", False),
         (says(jobs="Maren has two"), "wrong-shape", False),
         (completion(None, refusal="Not for Maren"), "declined", False),
