@@ -10,6 +10,7 @@ import time
 from contextlib import closing, suppress
 from http.client import HTTPConnection
 from pathlib import Path
+from urllib.parse import urlencode
 
 import psutil
 import psycopg
@@ -99,19 +100,31 @@ class Installation:
         return self.sql(f"SELECT count(*) FROM {rows}")[0][0]
 
     def health(self):
-        return self._get("/healthz", {})[0]
+        return self.request("GET", "/healthz")[0]
 
     def get(self, path):
         """The status and the body, as an admin."""
-        if not self.cookie:
-            self.cookie = self.manage("shell", "--verbosity=0", "--command", LOG_IN).stdout.strip()
-        return self._get(path, {"Cookie": f"sessionid={self.cookie}"})
+        return self.request("GET", path, self._session())
 
-    def _get(self, path, headers):
+    def post(self, path, **form):
+        return self.request("POST", path, self._session(), form)
+
+    def request(self, method, path, session="", form=None):
+        token = "t" * 32
+        headers = {
+            "Cookie": f"sessionid={session}; csrftoken={token}",
+            "X-CSRFToken": token,
+            "Content-Type": "application/x-www-form-urlencoded",
+        }
         with closing(HTTPConnection("127.0.0.1", self.port)) as connection:
-            connection.request("GET", path, headers=headers)
+            connection.request(method, path, form and urlencode(form, doseq=True), headers)
             response = connection.getresponse()
             return response.status, response.read()
+
+    def _session(self):
+        if not self.cookie:
+            self.cookie = self.manage("shell", "--verbosity=0", "--command", LOG_IN).stdout.strip()
+        return self.cookie
 
 
 def wait_until(condition):
