@@ -1,7 +1,7 @@
 """What a reader says about a document, before anything is checked."""
 
 from dataclasses import dataclass
-from enum import StrEnum
+from enum import IntEnum, StrEnum
 
 from extraction.document import Span
 
@@ -38,10 +38,35 @@ class Kind(StrEnum):
         prefix = self.partition(".")[0]
         return EntryType(prefix) if prefix in (EntryType.JOB, EntryType.EDUCATION) else None
 
+    @property
+    def field(self) -> "Field":
+        """Which field of its entry this kind is. Only for kinds that have an `entry_type`."""
+        return next(Field(kinds.index(self)) for kinds in FIELDS.values() if self in kinds)
+
 
 class EntryType(StrEnum):
     JOB = "job"
     EDUCATION = "education"
+
+
+class Field(IntEnum):
+    """What jobs and degrees have in common."""
+
+    ORGANISATION = 0
+    ROLE = 1
+    START = 2
+    END = 3
+
+
+FIELDS = {
+    EntryType.JOB: (Kind.JOB_EMPLOYER, Kind.JOB_TITLE, Kind.JOB_START, Kind.JOB_END),
+    EntryType.EDUCATION: (
+        Kind.EDUCATION_INSTITUTION,
+        Kind.EDUCATION_DEGREE,
+        Kind.EDUCATION_START,
+        Kind.EDUCATION_END,
+    ),
+}
 
 
 class Topic(StrEnum):
@@ -63,13 +88,17 @@ class Topic(StrEnum):
 
 
 class Reader(StrEnum):
-    SPACY = "spacy"
+    """The families of readers. Each is one voice, however often it agrees with itself."""
+
+    RULES = "spacy"  # the value that stored extractions have for it
+    TRAINED = "trained"
     MODEL = "model"
+    SPACY = RULES  # programs may use either name
 
 
 @dataclass(frozen=True, slots=True)
 class Claim:
-    """A spaCy reading gives the `span`; a model gives only the `quote`, and grounding finds it."""
+    """The rules and the trained reader give the `span`. A model gives the `quote`, and grounding finds it."""
 
     kind: Kind
     quote: str
@@ -77,6 +106,7 @@ class Claim:
     span: Span | None = None
     line: int | None = None  # the index in `Document.lines` that a model pointed at: a hint, not proof
     canonical: str | None = None  # a skill's usual name, in the vocabulary that the reader was given
+    likelihood: float | None = None  # from 0 to 1, by the trained reader's own account
 
 
 @dataclass(frozen=True, slots=True)
@@ -111,12 +141,15 @@ class Failure:
 
 @dataclass(frozen=True, slots=True)
 class Reading:
-    """One pass over a document: one of spaCy's ways of reading, or one run of a model."""
+    """One pass over a document: by the rules, by the trained reader, or by one run of a model."""
 
-    name: str  # unique within an extraction, and fit to show: "type styles", "run 2"
+    name: str  # unique within an extraction, and fit to show: "rules", "run 2"
     reader: Reader
     claims: tuple[Claim, ...] = ()
-    entries: tuple[Entry, ...] = ()  # spaCy only
-    sections: tuple[Section, ...] = ()  # spaCy only
+    entries: tuple[Entry, ...] = ()  # a model gives none
+    sections: tuple[Section, ...] = ()  # a model gives none
     model: str | None = None
     failure: Failure | None = None
+    # What the trained reader thought possible but did not claim. It has ruled out everything else.
+    # None for the other readers, whose silence says nothing.
+    guesses: tuple[Claim, ...] | None = None

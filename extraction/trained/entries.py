@@ -1,0 +1,76 @@
+"""Groups the fields that the network found into jobs and degrees."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from extraction.claims import FIELDS, Entry, EntryType, Field, Section, Topic
+from extraction.document import Document, Span
+from extraction.trained.lexicon import Floats
+from extraction.trained.spans import Candidate
+from extraction.trained.tags import Opening
+
+_HOME = {Topic.JOBS: EntryType.JOB, Topic.EDUCATION: EntryType.EDUCATION}
+
+
+@dataclass(slots=True)
+class _Group:
+    section: Section
+    shares: bool  # the employer or the school of the group before
+    fields: dict[Field, Candidate] = field(default_factory=dict)
+
+    @property
+    def type(self) -> EntryType | None:
+        """Dates alone make no entry."""
+        named = [found for found in self.fields.values() if not found.kind.is_date]
+        return max(named).kind.entry_type if named else None
+
+
+def find_entries(
+    document: Document, fields: Sequence[Candidate], openings: Floats, sections: Sequence[Section]
+) -> Iterator[tuple[Entry, list[Candidate]]]:
+    """`fields` are in reading order. An entry runs to the next one, or to the end of its section."""
+    groups = [group for group in _groups(fields, openings, sections) if group.type]
+    starts = [_start(document, group, before) for before, group in zip([None, *groups], groups, strict=False)]
+    numbers: Counter[EntryType] = Counter()
+    for index, group in enumerate(groups):
+        assert group.type
+        own = dict(group.fields)
+        end = max(found.span.end for found in own.values())
+        end = max(end, min([group.section.span.end, *(start - 1 for start in starts[index + 1 : index + 2])]))
+        shared: tuple[Span, ...] = ()
+        before = groups[index - 1] if index and groups[index - 1].type is group.type else None
+        if group.shares and before and (inherited := before.fields.get(Field.ORGANISATION)):
+            own[Field.ORGANISATION] = group.fields[Field.ORGANISATION] = inherited
+            shared = (inherited.span,)
+        numbers[group.type] += 1
+        entry = Entry(f"{group.type}-{numbers[group.type]}", group.type, Span(starts[index], end), shared)
+        yield entry, [found._replace(kind=FIELDS[group.type][role]) for role, found in own.items()]
+
+
+def _groups(fields: Sequence[Candidate], openings: Floats, sections: Sequence[Section]) -> list[_Group]:
+    groups: list[_Group] = []
+    for found in fields:
+        section = next(section for section in reversed(sections) if section.span.start <= found.span.start)
+        chances, role = openings[found.first], found.kind.field
+        rival = groups[-1].fields.get(role) if groups else None
+        # A second title opens an entry, unless one of the two is likelier to be no title at all.
+        needed = min(found.likelihood, rival.likelihood) if rival else 0.5
+        if not groups or chances[Opening.SAME_ENTRY] < needed or _is_far(groups[-1], section):
+            groups.append(_Group(section, chances[Opening.NEW_ROLE] > chances[Opening.NEW_ENTRY]))
+        elif rival and rival.likelihood >= found.likelihood:
+            continue
+        groups[-1].fields[role] = found
+        groups[-1].shares &= role is not Field.ORGANISATION
+    return groups
+
+
+def _is_far(group: _Group, section: Section) -> bool:
+    return section.topic in _HOME and group.section.topic in _HOME and section.topic is not group.section.topic
+
+
+def _start(document: Document, group: _Group, before: _Group | None) -> int:
+    """The start of its first line, unless the entry before ends on that line."""
+    first = min(found.span.start for found in group.fields.values())
+    line = document.lines[document.line_index(first)]
+    return first if before and any(found.span.end > line.start for found in before.fields.values()) else line.start
