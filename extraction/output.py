@@ -11,6 +11,8 @@ from extraction.refusal import Refusal
 
 Json = dict[str, Any]
 
+_READERS = {Reader.RULES: "the rules", Reader.TRAINED: "the trained reader"}
+
 
 def result_json(file: str, text: str, notices: Iterable[Notice], facts: Iterable[Fact]) -> Json:
     return {
@@ -51,16 +53,13 @@ def notice_json(notice: Notice) -> Json:
 
 
 def who_read(votes: Iterable[Vote]) -> str:
-    """Who agrees with a fact: "2 spaCy readings and 3 of 3 model runs"."""
+    """Who agrees with a fact: "the rules, the trained reader and 3 of 3 model runs"."""
     votes = list(votes)
-    readings = sum(vote.agrees for vote in votes if vote.reader is Reader.SPACY)
-    runs = [vote.agrees for vote in votes if vote.reader is Reader.MODEL]
-    parts = []
-    if readings:
-        parts.append(f"{readings} spaCy reading{'s' * (readings != 1)}")
-    if runs:
+    agreeing = {vote.reader for vote in votes if vote.agrees}
+    parts = [words for reader, words in _READERS.items() if reader in agreeing]
+    if runs := [vote.agrees for vote in votes if vote.reader is Reader.MODEL]:
         parts.append(f"{sum(runs)} of {len(runs)} model run{'s' * (len(runs) != 1)}")
-    return " and ".join(parts) or "no reading"
+    return " and ".join(filter(None, (", ".join(parts[:-1]), *parts[-1:]))) or "no reader"
 
 
 def _quoted(item: Fact | Alternative) -> Json:

@@ -3,10 +3,9 @@
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
-from fractions import Fraction
 
-from extraction.agreement.panel import QUORUM, Panel
-from extraction.claims import Kind, Reader
+from extraction.agreement.panel import Panel
+from extraction.claims import Field, Kind, Reader
 from extraction.facts import Discard
 from extraction.grounding.evidence import Evidence
 from extraction.values import comparable
@@ -33,9 +32,7 @@ def find_contests(evidence: Iterable[Evidence], panel: Panel) -> list[Contest]:
         overlapped = {id(c): c for offset in range(*item.span) for c in at_offset.get(offset, ())}
         return [contest for contest in overlapped.values() if _excludes(contest, item)]
 
-    groups = group_by_value(evidence)
-    insisted = [same[0] for same in groups if panel.model_insists(names(sound(same)))]
-    for same in sorted(groups, key=lambda same: _rank(same, panel, insisted)):
+    for same in sorted(group_by_value(evidence), key=lambda same: _rank(same, panel)):
         free: list[Evidence] = []
         for item in same:
             (losers if _field(item) in by_field or holding_words_of(item) else free).append(item)
@@ -57,10 +54,10 @@ def find_contests(evidence: Iterable[Evidence], panel: Panel) -> list[Contest]:
 def find_erratic_runs(
     contests: Sequence[Contest], discards: Sequence[Discard], panel: Panel
 ) -> frozenset[str]:
-    """Runs that often quote what isn't there, or contradict what several spaCy readings agree on."""
+    """Runs that often quote what isn't there, or contradict what the rules and the trained reader agree on."""
     mistakes = {(discard.reading, discard.claim) for discard in discards}
     for contest in contests:
-        if panel.spacy_readings(names(sound(contest.support))) >= QUORUM:
+        if panel.voices(sound(contest.support)) >= {Reader.RULES, Reader.TRAINED}:
             mistakes |= {(item.reading, item.claim) for item in contest.rivals if _is_apart(item, contest)}
     counts = Counter(name for name, _ in mistakes)
     return frozenset(
@@ -91,7 +88,7 @@ def names(evidence: Iterable[Evidence]) -> set[str]:
 
 
 def _is_apart(rival: Evidence, contest: Contest) -> bool:
-    """A longer or shorter quote of the same field proves nothing: spaCy may be the one that cut it wrong."""
+    """A longer or shorter quote of the same field proves nothing: the others may have cut it wrong."""
     return not any(item.kind is rival.kind and item.span.overlaps(rival.span) for item in contest.support)
 
 
@@ -100,24 +97,11 @@ def _field(item: Evidence) -> Hashable:
     return (item.kind, item.entry) if item.kind.entry_type or item.kind in _SINGLE else value_key(item)
 
 
-def _rank(same: Sequence[Evidence], panel: Panel, insisted: Sequence[Evidence]) -> tuple[object, ...]:
+def _rank(same: Sequence[Evidence], panel: Panel) -> tuple[object, ...]:
     """Best first. Between equals, more readings win, then the earlier and longer quote."""
     first = min(same, key=lambda item: item.span).span
-    weight = panel.weight(names(sound(same)))
-    if _is_cut_too_wide(same, insisted):
-        # spaCy's readings find a field by different cues, but share the code that says where it ends.
-        weight = min(weight, Fraction(1))
-    return -weight, -panel.weight(names(same)), -len(names(same)), first.start, -first.end, same[0].kind
-
-
-def _is_cut_too_wide(same: Sequence[Evidence], insisted: Sequence[Evidence]) -> bool:
-    """Whether only spaCy gives the quote, while a model insists on a part of the field, or on two items."""
-    item = same[0]
-    if item.kind.is_date or any(other.reader is Reader.MODEL for other in same):
-        return False
-    inside = (other for other in insisted if item.span.covers(other.span))
-    parts = sum((other.kind, other.entry) == (item.kind, item.entry) for other in inside)
-    return parts >= (1 if item.kind.entry_type else 2)
+    weights = -panel.weight(sound(same)), -panel.weight(same), -len(names(same))
+    return *weights, first.start, -first.end, same[0].kind
 
 
 def _excludes(contest: Contest, item: Evidence) -> bool:
@@ -125,8 +109,10 @@ def _excludes(contest: Contest, item: Evidence) -> bool:
     holder = contest.support[0]
     overlapping = (other for other in contest.support if other.span.overlaps(item.span))
     # A range whose year is written once is the quote of its start, and holds its end.
-    if (item.reader is Reader.SPACY or item.kind.is_date) and item.reading in names(overlapping):
+    if (item.reader is not Reader.MODEL or item.kind.is_date) and item.reading in names(overlapping):
         return False
     if holder.kind is item.kind:
-        return holder.entry == item.entry
+        # Of the fields, only an employer or a school can serve two entries.
+        once = item.kind.entry_type and item.kind.field is not Field.ORGANISATION and not item.flags
+        return holder.entry == item.entry or bool(once)
     return holder.kind not in _OVERLAYS and item.kind not in _OVERLAYS

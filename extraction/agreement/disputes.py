@@ -1,13 +1,11 @@
 """Which entries a further model run could settle."""
 
-from collections import Counter
-
 from extraction.agreement import flags
 from extraction.agreement.panel import could_outvote
 from extraction.claims import Entry, Reader
 from extraction.facts import CrossCheck, Fact
 
-_FOR_WANT_OF_VOTES = {flags.DISAGREEMENT, flags.ONE_READING}
+_FOR_WANT_OF_VOTES = {flags.DISAGREEMENT, flags.OTHER_CUT, flags.UNCONFIRMED}
 
 
 def disputed_entries(checked: CrossCheck) -> tuple[Entry, ...]:
@@ -20,5 +18,6 @@ def _lacks_votes(fact: Fact) -> bool:
     sides = {vote.agrees for vote in fact.votes if vote.reader is Reader.MODEL}
     if len(sides) < 2 or not fact.flags or not _FOR_WANT_OF_VOTES.issuperset(fact.flags):
         return False
-    said = Counter((vote.reader, vote.agrees) for vote in fact.votes if vote.value is not None)
-    return could_outvote(said[Reader.SPACY, True], said[Reader.SPACY, False], said[Reader.MODEL, False])
+    against = [vote.reader for vote in fact.votes if vote.value is not None and not vote.agrees]
+    agreeing = [vote.reader for vote in fact.votes if vote.agrees]
+    return could_outvote(agreeing, against, against.count(Reader.MODEL))

@@ -3,17 +3,13 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from statistics import median_high, median_low
 
 from extraction.agreement import flags
-from extraction.claims import Entry, EntryType, Kind, Reader, Reading
+from extraction.claims import FIELDS, Entry, EntryType, Reader, Reading
 from extraction.document import Document, Span
 from extraction.grounding.evidence import NEAR, Evidence, lines_between, move
 from extraction.span_index import SpanIndex
 
-_JOB = (Kind.JOB_EMPLOYER, Kind.JOB_TITLE, Kind.JOB_START, Kind.JOB_END)
-_EDUCATION = (Kind.EDUCATION_INSTITUTION, Kind.EDUCATION_DEGREE, Kind.EDUCATION_START, Kind.EDUCATION_END)
-_COUNTERPART = dict(zip(_JOB + _EDUCATION, _EDUCATION + _JOB, strict=True))
 _ADJACENT = 2  # lines by which an entry's extent may have missed one of its fields
 
 
@@ -33,7 +29,12 @@ class MatchedEntry:
     type: EntryType
     span: Span
     shared: tuple[Span, ...]
-    readers: tuple[Reader, ...]  # one for each reading that saw it
+    readers: frozenset[Reader]  # that saw it
+    dated: bool
+
+    @property
+    def is_solid(self) -> bool:
+        return self.dated or len(self.readers) > 1
 
 
 def match_entries(
@@ -41,9 +42,9 @@ def match_entries(
 ) -> tuple[list[MatchedEntry], list[Evidence]]:
     """The entries, and the fields with `entry` set to an index into them."""
     versions = list(_versions(document, readings, fields))
-    by_spacy = [version for version in versions if version.reader is Reader.SPACY]
-    # spaCy's entries are settled first, so that a model that mixes two up cannot join them.
-    groups = _join([[version] for version in by_spacy])
+    local = _local(versions)
+    # These are matched first, so that a model that mixes two entries up cannot join them.
+    groups = _join([[version] for version in local])
     homes = SpanIndex((version.extent.span, group) for group in groups for version in group)
     unmatched = []
     for version in (version for version in versions if version.reader is Reader.MODEL):
@@ -55,8 +56,8 @@ def match_entries(
             unmatched.append([version])
     groups += _join(unmatched)
 
-    extents = SpanIndex((part, v) for v in by_spacy for part in (v.extent.span, *v.extent.shared))
-    claimed = SpanIndex((field.span, field) for version in by_spacy for field in version.fields)
+    extents = SpanIndex((part, v) for v in local for part in (v.extent.span, *v.extent.shared))
+    claimed = SpanIndex((field.span, field) for version in local for field in version.fields)
     entries, checked = [], []
     for index, group in enumerate(groups):
         entry, disputed = _consensus(group)
@@ -64,7 +65,7 @@ def match_entries(
         for field in (field for version in group for field in version.fields):
             field = _check_place(document, field, group, extents, claimed)
             if field.kind.entry_type is not entry.type:
-                field = replace(field, kind=_COUNTERPART[field.kind], flags=(*field.flags, flags.ENTRY_TYPE))
+                field = replace(field, kind=FIELDS[entry.type][field.kind.field], flags=(*field.flags, flags.ENTRY_TYPE))
             elif disputed:
                 field = replace(field, flags=(*field.flags, flags.ENTRY_TYPE))
             checked.append(replace(field, entry=index))
@@ -132,42 +133,39 @@ def _likeness(one: _Version, other: _Version) -> tuple[int, float]:
 
 def _clash(one: Sequence[_Version], other: Sequence[_Version]) -> bool:
     """Two entries of one reading can be halves of one entry, unless both have the same field."""
-    stated = {(field.reading, _role(field.kind)) for version in one for field in version.fields}
-    return any((field.reading, _role(field.kind)) in stated for version in other for field in version.fields)
+    stated = {(field.reading, field.kind.field) for version in one for field in version.fields}
+    return any((field.reading, field.kind.field) in stated for version in other for field in version.fields)
 
 
-def _role(kind: Kind) -> int:
-    return (_JOB + _EDUCATION).index(kind) % len(_JOB)
+def _local(versions: Sequence[_Version]) -> list[_Version]:
+    """Those of the rules and the trained reader, which say where an entry begins and ends."""
+    return [version for version in versions if version.reader is not Reader.MODEL]
 
 
 def _affinity(version: _Version, group: Sequence[_Version]) -> tuple[int, int, bool]:
-    """How well a model's entry matches one of spaCy's; all zero when it is another entry."""
-    known = [other for other in group if other.reader is Reader.SPACY]
+    """How well a model's entry matches one of the other readers'; all zero when it is another entry."""
+    known = _local(group)
     common = [_likeness(version, other)[0] for other in known]
-    # A whole job inside an entry that has its own fields is a job that spaCy missed.
+    # A whole job inside an entry that has its own fields is a job that they missed.
     fills_gaps = any(other.extent.span.overlaps(version.extent.span) for other in known) and not (
-        {_role(field.kind) for field in version.fields}
-        & {_role(field.kind) for other in known for field in other.fields}
+        {field.kind.field for field in version.fields}
+        & {field.kind.field for other in known for field in other.fields}
     )
     return max(common), sum(common), fills_gaps
 
 
 def _consensus(group: Sequence[_Version]) -> tuple[MatchedEntry, bool]:
     """The entry that the versions describe, and whether its type is in dispute."""
-    known = [version for version in group if version.reader is Reader.SPACY] or group
-    parts: dict[str, list[Span]] = defaultdict(list)
-    for version in known:
-        parts[version.reading].append(version.extent.span)
-    start = median_low(min(spans).start for spans in parts.values())
-    end = median_high(max(span.end for span in spans) for spans in parts.values())
-    span = Span(start, end)
-    shared = {part for version in known for part in version.extent.shared if not span.covers(part)}
-    readers = {version.reading: version.reader for version in group}
-
-    jobs, studies = (len({v.reading for v in known if v.extent.type is type_}) for type_ in EntryType)
-    type_ = EntryType.JOB if jobs >= studies else EntryType.EDUCATION
-    disputed = max(jobs, studies) < 2 * min(jobs, studies)
-    return MatchedEntry(type_, span, tuple(sorted(shared)), tuple(readers.values())), disputed
+    # Where the two differ on an entry's extent or type, the trained reader is right more often.
+    best = [version for version in group if version.reader is Reader.TRAINED] or _local(group) or group
+    span = Span(min(v.extent.span.start for v in best), max(v.extent.span.end for v in best))
+    shared = {part for version in _local(group) for part in version.extent.shared if not span.covers(part)}
+    readers = {type_: {v.reader for v in group if v.extent.type is type_} for type_ in EntryType}
+    type_, other = sorted(EntryType, key=lambda t: (-len(readers[t]), t is not best[0].extent.type))
+    disputed = len(readers[type_]) < 2 * len(readers[other] - readers[type_] - {Reader.MODEL})
+    dated = any(field.kind.is_date for version in group for field in version.fields)
+    seen_by = frozenset(version.reader for version in group)
+    return MatchedEntry(type_, span, tuple(sorted(shared)), seen_by, dated), disputed
 
 
 def _check_place(
@@ -179,16 +177,16 @@ def _check_place(
 ) -> Evidence:
     """Move a model's quote to its place in the entry, or flag a field that has none there.
 
-    `extents` and `claimed` are the entries and the fields of all spaCy readings.
+    `extents` and `claimed` are the entries and the fields of the rules and the trained reader.
     """
-    known = [version for version in group if version.reader is Reader.SPACY]
+    known = _local(group)
 
     def is_inside(span: Span) -> bool:
         here = {version.reading for version in known if version.extent.holds(span)}
         if here:
             elsewhere = {v.reading for v in extents.overlapping(span) if v.extent.holds(span)} - here
             return len(here) >= len(elsewhere)
-        if field.reader is Reader.SPACY:
+        if field.reader is not Reader.MODEL:
             return False
         if not known:
             return any(version.extent.holds(span) for version in group if field in version.fields)

@@ -1,28 +1,34 @@
 """What each reading's word is worth.
 
-spaCy readings use different cues, so each is a voice. Runs of one model share their mistakes, so
-together they are one voice, and none when they often erred on this very resume. In a dispute a
-steady model weighs a little more than a spaCy reading, since all of those share a vocabulary.
+Readings that share code or weights share their mistakes, so each family is one voice: the rules, the
+trained reader, and the model's runs together. The model has none when it often erred on this very resume.
 """
 
-from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from fractions import Fraction
 
+from extraction.agreement.thresholds import SHOWN, sure_from
 from extraction.claims import Entry, Reader, Reading
 from extraction.document import Span
+from extraction.grounding.evidence import Evidence
 
-QUORUM = 2  # voices that verify a fact
+QUORUM = 2  # families that verify a fact
 CLEAR_MAJORITY = 3  # times the weight of its opponents that a value needs to outvote them
-# Fixed rather than a share of the runs made, so that a failed run changes no other run's weight.
-_RUN, _MODEL = Fraction(1, 2), Fraction(3, 2)
-_ERRATIC_RUN, _ALL_ERRATIC_RUNS = Fraction(1, 9), Fraction(1, 3)
+# Weights in a dispute. The trained reader's is its own likelihood, up to `_FULL`. The rules have half of
+# that, since they are the ones that are wrong in most disputes with it. A run's weight is fixed rather than
+# a share of the runs made, so that a failed run changes no other's.
+_FULL, _RULES, _RUN, _ERRATIC_RUN = 54, 27, 18, 2
+_RUNS_THAT_COUNT = 3
 
 
-def could_outvote(spacy_for: int, spacy_against: int, runs_against: int) -> bool:
-    """Whether a value would clearly outvote its rivals if every further run agreed with it."""
-    return spacy_for + _MODEL >= CLEAR_MAJORITY * (spacy_against + min(runs_against * _RUN, _MODEL))
+def could_outvote(readers_for: Collection[Reader], readers_against: Collection[Reader], runs_against: int) -> bool:
+    """Whether a value could clearly outvote its rivals if every further run agreed with it."""
+
+    def weight(readers: Collection[Reader]) -> int:
+        return _RULES * (Reader.RULES in readers) + _FULL * (Reader.TRAINED in readers)
+
+    against = weight(readers_against) + _RUN * min(runs_against, _RUNS_THAT_COUNT)
+    return weight(readers_for) + _FULL >= CLEAR_MAJORITY * against
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,33 +48,39 @@ class Panel:
         readings = [r for r in self.readings if r.name in shown or r.name not in self.scopes]
         return replace(self, readings=readings, scopes=shown)
 
-    def weight(self, names: Collection[str]) -> Fraction:
-        runs = Counter(run.model for run in self._steady_runs(names))
-        steady = sum((min(count * _RUN, _MODEL) for count in runs.values()), Fraction(0))
-        erratic = min(len(self.erratic.intersection(names)) * _ERRATIC_RUN, _ALL_ERRATIC_RUNS)
-        return self.spacy_readings(names) + steady + erratic
+    def weight(self, same: Collection[Evidence]) -> float:
+        rules = any(item.reader is Reader.RULES for item in same)
+        steady = min(len(self._steady_runs(same)), _RUNS_THAT_COUNT)
+        erratic = min(len(self.erratic.intersection(item.reading for item in same)), _RUNS_THAT_COUNT)
+        return _RULES * rules + _FULL * likelihood(same) + _RUN * steady + _ERRATIC_RUN * erratic
 
-    def has_quorum(self, names: Collection[str]) -> bool:
-        agreeing = self._steady_runs(names)
-        planned = [run for run in agreeing if run.name not in self.scopes]
+    def voices(self, same: Collection[Evidence]) -> set[Reader]:
+        """The families that stand behind a value."""
+        agreeing = self._steady_runs(same)
+        planned = agreeing.difference(self.scopes)
         # Further runs can make a majority, but their silence cannot undo one.
-        model_agrees = 2 * len(planned) > self.planned_runs or (
-            2 * len(agreeing) > self.planned_runs + len(self.scopes)
-        )
-        return self.spacy_readings(names) + model_agrees >= QUORUM
+        majority = 2 * len(planned) > self.planned_runs or 2 * len(agreeing) > self.planned_runs + len(self.scopes)
+        speaks = {
+            Reader.RULES: any(item.reader is Reader.RULES for item in same),
+            Reader.TRAINED: any(likelihood([item]) >= sure_from(item.kind) for item in same),
+            Reader.MODEL: majority,
+        }
+        return {reader for reader in speaks if speaks[reader]}
 
-    def model_insists(self, names: Collection[str]) -> bool:
-        """Whether steady runs give a value with all the weight that a model can have."""
-        return len(self._steady_runs(names)) * _RUN >= _MODEL
+    def is_worth_showing(self, evidence: Collection[Evidence]) -> bool:
+        """False for what only erratic runs say, or one run of several, and for what is nearly surely noise."""
+        by_rules = any(item.reader is Reader.RULES for item in evidence)
+        runs = len(self._steady_runs(evidence))
+        if by_rules and (runs or likelihood(evidence) or not all(item.ruled_out for item in evidence)):
+            return True
+        return likelihood(evidence) >= SHOWN or runs >= min(max(self.planned_runs, 1), 2)
 
-    def is_worth_showing(self, names: Collection[str]) -> bool:
-        """False for what only erratic runs say, or one run of several, even if the others failed."""
-        needed = 2 if self.planned_runs > 1 else 1
-        return self.spacy_readings(names) > 0 or len(self._steady_runs(names)) >= needed
+    def _steady_runs(self, evidence: Iterable[Evidence]) -> set[str]:
+        asked = {reading.name for reading in self.readings} - self.erratic
+        return {item.reading for item in evidence if item.reader is Reader.MODEL and item.reading in asked}
 
-    def spacy_readings(self, names: Collection[str]) -> int:
-        return sum(r.reader is Reader.SPACY and r.name in names for r in self.readings)
 
-    def _steady_runs(self, names: Collection[str]) -> list[Reading]:
-        runs = (r for r in self.readings if r.reader is Reader.MODEL)
-        return [run for run in runs if run.name in names and run.name not in self.erratic]
+def likelihood(same: Iterable[Evidence]) -> float:
+    """What the trained reader gives a value: nothing where it made no such claim."""
+    own = (item.claim.likelihood for item in same if item.reader is Reader.TRAINED)
+    return max((1.0 if given is None else given for given in own), default=0.0)

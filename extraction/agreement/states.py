@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from extraction.agreement import flags
 from extraction.agreement.contests import Contest, group_by_value, names, sound
-from extraction.agreement.panel import CLEAR_MAJORITY, Panel
+from extraction.agreement.panel import CLEAR_MAJORITY, QUORUM, Panel
 from extraction.claims import Reader
 from extraction.document import Document
 from extraction.facts import Alternative, Fact, Flag, State, Vote
@@ -16,7 +16,7 @@ from extraction.values import canonical_of
 def settle(document: Document, contest: Contest, panel: Panel, entry: str | None) -> Fact:
     best = _representative(contest.support)
     reasons = tuple(dict.fromkeys(_reasons(contest, panel)))
-    rivals = sorted(group_by_value(contest.rivals), key=lambda same: -panel.weight(names(same)))
+    rivals = sorted(group_by_value(contest.rivals), key=lambda same: -panel.weight(same))
     return Fact(
         kind=best.kind,
         entry=entry,
@@ -34,13 +34,23 @@ def settle(document: Document, contest: Contest, panel: Panel, entry: str | None
 
 def _reasons(contest: Contest, panel: Panel) -> Iterator[Flag]:
     yield from (flag for item in contest.support for flag in item.flags)
-    agreeing = names(contest.support)
-    if panel.weight(agreeing) < CLEAR_MAJORITY * panel.weight(names(sound(contest.rivals)) - agreeing):
-        yield flags.DISAGREEMENT
-    if not panel.spacy_readings(agreeing):
+    agreeing, readers = names(contest.support), {item.reader for item in contest.support}
+    against = [item for item in sound(contest.rivals) if item.reading not in agreeing]
+    if panel.weight(contest.support) < CLEAR_MAJORITY * panel.weight(against):
+        yield flags.OTHER_CUT if all(_is_other_cut(item, contest) for item in against) else flags.DISAGREEMENT
+    if readers == {Reader.MODEL}:
         yield flags.MODEL_ONLY
-    elif not panel.has_quorum(agreeing):
-        yield flags.ONE_READING if len(agreeing) > 1 else flags.ONE_READING_ALONE
+    elif len(panel.voices(contest.support)) < QUORUM:
+        yield flags.UNCONFIRMED if len(readers) > 1 else flags.ONE_READER
+
+
+def _is_other_cut(rival: Evidence, contest: Contest) -> bool:
+    """The same field with more words or fewer: "Analyst" and "Analyst, Marine Cargo"."""
+    return not rival.kind.is_date and any(
+        (item.kind, item.entry) == (rival.kind, rival.entry)
+        and (item.span.covers(rival.span) or rival.span.covers(item.span))
+        for item in contest.support
+    )
 
 
 def _votes(contest: Contest, panel: Panel) -> Iterator[Vote]:
@@ -64,6 +74,6 @@ def _alternative(document: Document, same: Sequence[Evidence], winner: Evidence)
 
 
 def _representative(same: Sequence[Evidence]) -> Evidence:
-    """The place to highlight. spaCy's comes first, so that highlights stay put as model runs arrive."""
-    pointing = Counter(item.span for item in same if item.reader is Reader.SPACY)
+    """The place to highlight. A model's comes last, so that highlights stay put as its runs arrive."""
+    pointing = Counter(item.span for item in same if item.reader is not Reader.MODEL)
     return min(same, key=lambda item: (-pointing[item.span], item.span))

@@ -4,9 +4,10 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from extraction.agreement.contests import Contest, find_contests, find_erratic_runs, names
+from extraction.agreement.contests import Contest, find_contests, find_erratic_runs
 from extraction.agreement.entries import MatchedEntry, match_entries
 from extraction.agreement.panel import Panel
+from extraction.agreement.second_opinion import confirmations, with_doubts
 from extraction.agreement.states import settle
 from extraction.claims import Entry, Kind, Reader
 from extraction.document import Document, Span
@@ -14,13 +15,17 @@ from extraction.facts import CrossCheck, Discard
 from extraction.grounding.evidence import Evidence
 from extraction.span_index import SpanIndex
 
-_UNSUPPORTED = "No spaCy reading found this, and neither did enough model runs that read this resume well."
+_UNSUPPORTED = "No other reader found this, and this one was too unsure, too erratic or alone among its runs."
+_RULED_OUT = "Only the rules found this, and the trained reader is nearly sure that it is no such fact."
 
 
 def tally(
     document: Document, panel: Panel, evidence: Sequence[Evidence], discards: Sequence[Discard]
 ) -> CrossCheck:
+    evidence = with_doubts(evidence, panel.readings)
     matched, fields = match_entries(document, panel.readings, [e for e in evidence if e.kind.entry_type])
+    keys = {(item.reading, item.claim.entry): item.entry for item in fields}
+    evidence = [*evidence, *confirmations(evidence, panel.readings, keys)]
     mentions = [item for item in evidence if item.kind is Kind.SKILL_MENTION]
     stated = fields + [e for e in evidence if not e.kind.entry_type and e.kind is not Kind.SKILL_MENTION]
 
@@ -43,7 +48,9 @@ def tally(
             facts.append(settle(document, contest, asked, entry.key if entry else None))
         else:
             for item in contest.support + contest.rivals:
-                dropped.append(Discard(item.reading, item.claim, "unsupported", _UNSUPPORTED))
+                is_noise = item.ruled_out and item.reader is Reader.RULES
+                reason = ("ruled-out", _RULED_OUT) if is_noise else ("unsupported", _UNSUPPORTED)
+                dropped.append(Discard(item.reading, item.claim, *reason))
     facts.sort(key=lambda fact: (fact.span, fact.kind, fact.entry or ""))
     return CrossCheck(tuple(facts), tuple(entries.values()), tuple(dict.fromkeys(dropped)))
 
@@ -51,8 +58,8 @@ def tally(
 def _is_shown(contest: Contest, panel: Panel) -> bool:
     # Runs that each give another value for a field agree at least that the field is there.
     same_kind = [item for item in contest.rivals if item.kind is contest.support[0].kind]
-    by_spacy = [item for item in contest.rivals if item.reader is Reader.SPACY]
-    return panel.is_worth_showing(names(contest.support + same_kind + by_spacy))
+    local = [item for item in contest.rivals if item.reader is not Reader.MODEL]
+    return panel.is_worth_showing(contest.support + same_kind + local)
 
 
 def _lay_out(matched: dict[int, MatchedEntry]) -> dict[int, Entry]:
@@ -61,8 +68,8 @@ def _lay_out(matched: dict[int, MatchedEntry]) -> dict[int, Entry]:
     entries = {}
     for index, entry in sorted(matched.items(), key=lambda pair: pair[1].span):
         span = entry.span
-        if Reader.SPACY not in entry.readers:
-            # spaCy ran this entry into the one before, so the text after its fields belongs to it.
+        if entry.readers == {Reader.MODEL} and entry.dated:
+            # The other readers ran this entry into the one before, so the text after its fields is its own.
             hosts = (other.span.end for other in matched.values() if other.span.covers(span))
             span = Span(span.start, max(hosts))
         numbers[entry.type] += 1
@@ -73,6 +80,6 @@ def _lay_out(matched: dict[int, MatchedEntry]) -> dict[int, Entry]:
 def _entry_at(
     span: Span, places: SpanIndex[int], entries: dict[int, Entry], matched: Sequence[MatchedEntry]
 ) -> int | None:
-    """The innermost entry around a span, passing over any that only one reading saw."""
+    """The innermost entry around a span, passing over any that one reader alone saw and that has no date."""
     around = [index for index in places.overlapping(span) if entries[index].span.covers(span)]
-    return max(around, key=lambda i: (len(matched[i].readers) > 1, entries[i].span.start), default=None)
+    return max(around, key=lambda i: (matched[i].is_solid, entries[i].span.start), default=None)

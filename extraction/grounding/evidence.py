@@ -34,6 +34,7 @@ class Evidence:
     places: tuple[Span, ...] = ()  # everywhere that a model's quote could stand
     entry: int | None = None  # set once entries are matched across readings
     flags: tuple[Flag, ...] = ()  # checks that it failed
+    ruled_out: bool = False  # by the trained reader
 
 
 def ground(
@@ -107,7 +108,7 @@ def _place_together(
 ) -> list[Evidence]:
     """Choose among repeated strings the places where most fields of one entry stand close together.
 
-    `taken` are the places of the run's earlier entries, and `known` the offsets of spaCy's fields.
+    `taken` are the places of the run's earlier entries, and `known` the offsets of the other readers' fields.
     """
 
     def around(anchor: Span) -> list[Span]:

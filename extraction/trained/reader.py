@@ -54,7 +54,7 @@ class TrainedReader:
 
         best = without_overlaps([*name, *(own for own in valid if own.likelihood >= _CLAIMED)])
         chosen = [valid.get(own, own) for own in best]
-        sections = tuple(_sections(lines, chances))
+        sections = tuple(_sections(lines, chances, chosen))
         fields = [one for one in chosen if one.kind.entry_type]
         entries = list(find_entries(document, fields, chances.openings, sections))
         claims = [_claim(document, one) for one in _one_location(chosen) if not one.kind.entry_type]
@@ -104,11 +104,19 @@ def _one_location(chosen: list[Candidate]) -> list[Candidate]:
     return [one for one in chosen if one.kind is not Kind.LOCATION or one is likeliest]
 
 
-def _sections(lines: Sequence[TokenLine], chances: Chances) -> Iterator[Section]:
-    topics = zip(lines, chances.topics.argmax(axis=1), strict=True)
-    for topic, same in groupby(topics, lambda pair: pair[1]):
-        own = [line for line, _ in same]
-        yield Section(TOPICS[topic], Span(own[0].tokens[0].start, own[-1].tokens[-1].end))
+def _sections(lines: Sequence[TokenLine], chances: Chances, chosen: Sequence[Candidate]) -> Iterator[Section]:
+    """A heading is in no section, unless facts follow it on its line."""
+    with_facts = {offset for found in chosen for offset in range(*found.span)}
+    topics = [
+        None if heading and not any(token.start in with_facts for token in line.tokens) else TOPICS[topic]
+        for line, topic, heading in zip(
+            lines, chances.topics.argmax(axis=1), chances.headings.argmax(axis=1), strict=True
+        )
+    ]
+    for topic, same in groupby(zip(topics, lines, strict=True), lambda pair: pair[0]):
+        own = [line for _, line in same]
+        if topic:
+            yield Section(topic, Span(own[0].tokens[0].start, own[-1].tokens[-1].end))
 
 
 def _claim(document: Document, found: Candidate, entry: str | None = None) -> Claim:
