@@ -16,6 +16,7 @@ from extraction.facts import CrossCheck
 from extraction.grounding.evidence import ground
 from extraction.llm.endpoint import Endpoint, ModelRun
 from extraction.sections import Sections
+from extraction.skills import Skills
 
 _SPECIMEN = b"""Maren Okafor
 Phone: +44 20 7946 0000
@@ -34,6 +35,13 @@ class Extraction:
     document: Document
     checked: CrossCheck
     runs: tuple[ModelRun, ...] = ()
+
+
+def run_readers(document: Document, skills: Skills | None = None) -> tuple[Reading, ...]:
+    """The readers that need no model. `skills` is the vocabulary, by default the built-in one."""
+    from extraction.nlp.reader import read_with_spacy
+
+    return read_with_spacy(document, skills)
 
 
 def cross_check(
@@ -87,9 +95,7 @@ def warm_up() -> None:
 
 
 def extract_document(document: Document, endpoint: Endpoint | None = None) -> Extraction:
-    from extraction.nlp.reader import read_with_spacy
-
-    readings = read_with_spacy(document)
+    readings = run_readers(document)
     if endpoint is None:
         return Extraction(document, cross_check(document, readings))
 

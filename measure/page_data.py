@@ -10,7 +10,7 @@ from django.db.models import Model
 from django.test import Client
 from django.urls import reverse
 
-from recruiter import teams
+from recruiter.accounts import teams
 from recruiter.grid.filters import parameter
 from recruiter.models import (
     Application,

@@ -93,13 +93,13 @@ def _write_copies(pdfs: Sequence[Path], folder: Path, numbers: range) -> list[Pa
 
 def _single_upload(file: Path) -> tuple[float, float]:
     """Seconds from the file's arrival until its facts are stored, and until its first page is drawn."""
-    from recruiter import intake
+    from recruiter.display.pictures import open_picture
+    from recruiter.intake import receiving
+    from recruiter.intake.unpacking import Incoming
     from recruiter.models import Opening
-    from recruiter.pictures import open_picture
-    from recruiter.unpacking import Incoming
 
     started = time.monotonic()
-    sent = intake.receive(Opening.objects.get(name="First"), [Incoming(file.name, file.read_bytes())])
+    sent = receiving.receive(Opening.objects.get(name="First"), [Incoming(file.name, file.read_bytes())])
     _wait_until(sent.uploads.filter(resume__status="read").exists)
     read = time.monotonic()
     resume = sent.uploads.get().resume

@@ -29,7 +29,7 @@ def main() -> None:
 
 
 def _extract() -> None:
-    """Without `django.setup()`: the command uses no model, and loading them is a tenth of a small batch."""
+    """Runs `extract` without `django.setup()`, which it does not need and which slows a small batch."""
     # Each worker has a core, and nothing multiplies large matrices. More threads would only spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     dictConfig(settings.LOGGING)

@@ -1,14 +1,22 @@
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
-from django.contrib.auth.middleware import LoginRequiredMiddleware
+from django.contrib import messages
+from django.contrib.auth import BACKEND_SESSION_KEY
+from django.contrib.auth.middleware import AuthenticationMiddleware, LoginRequiredMiddleware
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.urls import reverse
+from django.utils.html import format_html
+
+from recruiter.accounts import permissions
+from recruiter.processing import pauses
+from recruiter.stability import model_checks
 
 CONTENT_SECURITY_POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; font-src 'self'; "
     "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 )
+_EARLIER_BACKEND = "recruiter.throttling.Backend"
 
 Handler = Callable[[HttpRequest], HttpResponseBase]
 
@@ -32,3 +40,34 @@ class LoginRequired(LoginRequiredMiddleware):
             # htmx would follow a redirect and put the login page inside a fragment.
             return HttpResponse(status=401, headers={"HX-Redirect": reverse("login")})
         return super().handle_no_permission(request, view_func)
+
+
+class Authentication(AuthenticationMiddleware):
+    """A session names the backend that logged it in, and Django logs out one whose backend has moved."""
+
+    def process_request(self, request: HttpRequest) -> None:
+        if request.session.get(BACKEND_SESSION_KEY) == _EARLIER_BACKEND:
+            request.session[BACKEND_SESSION_KEY] = "recruiter.accounts.throttling.Backend"
+        super().process_request(request)
+
+
+def warn_of_model_trouble(get_response: Handler) -> Handler:
+    """Warns admins on their two start pages, for as long as runs are paused or a check has failed."""
+
+    def respond(request: HttpRequest) -> HttpResponseBase:
+        starts = request.method == "GET" and request.path in (reverse("home"), reverse("admin:index"))
+        if starts and permissions.is_admin(request.user):
+            for warning in _warnings():
+                messages.warning(request, warning)
+        return get_response(request)
+
+    return respond
+
+
+def _warnings() -> Iterator[str]:
+    if pause := pauses.current():
+        text = 'Model runs are paused. {} <a href="{}">See the status.</a>'
+        yield format_html(text, pause, reverse("admin:recruiter_heartbeat_changelist"))
+    if check := model_checks.alarm():
+        text = 'The model needs a look. {} <a href="{}">See the check.</a>'
+        yield format_html(text, check.problems[0].message, reverse("admin:stability_modelcheck_changelist"))

@@ -8,8 +8,8 @@ from urllib.parse import urlsplit
 from django.utils.functional import SimpleLazyObject
 
 from extraction.llm.endpoint import Endpoint
-from recruiter import environment
-from recruiter.data_folder import DataFolder
+from recruiter.config import environment
+from recruiter.config.data_folder import DataFolder
 
 BASE_DIR = Path(__file__).resolve().parent.parent
 # A wheel carries the templates and static files inside the package, where Django looks by itself.
@@ -88,10 +88,10 @@ MIDDLEWARE = [
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
-    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "recruiter.middleware.Authentication",
     "recruiter.middleware.LoginRequired",
     "django.contrib.messages.middleware.MessageMiddleware",
-    "recruiter.stability.middleware.warn_of_model_trouble",
+    "recruiter.middleware.warn_of_model_trouble",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "axes.middleware.AxesMiddleware",
 ]
@@ -119,13 +119,13 @@ AUTH_PASSWORD_VALIDATORS = [
     for name in ("MinimumLength", "CommonPassword", "NumericPassword")
 ]
 PASSWORD_RESET_TIMEOUT = 24 * 3600
-AUTHENTICATION_BACKENDS = ["recruiter.throttling.Backend"]
+AUTHENTICATION_BACKENDS = ["recruiter.accounts.throttling.Backend"]
 AXES_FAILURE_LIMIT = 5
 AXES_COOLOFF_TIME = timedelta(minutes=15)
 AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
 AXES_RESET_ON_SUCCESS = True
 AXES_USERNAME_FORM_FIELD = "username"
-AXES_USERNAME_CALLABLE = "recruiter.throttling.counted_as"
+AXES_USERNAME_CALLABLE = "recruiter.accounts.throttling.counted_as"
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
 AXES_LOCKOUT_CALLABLE = "recruiter.views.accounts.locked_out"
 # Kept out of its table: `next` can hold a search for a name.
@@ -154,7 +154,7 @@ DATA_UPLOAD_MAX_NUMBER_FILES = 2000
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"lines": {"()": "recruiter.logs.Formatter"}},
+    "formatters": {"lines": {"()": "recruiter.config.logs.Formatter"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "lines"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {

@@ -4,34 +4,23 @@ import logging
 import sys
 import time
 from collections import Counter
-from collections.abc import Iterator
 from datetime import timedelta
-from typing import Any
 
 from celery import Celery
 from celery.signals import task_prerun
 from django.conf import settings
 from django.db import close_old_connections, connection, transaction
-from django.db.models import Q, QuerySet
+from django.db.models import Q
 from django.db.models.functions import Now
 from kombu.exceptions import OperationalError as BrokerError
 
-from recruiter.models import Drawing, Job, Queue
-from recruiter.processing import jobs, pauses
-from recruiter.processing.attempts import attempt_next
+from recruiter.models import Job, Queue
+from recruiter.processing import pauses
+from recruiter.queues import QUEUES, STABILITY, TURN, attempt_next
 
 logger = logging.getLogger(__name__)
 
 RESEND_AFTER = timedelta(seconds=15)
-RESEND_AT_ONCE = 50
-# Seconds for which a reader takes on more work. A message for each file took a twentieth of a batch's time.
-TURN = 1
-# Seconds. Model runs are on threads, which Celery cannot stop; each call has its own timeout.
-TIME_LIMITS = {
-    Queue.READ: TURN + settings.READ_TIMEOUT,
-    Queue.OCR: 10 * settings.READ_TIMEOUT,
-    Queue.MODEL: 0,
-}
 
 _UNSENT = """
     UPDATE recruiter_job SET sent_at = statement_timestamp() WHERE id IN (
@@ -56,7 +45,7 @@ if settings.BROKER_URL:
     app.conf.update(broker_url=settings.BROKER_URL)
 else:
     # The address is only a name for the log: the transport uses Django's connection.
-    app.conf.update(broker_transport="recruiter.broker:Transport", broker_url="database")
+    app.conf.update(broker_transport="recruiter.service.broker:Transport", broker_url="database")
 
 
 @task_prerun.connect
@@ -75,14 +64,24 @@ def work(queue: str) -> None:
             break
         if not attempt_next(queue):
             break
-    wake_workers()  # for the jobs that this has added
+    # For the jobs that this has added.
+    if queue in Queue.values:
+        wake_workers()
+    else:
+        wake(queue)  # it has a table of its own
+
+
+@app.task(name="stability")
+def work_on_stability() -> None:
+    """For messages that were sent before an upgrade, when this queue had a task of its own."""
+    work(STABILITY)
 
 
 def wake_workers() -> bool:
-    """For the due jobs that have had no message. Returns whether the broker answered."""
+    """Sends a message for each new `Job` that is due. Returns whether the broker answered."""
     with connection.cursor() as cursor:
         cursor.execute(_UNSENT)
-        unsent = Counter(Queue(queue) for (queue,) in cursor.fetchall())
+        unsent = Counter(queue for (queue,) in cursor.fetchall())
     return all(_send(queue, count) for queue, count in unsent.items())
 
 
@@ -94,33 +93,30 @@ def sweep() -> None:
     """Send again for what stalled: leases that ran out, retries that fell due, messages that were lost."""
     if not Job.objects.filter(queue=Queue.MODEL).exists():
         pauses.end_outage()  # its runs were erased, and nothing is left to try
-    unanswered = Q(sent_at=None) | Q(sent_at__lt=Now() - RESEND_AFTER)
-    for queue, waiting, most in _waiting():
-        # Only the head of each queue, so that messages don't pile up behind a long batch.
-        head = jobs.due(waiting).values("pk")[:most]
-        free = waiting.filter(unanswered, pk__in=head).select_for_update(skip_locked=True).values("pk")
-        with transaction.atomic():
-            count = waiting.filter(pk__in=free).update(sent_at=Now())
-        if not _send(queue, count):
+    for queue in QUEUES:
+        if not wake(queue):
             return
 
 
-def _waiting() -> Iterator[tuple[Queue, QuerySet[Any], int]]:
-    reading = Job.objects.filter(queue=Queue.READ)
-    yield Queue.READ, reading, RESEND_AT_ONCE
-    yield Queue.OCR, Job.objects.filter(queue=Queue.OCR), RESEND_AT_ONCE
-    if not pauses.holds():
-        yield Queue.MODEL, Job.objects.filter(queue=Queue.MODEL), 1 if pauses.current() else RESEND_AT_ONCE
-    if not jobs.due(reading).exists():
-        yield Queue.READ, Drawing.objects.all(), RESEND_AT_ONCE
+def wake(queue: str) -> bool:
+    """Sends a message for each due job that has had none lately. Returns whether the broker answered."""
+    unanswered = Q(sent_at=None) | Q(sent_at__lt=Now() - RESEND_AFTER)
+    for kind in QUEUES[queue].work:
+        due = kind.rows.filter(unanswered, pk__in=kind.due(kind.rows).values("pk"))
+        free = due.select_for_update(skip_locked=True).values("pk")
+        with transaction.atomic():
+            count = kind.rows.filter(pk__in=free).update(sent_at=Now())
+        if not _send(queue, count):
+            return False
+    return True
 
 
-def _send(queue: Queue, count: int) -> bool:
+def _send(queue: str, count: int) -> bool:
     # A reader that is awake goes on until nothing is left.
     messages = min(count, settings.WORKERS) if queue == Queue.READ else count
     try:
         for _ in range(messages):
-            work.apply_async((queue,), queue=queue, time_limit=TIME_LIMITS[queue], retry=False)
+            work.apply_async((queue,), queue=queue, time_limit=QUEUES[queue].time_limit, retry=False)
     except BrokerError:
         logger.warning("The broker did not answer. The work waits for the sweeper.")
         return False

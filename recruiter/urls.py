@@ -1,7 +1,6 @@
 from django.urls import path
 
 from recruiter.admin import site
-from recruiter.privacy import views as privacy
 from recruiter.views import (
     accounts,
     columns,
@@ -16,6 +15,7 @@ from recruiter.views import (
     notes,
     openings,
     passwords,
+    personal_data,
     resumes,
     search,
     shares,
@@ -45,8 +45,10 @@ urlpatterns = [
     path("applications/<int:application_id>/", resumes.application, name="application"),
     path("applications/<int:application_id>/notes/", notes.notes, name="notes"),
     path("applications/<int:application_id>/unseen/", notes.mark_unseen, name="mark-unseen"),
-    path("applications/<int:application_id>/personal-data/", privacy.personal_data, name="personal-data"),
-    path("applications/<int:application_id>/personal-data.zip", privacy.download, name="bundle"),
+    path(
+        "applications/<int:application_id>/personal-data/", personal_data.personal_data, name="personal-data"
+    ),
+    path("applications/<int:application_id>/personal-data.zip", personal_data.download, name="bundle"),
     path("notes/<int:note_id>/delete/", notes.delete, name="delete-note"),
     path("stage/", stages.set_stage, name="stage"),
     path("stage/<uuid:move>/undo/", stages.undo, name="undo-stage"),
@@ -54,7 +56,7 @@ urlpatterns = [
     path("unshare/", shares.unshare, name="unshare"),
     path("batches/<int:batch_id>/", uploads.batch, name="batch"),
     path("uploads/<int:upload_id>/retry/", uploads.retry, name="retry"),
-    path("uploads/<int:upload_id>/erase/", privacy.erase_line, name="erase-line"),
+    path("uploads/<int:upload_id>/erase/", personal_data.erase_line, name="erase-line"),
     path("uploads/<int:upload_id>/original", files.original, name="original"),
     path("resumes/<int:resume_id>/changes/", resumes.changes, name="resume-changes"),
     path("resumes/<int:resume_id>/pages/<int:page>.webp", files.picture, name="picture"),

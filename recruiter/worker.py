@@ -14,7 +14,6 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "recruiter.settings")
 os.environ.setdefault("CELERY_SKIP_CHECKS", "1")
 django.setup()
 
-import recruiter.stability.tasks  # noqa: E402, F401 - registers its task
 from recruiter.tasks import app  # noqa: E402 - the models need Django set up
 
 __all__ = ["app"]

@@ -6,6 +6,8 @@ import tempfile
 import django
 import pytest
 
+from tests.support.model_server import ModelServer, error
+
 # The tests must never reach a developer's own database, broker or model.
 for name in list(os.environ):
     if name.startswith(("VERBATIM_", "OPENAI_", "CELERY_")) or name == "DATABASE_URL":
@@ -20,10 +22,19 @@ django.setup()
 del os.environ["DJANGO_SETTINGS_MODULE"]
 
 
-@pytest.hookimpl(trylast=True)
+@pytest.hookimpl(wrapper=True)
 def pytest_collection_modifyitems(items):
-    """The files that start a real `serve` are slow, and must not be left for one worker at the end."""
-    items.sort(key=lambda item: not hasattr(item.module, "Installation"))
+    """Marks the tests that start `serve` or a browser, before `-m` chooses among them."""
+    for item in items:
+        if _starts_serve(item) or "browser_for" in item.fixturenames:
+            item.add_marker("service")
+    yield
+    # They are slow, and must not be left for one worker at the end.
+    items.sort(key=lambda item: not _starts_serve(item))
+
+
+def _starts_serve(item):
+    return hasattr(item.module, "Installation")
 
 
 def pytest_unconfigure():
@@ -41,3 +52,11 @@ def django_db_modify_db_settings():
     data.create()
     with cluster.running(data, Children(data.path / "processes.json")):
         yield
+
+
+@pytest.fixture
+def model(settings):
+    """A connected model. A test sets its `script`."""
+    with ModelServer(error(400)) as server:
+        settings.ENDPOINT = server.endpoint()
+        yield server

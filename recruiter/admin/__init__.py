@@ -1,6 +1,7 @@
 from django.contrib.admin import AdminSite
 from django.contrib.auth.models import User
 
+from recruiter.admin import privacy, stability
 from recruiter.admin.accounts import AccountAdmin
 from recruiter.admin.batches import BatchAdmin
 from recruiter.admin.decisions import DecisionAdmin
@@ -11,8 +12,6 @@ from recruiter.admin.review_queue import ReviewQueueAdmin
 from recruiter.admin.skills import SkillAdmin
 from recruiter.admin.status import StatusAdmin
 from recruiter.models import Batch, Decision, Extraction, Fact, Heartbeat, Opening, Resume, Skill
-from recruiter.privacy import admin as privacy
-from recruiter.stability import admin as stability
 
 site = AdminSite()
 site.site_header = site.site_title = "Verbatim admin"

@@ -14,10 +14,9 @@ from django.shortcuts import get_object_or_404, render
 from django.urls import URLPattern, path, reverse
 from django.utils.html import format_html
 
-from recruiter import permissions, reset_links, teams
+from recruiter.accounts import permissions, reset_links, teams
 from recruiter.admin.base import LogsChanges
-from recruiter.models import Membership
-from recruiter.privacy import log
+from recruiter.models import Membership, log
 
 
 class AccountForm(UserChangeForm):  # type: ignore[type-arg]

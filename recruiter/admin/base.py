@@ -5,8 +5,8 @@ from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
-from recruiter import permissions
-from recruiter.privacy import log
+from recruiter.accounts import permissions
+from recruiter.models import log
 
 
 class RecordAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
@@ -33,7 +33,7 @@ class RecordAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
         )
 
     def log_view(self, request: HttpRequest, *, resume: int | None = None) -> None:
-        """For pages that show applicants' data."""
+        """Logs that the user viewed a page that shows applicants' data."""
         page = self.opts.model_name
         log.record(log.Action.VIEWED_IN_ADMIN, permissions.user_of(request), resume=resume, page=page)
 
@@ -80,7 +80,7 @@ class LogsChanges(admin.ModelAdmin):  # type: ignore[type-arg]
 
 
 def found(among: QuerySet[Any], pk: str) -> Any:
-    """The admin's routes take any text as an id."""
+    """The object with this id, or a 404. The admin's routes take any text as an id."""
     if not pk.isdecimal():
         raise Http404
     return get_object_or_404(among, pk=pk)

@@ -9,12 +9,12 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from recruiter import intake, ledger, permissions, teams
+from recruiter.accounts import permissions, teams
 from recruiter.admin.base import RecordAdmin, found
 from recruiter.display.progress import ledger_context
-from recruiter.forms import UploadForm
-from recruiter.models import Batch
-from recruiter.privacy import log
+from recruiter.intake import ledger, receiving
+from recruiter.intake.forms import UploadForm
+from recruiter.models import Batch, log
 
 
 class BulkUploadForm(UploadForm):
@@ -43,7 +43,7 @@ class BatchAdmin(RecordAdmin):
         form = BulkUploadForm(request.POST, request.FILES) if request.method == "POST" else BulkUploadForm()
         if form.is_valid():
             opening = teams.opening_named(user, form.cleaned_data["opening"])
-            batch = intake.receive_uploaded(opening, form.cleaned_data["resumes"], sent_by=user)
+            batch = receiving.receive_uploaded(opening, form.cleaned_data["resumes"], sent_by=user)
             return redirect("admin:recruiter_batch_change", batch.pk)
         context = {
             "title": "Bulk upload",

@@ -1,7 +1,7 @@
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
-from recruiter import permissions
+from recruiter.accounts import permissions
 from recruiter.admin.base import ApplicantsAdmin
 from recruiter.models import Decision
 

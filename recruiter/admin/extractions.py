@@ -5,14 +5,16 @@ from django.db.models import Count, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from recruiter import intake, permissions
+from recruiter.accounts import permissions
 from recruiter.admin.base import ApplicantsAdmin, found
+from recruiter.applicants.names import NAME_FIELD, display_name
+from recruiter.intake import receiving
 from recruiter.models import Extraction
 
 
 class ExtractionAdmin(ApplicantsAdmin):
     list_display = ["__str__", "name", "created_at", "reader_version", "model_runs"]
-    search_fields = ["resume__person__name"]
+    search_fields = [f"resume__{NAME_FIELD}"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Extraction]:
         return (
@@ -24,7 +26,7 @@ class ExtractionAdmin(ApplicantsAdmin):
 
     @admin.display
     def name(self, extraction: Extraction) -> str:
-        return extraction.resume.person.name
+        return display_name(extraction.resume.person)
 
     @admin.display
     def model_runs(self, extraction: Any) -> str:
@@ -39,7 +41,7 @@ class ExtractionAdmin(ApplicantsAdmin):
     ) -> HttpResponse:
         extraction = found(self.get_queryset(request), object_id)
         if request.method == "POST":
-            intake.extract_again([extraction.resume_id])
+            receiving.extract_again([extraction.resume_id])
             self.message_user(request, "The resume is queued to be extracted again. Decisions are kept.")
             return redirect("admin:recruiter_resume_change", extraction.resume_id)
         self.log_view(request, resume=extraction.resume_id)

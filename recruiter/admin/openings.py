@@ -3,10 +3,9 @@ from typing import Any
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
-from recruiter import permissions
+from recruiter.accounts import permissions
 from recruiter.admin.base import LogsChanges, RecordAdmin
-from recruiter.models import Opening
-from recruiter.privacy import log
+from recruiter.models import Opening, log
 
 
 class OpeningAdmin(LogsChanges, RecordAdmin):

@@ -4,15 +4,17 @@ from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.html import format_html, format_html_join
 
-from recruiter import intake, permissions
+from recruiter.accounts import permissions
 from recruiter.admin.base import ApplicantsAdmin
+from recruiter.applicants.names import NAME_FIELD, display_name
+from recruiter.intake import receiving
 from recruiter.models import Resume
 
 
 class ResumeAdmin(ApplicantsAdmin):
     list_display = ["__str__", "name", "files", "format", "status", "received_at", "personal_data"]
     list_filter = ["status", "format", "uploads__batch__opening"]
-    search_fields = ["person__name", "uploads__name"]
+    search_fields = [NAME_FIELD, "uploads__name"]
     fields = [
         "name",
         "files",
@@ -31,9 +33,9 @@ class ResumeAdmin(ApplicantsAdmin):
         resumes = permissions.resumes(permissions.user_of(request))
         return resumes.select_related("person").prefetch_related("uploads__batch")
 
-    @admin.display(ordering="person__name")
+    @admin.display(ordering=NAME_FIELD)
     def name(self, resume: Resume) -> str:
-        return resume.person.name
+        return display_name(resume.person)
 
     @admin.display
     def files(self, resume: Resume) -> str:
@@ -56,5 +58,5 @@ class ResumeAdmin(ApplicantsAdmin):
     @admin.action(description="Extract again")
     def extract_again(self, request: HttpRequest, resumes: QuerySet[Resume]) -> None:
         ids = sorted(set(resumes.values_list("pk", flat=True)))
-        intake.extract_again(ids)
+        receiving.extract_again(ids)
         self.message_user(request, f"Queued to be extracted again: {len(ids)}. Decisions are kept.")

@@ -14,12 +14,13 @@ from django.views.decorators.http import require_POST
 
 from extraction.claims import Kind
 from extraction.document import Span
-from recruiter import permissions, review
+from recruiter.accounts import permissions
 from recruiter.admin.base import RecordAdmin, found
 from recruiter.display import highlights, kinds
 from recruiter.display.sheet import Shown, sheet, standing
 from recruiter.grid.dependencies import depended_on
 from recruiter.models import Decision, Fact, Resume
+from recruiter.review import decisions, queue
 
 QUEUE, ONE_FACT = "admin:recruiter_fact_changelist", "admin:recruiter_fact_change"
 
@@ -43,14 +44,14 @@ class DecisionForm(forms.Form):
         span = Span(data["start"] or 0, data["end"] or 0)
         if data["action"] == "add":
             if not data["kind"]:
-                raise review.ReviewError("Choose what kind of fact this is.")
-            return review.add(user, resume, Kind(data["kind"]), span, data["quote"], data["entry"])
+                raise decisions.ReviewError("Choose what kind of fact this is.")
+            return decisions.add(user, resume, Kind(data["kind"]), span, data["quote"], data["entry"])
         if fact and data["action"] == "correct":
-            return review.correct(user, fact, data["version"], span, data["quote"])
+            return decisions.correct(user, fact, data["version"], span, data["quote"])
         if fact and data["action"] == "reject":
-            return review.reject(user, fact, data["version"])
+            return decisions.reject(user, fact, data["version"])
         if fact and data["accept"] is not None:
-            return review.accept(user, fact, data["version"], data["accept"])
+            return decisions.accept(user, fact, data["version"], data["accept"])
         raise BadRequest
 
 
@@ -68,7 +69,7 @@ class ReviewQueueAdmin(RecordAdmin):
         ]
 
     def first_view(self, request: HttpRequest) -> HttpResponse:
-        if first := review.queue(self.get_queryset(request)).first():
+        if first := queue.in_order(self.get_queryset(request)).first():
             return redirect(ONE_FACT, first.pk)
         return self.page(request, "admin/review/empty.html", self._queue_context(request))
 
@@ -78,7 +79,7 @@ class ReviewQueueAdmin(RecordAdmin):
         if fact is None:
             messages.warning(request, "That fact is gone: a newer reading replaced it. Nothing was saved.")
             return redirect(QUEUE)
-        following = review.next_in_queue(facts, fact)
+        following = queue.next_after(facts, fact)
         if request.method == "POST":
             decision = self._decide(request, fact.resume, fact)
             if decision is None or decision.action == Decision.Action.ADD:
@@ -107,13 +108,13 @@ class ReviewQueueAdmin(RecordAdmin):
 
     def undo_view(self, request: HttpRequest) -> HttpResponse:
         user = permissions.user_of(request)
-        decisions = Decision.objects.filter(resume__in=permissions.resumes(user))
-        decision = found(decisions, request.POST.get("decision", ""))
+        visible = Decision.objects.filter(resume__in=permissions.resumes(user))
+        decision = found(visible, request.POST.get("decision", ""))
         affected = list(decision.facts.values_list("pk", flat=True))
         try:
-            review.undo(user, decision)
+            decisions.undo(user, decision)
             messages.success(request, f"Undone: {decision.get_action_display().lower()} “{decision.value}”.")
-        except review.ReviewError as error:
+        except decisions.ReviewError as error:
             messages.error(request, str(error))
         fact = self.get_queryset(request).filter(pk__in=affected).first()
         return redirect(ONE_FACT, fact.pk) if fact else redirect(QUEUE)
@@ -121,7 +122,7 @@ class ReviewQueueAdmin(RecordAdmin):
     def _decide(self, request: HttpRequest, resume: Resume, fact: Fact | None) -> Decision | None:
         try:
             decision = DecisionForm(request.POST).decide(permissions.user_of(request), resume, fact)
-        except review.ReviewError as error:
+        except decisions.ReviewError as error:
             messages.error(request, str(error))
             return None
         messages.success(request, f"{decision.get_action_display()}: “{decision.value}”.")
@@ -130,8 +131,8 @@ class ReviewQueueAdmin(RecordAdmin):
     def _queue_context(self, request: HttpRequest) -> dict[str, Any]:
         return {
             "title": "Review queue",
-            "remaining": review.waiting(self.get_queryset(request)).count(),
-            "undoable": review.last_undoable(permissions.user_of(request)),
+            "remaining": queue.waiting(self.get_queryset(request)).count(),
+            "undoable": decisions.last_undoable(permissions.user_of(request)),
         }
 
     def _resume_context(

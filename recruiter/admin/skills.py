@@ -9,10 +9,10 @@ from django.urls import URLPattern, path
 from extraction import skills
 from extraction.refusal import Refusal
 from extraction.skill_files import read_skill_file
-from recruiter import permissions, vocabulary
+from recruiter.accounts import permissions
 from recruiter.admin.base import LogsChanges, RecordAdmin
-from recruiter.models import Skill
-from recruiter.privacy import log
+from recruiter.models import Skill, log
+from recruiter.processing import vocabulary
 
 LARGEST_FILE = 30  # megabytes; ESCO's list of skills is about 10
 

@@ -4,11 +4,12 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import URLPattern, path
 
-from recruiter import permissions, status, tasks
+from recruiter import tasks
+from recruiter.accounts import permissions
 from recruiter.admin.base import RecordAdmin
-from recruiter.models import Pause
-from recruiter.privacy import log
+from recruiter.models import Pause, log
 from recruiter.processing import pauses
+from recruiter.service import status
 
 
 class StatusAdmin(RecordAdmin):

@@ -4,7 +4,8 @@ from typing import Any
 
 from django.contrib.auth.models import User
 
-from recruiter import permissions, triage
+from recruiter.accounts import permissions
+from recruiter.applicants import triage
 from recruiter.models import Application
 
 

@@ -59,7 +59,7 @@ class Row:
 
 
 def fact_marks(shown: Shown) -> list[Mark]:
-    """The fact itself, then the values that compete with it."""
+    """A mark for the fact itself, followed by one for each value that competes with it."""
     evidence, target = shown.fact.evidence, f"fact-{shown.fact.pk}"
     return [
         Mark(target, shown.classes, f"{shown.label}: {shown.text}", evidence.span, evidence.boxes),

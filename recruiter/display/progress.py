@@ -5,7 +5,7 @@ from typing import Any
 from django.core.paginator import Paginator
 from django.http import HttpRequest
 
-from recruiter import ledger
+from recruiter.intake import ledger
 from recruiter.models import Batch, Outcome
 
 LINES_A_PAGE = 100

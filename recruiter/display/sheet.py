@@ -22,7 +22,7 @@ _LISTS = {
 
 @dataclass(frozen=True)
 class Shown:
-    """A fact with the words that go with it."""
+    """A fact, with the labels and explanations that a page shows beside it."""
 
     fact: Fact
 
@@ -73,7 +73,7 @@ class Sheet:
 
     @property
     def latest_job(self) -> ShownEntry | None:
-        """By the dates written ("present" sorts after any year), else the first one printed."""
+        """The job with the latest dates ("present" sorts after any year), else the first one printed."""
 
         def dates(job: ShownEntry) -> list[str]:
             return [each.fact.value if each else "" for each in (job.end or job.start, job.start)]

@@ -63,7 +63,7 @@ class _Axis:
 
 
 def timeline(sheet: Sheet, received: date) -> Timeline | None:
-    """None when no job or degree has a date."""
+    """Lays out the jobs and degrees on a time axis. Returns None when none has a date."""
     families = [("job", "Jobs", sheet.jobs), ("education", "Education", sheet.education)]
     months = [_month(each, received)[0] for entry in sheet.jobs + sheet.education for each in _dates(entry)]
     if not months:
@@ -84,7 +84,7 @@ def period(start: str, end: str, received: date) -> Period | None:
 
 
 def duration(periods: Sequence[Period]) -> str:
-    """The time that at least one of them covers."""
+    """The time that at least one of the periods covers, so that overlaps count once."""
     months = covered_until = 0
     for each in sorted(periods, key=lambda each: each.start):
         months += max(each.end - max(each.start, covered_until), 0)
@@ -144,6 +144,6 @@ def _month(shown: Shown, received: date) -> tuple[int, bool]:
 
 
 def _position(value: str, received: date) -> tuple[int, bool]:
-    """The month, and whether it was written."""
+    """The date as a count of months, and whether the resume gave a month."""
     year, _, month = (f"{received:%Y-%m}" if value == "present" else value).partition("-")
     return int(year) * 12 + (int(month) - 1 if month else 6), bool(month)

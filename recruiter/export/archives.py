@@ -26,7 +26,7 @@ def write_json_resumes(chosen: Filter, output: IO[bytes]) -> None:
 
 
 def _write(chosen: Filter, output: IO[bytes], add: Callable[[ZipFile, str, File], str]) -> None:
-    """`add` returns why it left a file out, or nothing."""
+    """Writes the ZIP. `add` adds one file, and returns the reason if it had to leave it out."""
     lines, left_out = [], []
     with ZipFile(output, "w") as archive:
         for row in table.rows_of(chosen):

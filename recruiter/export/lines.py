@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from typing import Any
 
 from extraction.output import fact_json, notice_json
-from recruiter import ledger
+from recruiter.intake import ledger
 from recruiter.models import Fact, Opening, Resume, Upload
 
 
 def fact_lines(opening: Opening) -> Iterator[dict[str, Any]]:
-    """One for each distinct file, in order of arrival."""
+    """One JSON line for each distinct file, in order of arrival."""
     uploads = ledger.uploads_to(opening).filter(duplicate_of=None).exclude(name="")
     with_facts = uploads.select_related("resume__extraction").prefetch_related("resume__facts")
     unstored = set()

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from pathlib import PurePosixPath
 
 from extraction.claims import Kind
+from recruiter.applicants.names import display_name
 from recruiter.grid.cells import Cell
 from recruiter.grid.filters import Filter
 from recruiter.grid.rows import Row, rows
 from recruiter.indexing.digest import ANOTHER_READING
-from recruiter.search.files import File, stated
+from recruiter.search.files import File, value_text
 from recruiter.search.quotes import Quote
 
 ROWS_AT_ONCE = 200
@@ -50,7 +51,7 @@ def line(chosen: Filter, row: Row) -> list[str]:
 
 def file_stem(row: Row) -> str:
     """The ID keeps two people of one name apart, and the rest is a name that Windows accepts too."""
-    name = row.application.person.name or PurePosixPath(row.name).stem
+    name = display_name(row.application) or PurePosixPath(row.name).stem
     return f"{row.application.pk} {safe_name(name)}".rstrip()
 
 
@@ -68,14 +69,14 @@ def safe_name(text: str) -> str:
 
 
 def document_extension(name: str, format: str) -> str:
-    """Only a document's, so that a double click cannot run what was sent as "cv.pdf.exe"."""
+    """Only document extensions are kept, so that a double click cannot run "cv.pdf.exe"."""
     candidates = (PurePosixPath(name).suffix.lower(), f".{format}")
     return next(filter(_EXTENSION.fullmatch, candidates), ".bin")
 
 
 def _values(row: Row, kind: Kind, most: int | None = None) -> str:
-    briefs = (each for file in row.files for each in file.digest.briefs if each.kind == kind)
-    values = dict.fromkeys(stated(each) for each in briefs if each.doubt != ANOTHER_READING)
+    facts = (each for file in row.files for each in file.digest.facts if each.kind == kind)
+    values = dict.fromkeys(value_text(each) for each in facts if each.doubt != ANOTHER_READING)
     return "\n".join(list(values)[:most])
 
 

@@ -45,7 +45,7 @@ class Suggestion:
 def suggestions(
     advert: str, skills: Skills, facts: QuerySet[Fact], present: list[Column]
 ) -> list[Suggestion]:
-    """In the advert's order. `facts` are the applicants': they name what a trade calls its skills."""
+    """Columns in the advert's order. The applicants' `facts` supply the skill names of the trade."""
     named = list(_named(advert, skills, _applicants_names(facts)))
     licences = [each for each in _licences(advert) if not _has_certification(named, each[0])]
     taken, found = set(map(identity, present)), []

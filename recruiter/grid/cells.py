@@ -49,7 +49,7 @@ class Cell:
 
     @property
     def excerpts(self) -> list[tuple[Excerpt, Quote]]:
-        """As much as a cell of the grid has room for."""
+        """The cell's quotes, shortened to fit the grid."""
         return [(quote.excerpt(22, 24), quote) for quote in self.quotes[:2]]
 
 

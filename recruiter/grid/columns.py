@@ -16,7 +16,7 @@ MOST_COLUMNS = 20
 
 @dataclass(frozen=True, eq=False)
 class Question:
-    """A column, ready to be asked."""
+    """A column with its parsed query."""
 
     column: Column
     query: Query
@@ -39,7 +39,7 @@ def identity(column: Column) -> tuple[str, str]:
 
 @transaction.atomic
 def add(opening: Opening, wanted: Iterable[Column]) -> list[Column]:
-    """Adds all that are new, or raises `QueryError` and adds none."""
+    """Adds the columns that are new, or raises `QueryError` and adds none."""
     present = _locked(opening)
     taken = set(map(identity, present))
     new = list({identity(each): each for each in wanted if identity(each) not in taken}.values())

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 from extraction.claims import EntryType, Kind
 from recruiter.grid.rows import Row
-from recruiter.indexing.digest import ANOTHER_READING, Brief
-from recruiter.search.files import Post
+from recruiter.indexing.digest import ANOTHER_READING, IndexedFact
+from recruiter.search.files import IndexedEntry
 
 FEWEST, MOST = 2, 5
 
-_POSTS = {"Jobs": EntryType.JOB, "Education": EntryType.EDUCATION}
+_ENTRIES = {"Jobs": EntryType.JOB, "Education": EntryType.EDUCATION}
 _LISTS = {
     "Skills": (Kind.SKILL, Kind.SKILL_MENTION),
     "Certifications": (Kind.CERTIFICATION,),
@@ -21,40 +21,43 @@ _LISTS = {
 
 @dataclass(frozen=True, slots=True)
 class Part:
-    """One applicant's share of a section. Each item comes with the id of its upload."""
+    """What one applicant has in one section. Each item comes with the id of its upload."""
 
     row: Row
-    posts: list[tuple[int, Post]]
-    briefs: list[tuple[int, Brief]]
+    entries: list[tuple[int, IndexedEntry]]
+    facts: list[tuple[int, IndexedFact]]
 
 
 def sections(rows: Sequence[Row]) -> list[tuple[str, list[Part]]]:
     return [
-        *((heading, [Part(row, _posts(row, type), []) for row in rows]) for heading, type in _POSTS.items()),
         *(
-            (heading, [Part(row, [], _briefs(row, kinds)) for row in rows])
+            (heading, [Part(row, _entries(row, type), []) for row in rows])
+            for heading, type in _ENTRIES.items()
+        ),
+        *(
+            (heading, [Part(row, [], _facts(row, kinds)) for row in rows])
             for heading, kinds in _LISTS.items()
         ),
     ]
 
 
-def _posts(row: Row, entry_type: EntryType) -> list[tuple[int, Post]]:
+def _entries(row: Row, entry_type: EntryType) -> list[tuple[int, IndexedEntry]]:
     """A job that stands in two of the applicant's files is shown once, from the later."""
-    posts: dict[tuple[str, ...], tuple[int, Post]] = {}
+    entries: dict[tuple[str, ...], tuple[int, IndexedEntry]] = {}
     for file in row.files:
-        for key, post in file.posts.items():
-            if key.startswith(entry_type) and (post.what or post.where):
-                posts.setdefault((post.what_text, post.where_text, post.when), (file.upload_id, post))
-    return sorted(posts.values(), key=lambda each: each[1].recency, reverse=True)
+        for key, entry in file.entries.items():
+            if key.startswith(entry_type) and (entry.what or entry.where):
+                entries.setdefault((entry.what_text, entry.where_text, entry.when), (file.upload_id, entry))
+    return sorted(entries.values(), key=lambda each: each[1].recency, reverse=True)
 
 
-def _briefs(row: Row, kinds: Sequence[Kind]) -> list[tuple[int, Brief]]:
+def _facts(row: Row, kinds: Sequence[Kind]) -> list[tuple[int, IndexedFact]]:
     """Each value once: where it is not in doubt, if there is such a place."""
-    briefs: dict[str, tuple[int, Brief]] = {}
+    facts: dict[str, tuple[int, IndexedFact]] = {}
     for file in row.files:
-        for brief in file.digest.briefs:
-            if brief.kind in kinds and brief.doubt != ANOTHER_READING:
-                earlier = briefs.get(brief.value.casefold())
-                if earlier is None or (earlier[1].doubt and not brief.doubt):
-                    briefs[brief.value.casefold()] = file.upload_id, brief
-    return list(briefs.values())
+        for fact in file.digest.facts:
+            if fact.kind in kinds and fact.doubt != ANOTHER_READING:
+                earlier = facts.get(fact.value.casefold())
+                if earlier is None or (earlier[1].doubt and not fact.doubt):
+                    facts[fact.value.casefold()] = file.upload_id, fact
+    return list(facts.values())

@@ -66,7 +66,7 @@ class Controls:
         ]
 
     def without_search(self) -> list[tuple[str, str]]:
-        """What the search form carries along."""
+        """The current parameters except the search, for the search form's hidden fields."""
         kept = self._changed("q", [])
         return [(name, value) for name in kept for value in kept.getlist(name)]
 

@@ -4,17 +4,17 @@ from collections import defaultdict
 
 from django.db.models import QuerySet
 
-from recruiter import vocabulary
 from recruiter.grid.columns import questions
 from recruiter.indexing.fields import FIELD_OF, fact_words
 from recruiter.models import Column, Fact
+from recruiter.processing import vocabulary
 from recruiter.search.query import Needle, holds
 
 _OPENING = "resume__uploads__application__opening"
 
 
 def depended_on(facts: QuerySet[Fact]) -> set[int]:
-    """The ids of those that a column of one of their openings asks for, by their value or a competing one."""
+    """The ids of the facts that a column of their opening asks for, by their value or a competing one."""
     asked: dict[int, set[Needle]] = defaultdict(set)
     for question in questions(Column.objects.all(), vocabulary.current()):
         for needles in question.query.needles.values():

@@ -8,10 +8,13 @@ from django.contrib.auth.models import User
 from django.http import QueryDict
 
 from extraction.vocabulary import fold
-from recruiter import permissions, triage, vocabulary
+from recruiter.accounts import permissions
+from recruiter.applicants import triage
+from recruiter.applicants.names import NAME_FIELD
 from recruiter.grid.cells import Finding, finding
 from recruiter.grid.columns import Question, questions
 from recruiter.models import Column, Opening, Stage, Upload
+from recruiter.processing import vocabulary
 from recruiter.search.query import Query, Words
 from recruiter.search.syntax import QueryError, parse
 
@@ -64,9 +67,9 @@ class Filter:
 
     @cached_property
     def everyone(self) -> list[Applicant]:
-        """In order of arrival or of name. There is no other order."""
+        """All applicants, in order of arrival or of name. There is no other order."""
         applications = permissions.applications(self.user, self.opening).order_by("received_at", "id")
-        rows = applications.values_list("pk", "person__name", "stage", triage.seen_by(self.user))
+        rows = applications.values_list("pk", NAME_FIELD, "stage", triage.seen_by(self.user))
         everyone = list(map(Applicant._make, rows))
         return (
             sorted(everyone, key=lambda each: (not each.name, fold(each.name))) if self.by_name else everyone
@@ -77,7 +80,7 @@ class Filter:
         return self._passing()
 
     def finding_counts(self, question: Question) -> Counter[Finding]:
-        """Under every filter but the column's own."""
+        """Counts the column's findings among the applicants who pass all the other filters."""
         applicants = self._passing(but=question) if self.wanted[question] else self.applicants
         return Counter(finding(question.query, self._words[each.id]) for each in applicants)
 

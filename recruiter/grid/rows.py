@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from extraction.claims import Kind
+from recruiter.applicants.names import display_name
 from recruiter.grid.cells import Cell, cell, unread_remark
 from recruiter.grid.columns import Question
 from recruiter.models import Application
-from recruiter.search.files import File, Post, files_of, latest_job
+from recruiter.search.files import File, IndexedEntry, files_of, latest_job
 from recruiter.search.query import Query, Words
 from recruiter.search.quotes import Excerpt, Quote, leading_quotes
 
@@ -23,20 +24,20 @@ class Row:
 
     @property
     def name(self) -> str:
-        return self.application.person.name or (self.files[0].name if self.files else "No file")
+        return display_name(self.application) or (self.files[0].name if self.files else "No file")
 
     @property
     def name_doubt(self) -> str:
-        names = (each for file in self.files for each in file.digest.briefs if each.kind == Kind.NAME)
+        names = (each for file in self.files for each in file.digest.facts if each.kind == Kind.NAME)
         return next((each.doubt for each in names if each.value == self.name), "")
 
     @property
-    def job(self) -> Post | None:
+    def job(self) -> IndexedEntry | None:
         return latest_job(self.files)
 
     @property
     def unread(self) -> str:
-        """Why nothing can be said of this applicant, or nothing."""
+        """Why none of this applicant's files is read. Empty if one is."""
         return "" if any(file.words for file in self.files) else unread_remark(self.files)
 
     @property

@@ -1,4 +1,4 @@
-"""A resume's facts in brief. A page of the grid needs fifty resumes', and the full records are large."""
+"""A short form of a resume's facts. A page of the grid shows fifty resumes, and full records are large."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -10,8 +10,8 @@ from extraction.document import Document, Span
 from recruiter.models import Fact
 
 
-class Stated(Protocol):
-    """A fact as it stands, saved or about to be."""
+class CurrentFact(Protocol):
+    """A fact with its state after any decisions, whether or not it is saved yet."""
 
     @property
     def evidence(self) -> facts.Fact: ...
@@ -21,7 +21,7 @@ class Stated(Protocol):
     def reported(self) -> bool: ...
 
 
-class Brief(NamedTuple):
+class IndexedFact(NamedTuple):
     """A fact, or a value that competes with one."""
 
     kind: str
@@ -37,19 +37,20 @@ class Brief(NamedTuple):
 
 
 ANOTHER_READING = "another reading"
+_FACTS = "briefs"  # the key in stored records
 
 
 @dataclass(frozen=True, slots=True)
 class Digest:
-    briefs: list[Brief]
+    facts: list[IndexedFact]
     entries: dict[str, Span]
     wraps: list[int]  # the line breaks that fall inside a paragraph
 
     @classmethod
-    def of(cls, facts: Iterable[Stated], entries: Sequence[Entry], document: Document) -> "Digest":
-        briefs = [brief for fact in facts for brief in briefs_of(fact)]
+    def of(cls, facts: Iterable[CurrentFact], entries: Sequence[Entry], document: Document) -> "Digest":
+        indexed = [each for fact in facts for each in indexed_facts(fact)]
         return cls(
-            sorted(briefs, key=lambda brief: brief.start),
+            sorted(indexed, key=lambda fact: fact.start),
             {each.key: each.span for each in entries},
             [line.start - 1 for line in document.lines[1:] if line.wrapped],
         )
@@ -57,20 +58,20 @@ class Digest:
     @classmethod
     def load(cls, record: dict[str, Any]) -> "Digest":
         entries = {key: Span(start, end) for key, start, end in record["entries"]}
-        return cls(list(map(Brief._make, record["briefs"])), entries, record["wraps"])
+        return cls(list(map(IndexedFact._make, record[_FACTS])), entries, record["wraps"])
 
     def record(self) -> dict[str, Any]:
         # A list, because jsonb does not keep the order of keys.
         entries = [(key, *span) for key, span in self.entries.items()]
-        return {"briefs": self.briefs, "entries": entries, "wraps": self.wraps}
+        return {_FACTS: self.facts, "entries": entries, "wraps": self.wraps}
 
 
-def briefs_of(fact: Stated) -> Iterator[Brief]:
+def indexed_facts(fact: CurrentFact) -> Iterator[IndexedFact]:
     if fact.state == Fact.State.REJECTED:
         return
     unstable = fact.state == Fact.State.UNSTABLE
     doubt = "reported" if fact.reported else "unstable" if unstable else ""
     evidence, entry = fact.evidence, fact.evidence.entry or ""
-    yield Brief(evidence.kind, entry, evidence.value, *evidence.span, doubt)
+    yield IndexedFact(evidence.kind, entry, evidence.value, *evidence.span, doubt)
     for other in evidence.alternatives if unstable else ():
-        yield Brief(evidence.kind, entry, other.value, *other.span, ANOTHER_READING)
+        yield IndexedFact(evidence.kind, entry, other.value, *other.span, ANOTHER_READING)

@@ -53,7 +53,7 @@ def whole_skill(name: str) -> str:
 
 @lru_cache(maxsize=20_000)
 def fact_words(field: Field, value: str, doubted: bool) -> str:
-    """With a space at each end, like all stored words."""
+    """A fact's words, marked with its field and with a space at each end, like all stored words."""
     words = marked(field, words_of(value), doubted=doubted)
     if field is Field.SKILL:
         words += (BREAK, *marked(field, [whole_skill(value)], doubted=doubted))

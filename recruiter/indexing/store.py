@@ -7,7 +7,7 @@ from django.contrib.postgres.search import SearchVectorField
 from django.db.models import Func, Value
 
 from extraction.document import Document
-from recruiter.indexing.digest import Digest, Stated
+from recruiter.indexing.digest import CurrentFact, Digest
 from recruiter.indexing.fields import BREAK, FIELD_OF, SHORT_NAME, fact_words, marked
 from recruiter.indexing.words import short_names, words_of
 from recruiter.models import IndexedResume, Resume
@@ -17,8 +17,8 @@ OVERLONG = "!overlong"
 MOST_LEXEME_BYTES = 900_000
 
 
-def store(resume: Resume, document: Document, facts: Iterable[Stated]) -> None:
-    """The caller holds the lock on `resume`."""
+def store(resume: Resume, document: Document, facts: Iterable[CurrentFact]) -> None:
+    """Writes the resume's row of the index. The caller holds the lock on `resume`."""
     digest = Digest.of(facts, resume.entries, document)
     words = stored_words(document.text, digest)
     # As one string, because psycopg quotes the items of a list one by one, in Python.
@@ -36,9 +36,9 @@ def stored_words(text: str, digest: Digest) -> str:
     parts = [f" {' '.join(words_of(text))} "]
     parts += [f" {word} " for word in marked(SHORT_NAME, (word for word, _ in short_names(text)))]
     parts += [
-        fact_words(FIELD_OF[brief.kind], brief.value, bool(brief.doubt))
-        for brief in digest.briefs
-        if brief.kind in FIELD_OF
+        fact_words(FIELD_OF[fact.kind], fact.value, bool(fact.doubt))
+        for fact in digest.facts
+        if fact.kind in FIELD_OF
     ]
     return BREAK.join(dict.fromkeys(parts))
 

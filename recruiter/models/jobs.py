@@ -8,7 +8,7 @@ from recruiter.models.resumes import Resume
 
 
 class Queue(models.TextChoices):
-    """Each has its own workers, so slow work never holds up first results."""
+    """The queues of `Job`. Each has its own workers, so slow work never holds up first results."""
 
     READ = "read"
     OCR = "ocr"
@@ -30,7 +30,7 @@ class Leased(models.Model):
 
 
 class Job(Leased):
-    """Reading a file, or one model run. The transaction that saves the result deletes the row."""
+    """Extracting from a file, or one model run. The transaction that saves the result deletes the row."""
 
     queue = models.CharField(max_length=10, choices=Queue)
     resume = models.ForeignKey(Resume, models.CASCADE, related_name="jobs")

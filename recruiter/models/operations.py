@@ -1,11 +1,13 @@
 """The state of the service itself."""
 
+from enum import IntEnum
+
 from django.db import models
 from django.db.models.functions import Now
 
 
 class Pause(models.Model):
-    """While there is one, no model run starts."""
+    """No model run starts while a row of this table exists."""
 
     class Cause(models.TextChoices):
         ADMIN = "admin"
@@ -39,3 +41,12 @@ class Heartbeat(models.Model):
 
     def __str__(self) -> str:
         return f"The {self.name} on {self.machine}"
+
+
+class AdvisoryLock(IntEnum):
+    """The keys of the Postgres locks that keep several machines from doing one thing at once."""
+
+    MIGRATING = 0x7665_0001
+    SWEEPING = 0x7665_0002
+    ERASING = 0x7665_0003
+    SCRUBBING = 0x7665_0004

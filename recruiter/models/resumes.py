@@ -1,4 +1,4 @@
-"""People and their files. Every row about a person hangs from `Person`, every file from `Resume.folder`."""
+"""People and their files. Deleting a `Person` deletes all their rows. Files lie in `Resume.folder`."""
 
 from django.conf import settings
 from django.core.files.storage import default_storage

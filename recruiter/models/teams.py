@@ -26,7 +26,7 @@ class Membership(models.Model):
 
 
 class Share(models.Model):
-    """Hangs from the membership, so that whoever leaves the team loses what was shared with them."""
+    """It refers to the membership, so that whoever leaves the team loses what was shared with them."""
 
     application = models.ForeignKey(Application, models.CASCADE, related_name="shares")
     manager = models.ForeignKey(Membership, models.CASCADE, related_name="shares")

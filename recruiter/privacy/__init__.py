@@ -1,1 +1,1 @@
-"""Erasure, retention, access requests and the log of who did what."""
+"""Erasure, retention and access requests."""

@@ -14,13 +14,12 @@ from django.utils import timezone
 
 from extraction.claims import Kind
 from extraction.output import Json, fact_json
+from recruiter.accounts.names import name_of
 from recruiter.display import kinds
 from recruiter.export.table import document_extension
-from recruiter.models import Application, Extraction, Person, Resume
-from recruiter.models.accounts import name_of
-from recruiter.privacy import log
-from recruiter.privacy.actions import Action
-from recruiter.privacy.models import Event, Retention
+from recruiter.models import Application, Event, Extraction, Person, Resume, log
+from recruiter.models.actions import Action
+from recruiter.privacy.models import Retention
 
 
 def write(user: User | None, person: Person, output: IO[bytes]) -> None:

@@ -14,10 +14,11 @@ from django.db import connection, transaction
 from django.db.models import QuerySet
 from django.db.models.functions import Now
 
-from recruiter import people, permissions
-from recruiter.locks import AdvisoryLock
-from recruiter.models import Application, Decision, Note, Opening, Person, Resume, Upload
-from recruiter.privacy import leftovers, log, mentions
+from recruiter.accounts import permissions
+from recruiter.applicants import people
+from recruiter.models import Application, Decision, Note, Opening, Person, Resume, Upload, log
+from recruiter.models.operations import AdvisoryLock
+from recruiter.privacy import leftovers, mentions
 from recruiter.privacy.models import Erasure, Leftover, Retention
 from recruiter.processing import facts
 from recruiter.stability.models import AuditedResume
@@ -31,7 +32,7 @@ class ErasureError(Exception):
 
 
 def check(user: User | None, person_ids: Collection[int]) -> None:
-    """With no user, it is a command, which may do what an admin may."""
+    """Raises `ErasureError` if these people may not be erased. No user means a command, as an admin."""
     if user and not permissions.recruits_all_of(user, person_ids):
         raise ErasureError(
             "This would also change an opening that you don't recruit for. Ask an admin to do it."
@@ -96,7 +97,7 @@ def erase_application(application: Application) -> None:
 
 @transaction.atomic
 def erase_line(user: User, upload: Upload) -> None:
-    """Of a file that was never stored. Its name is all that is kept of the sender, who has no page."""
+    """Erases the name of a file that was never stored, which is all that is kept of its sender."""
     opening = upload.batch.opening
     if any(
         Retention.objects.filter(opening=opening).select_for_update().values_list("legal_hold", flat=True)

@@ -22,7 +22,7 @@ def due() -> QuerySet[Leftover]:
 
 @transaction.atomic
 def delete_next(among: QuerySet[Leftover]) -> bool:
-    """Returns whether it is worth going on: there was a folder, and the storage deleted it."""
+    """Deletes one folder. Returns False if there was none, or the storage failed."""
     leftover = among.select_for_update(skip_locked=True).order_by("due_at").first()
     if leftover is None:
         return False

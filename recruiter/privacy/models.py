@@ -1,44 +1,13 @@
 """These rows outlive the people whom they are about, so they hold ids and never a name."""
 
 from django.conf import settings
-from django.contrib.postgres.fields import ArrayField
-from django.contrib.postgres.indexes import GinIndex
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.db.models.functions import Now
 
 from recruiter.models import Opening
-from recruiter.privacy.actions import Action
 
 LONGEST_PERIOD = 36_500  # days
-_LABELS = dict(Action.choices)
-
-
-class Event(models.Model):
-    """A line of the log. A trigger refuses to change or delete it, so no foreign key may cascade here."""
-
-    at = models.DateTimeField("time", db_default=Now(), db_index=True)
-    user = models.ForeignKey(
-        settings.AUTH_USER_MODEL, models.DO_NOTHING, null=True, db_constraint=False, related_name="+"
-    )
-    action = models.CharField(max_length=40)  # an `Action`
-    opening = models.ForeignKey(Opening, models.DO_NOTHING, null=True, db_constraint=False, related_name="+")
-    applications = ArrayField(models.BigIntegerField(), default=list)
-    resume = models.BigIntegerField(null=True, db_index=True)
-    details = models.JSONField(default=dict)
-
-    class Meta:
-        ordering = ["-id"]
-        verbose_name = "logged event"
-        # A short list of pending entries, because the insert that overflows it does the tidying.
-        indexes = [GinIndex(fields=["applications"], name="event_applications", gin_pending_list_limit=64)]
-
-    def __str__(self) -> str:
-        return f"Event {self.pk}"
-
-    @property
-    def label(self) -> str:
-        return str(_LABELS.get(self.action, self.action))
 
 
 class Variable(models.Model):

@@ -39,7 +39,7 @@ class Names:
 
     @property
     def clues(self) -> set[str]:
-        """Any text in which a pattern is found contains one of these, in some case."""
+        """Words for a quick database search: any text that a pattern matches has one, in some case."""
         words = {max(name[0], name[-1], key=len) for name in self.names | self.shortened} | self.surnames
         return {word[0] if _UNSPACED.fullmatch(word) else word for word in words} | self.addresses
 
@@ -54,7 +54,7 @@ class Names:
 
 
 def _whole(names: Iterable[Name]) -> list[str]:
-    """The longest first. One word is a whole name only in a script that has no spaces."""
+    """The full names, longest first. One word is a full name only in a script that has no spaces."""
     patterns = []
     for name in sorted(names, key=lambda name: (-len(name), name)):
         if len(name) > 1:
@@ -67,13 +67,13 @@ def _whole(names: Iterable[Name]) -> list[str]:
 
 
 def _without_last_surname(name: str) -> str:
-    """Nothing where the rest would end in a particle or an initial, as "Jan van der" does."""
+    """The name without its last word, unless it would then end in an initial or as "Jan van der" does."""
     rest = name.split()[:-1]
     return " ".join(rest) if len(rest) > 1 and rest[-1][0].isupper() and len(rest[-1].strip(".")) > 1 else ""
 
 
 def _forms(name: str) -> set[Name]:
-    """With and without its initials."""
+    """The name with and without its initials."""
     lengths = (r"[^\W\d_]+", r"[^\W\d_]{2,}")
     forms = (tuple(re.findall(words, each)) for each in _spellings(name.lower()) for words in lengths)
     return {form for form in forms if any(len(word) > 1 or _UNSPACED.match(word) for word in form)}

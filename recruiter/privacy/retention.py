@@ -8,9 +8,9 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 from django.db.models.functions import Now
 
-from recruiter.models import Application, Opening, StageChange, Upload
-from recruiter.privacy import erasing, log
-from recruiter.privacy.models import Event, Retention
+from recruiter.models import Application, Event, Opening, StageChange, Upload, log
+from recruiter.privacy import erasing
+from recruiter.privacy.models import Retention
 
 LOOK_EVERY = timedelta(minutes=10)
 AT_ONCE = 25
@@ -38,7 +38,7 @@ def change(user: User, opening: Opening, *, days: int | None, legal_hold: bool) 
 
 
 def put_off() -> int:
-    """A backup knows nothing of later holds and stages. Returns how many applications would have expired."""
+    """Delays expiry after a restore, since a backup lacks later holds. Returns how many were overdue."""
     Retention.objects.update(due_at=Now() + AFTER_A_RESTORE)
     return sum(expired(each.opening, each.days).count() for each in _in_force() if each.days)
 

@@ -18,8 +18,8 @@ from django.db.models import QuerySet
 from django.db.models.functions import Now
 from django.utils import timezone
 
-from recruiter.locks import AdvisoryLock
 from recruiter.models import Wakeup
+from recruiter.models.operations import AdvisoryLock
 from recruiter.privacy.models import Erasure, Leftover
 
 logger = logging.getLogger(__name__)
@@ -42,7 +42,7 @@ def is_small() -> bool:
 
 
 def is_running() -> bool:
-    """In this process, which is the only one that scrubs a private database by itself."""
+    """Whether this process is scrubbing. No other scrubs a private database unasked."""
     return any(thread.name == __name__ for thread in threading.enumerate())
 
 

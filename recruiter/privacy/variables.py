@@ -5,16 +5,17 @@ import os
 from django.db import connection, transaction
 from django.utils.crypto import salted_hmac
 
-from recruiter.privacy import log
+from recruiter.models import log
 from recruiter.privacy.models import Variable
 
 _OURS = ("VERBATIM_", "OPENAI_", "DATABASE_URL", "CELERY_BROKER_URL")
+_SALT = "recruiter.privacy.variables"  # the stored digests depend on it
 
 
 @transaction.atomic
 def log_changes() -> None:
     now = {
-        name.upper(): salted_hmac(__name__, os.fsencode(value), algorithm="sha256").hexdigest()
+        name.upper(): salted_hmac(_SALT, os.fsencode(value), algorithm="sha256").hexdigest()
         for name, value in os.environ.items()
         if name.startswith(_OURS) and name.isascii() and name.isidentifier() and value.strip()
     }

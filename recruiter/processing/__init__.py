@@ -1,1 +1,1 @@
-"""What the workers do. Only `reading`, `pictures`, `model_runs` and `warm_up` load the heavy libraries."""
+"""What the workers do. Only `extracting`, `pictures`, `model_runs` and `warm_up` load the heavy libraries."""

@@ -1,4 +1,7 @@
-"""One attempt at the most urgent work of a queue."""
+"""One attempt at the most urgent job of each kind. Each function returns whether there was one.
+
+The steps are imported late because the web process imports the tasks, and must not load spaCy or openai.
+"""
 
 import errno
 import logging
@@ -20,25 +23,17 @@ _SYSTEM_FAULTS = {errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.EROF
 _DATABASE_FAULTS = ("08", "40", "53", "57", "58")
 
 
-def attempt_next(queue: str) -> bool:
-    """Returns whether there was any work.
-
-    The steps are imported late because the web process imports the tasks, and must not load spaCy or openai.
-    """
-    if queue == Queue.MODEL:
-        return _run_model()
-    if queue == Queue.READ:
-        # Drawing takes as long as reading, so it waits for a lull unless someone is looking.
-        return _draw(wanted=True) or _read(queue) or _draw(wanted=False)
-    return _read(queue)
+def extract_or_draw() -> bool:
+    # Drawing takes as long as extracting, so it waits for a lull unless someone is looking.
+    return _draw(wanted=True) or extract(Queue.READ) or _draw(wanted=False)
 
 
-def _read(queue: str) -> bool:
+def extract(queue: str) -> bool:
     if job := jobs.claim(queue):
         with guarded(job):
-            from recruiter.processing import reading
+            from recruiter.processing import extracting
 
-            reading.attempt(job)
+            extracting.attempt(job)
     return job is not None
 
 
@@ -51,7 +46,7 @@ def _draw(*, wanted: bool) -> bool:
     return drawing is not None
 
 
-def _run_model() -> bool:
+def run_model() -> bool:
     paused = pauses.current() is not None
     if paused and not pauses.take_try():
         return False
@@ -81,7 +76,7 @@ def guarded(job: Leased) -> Iterator[None]:
         cause = error.strerror if isinstance(error, OSError) and error.strerror else type(error).__name__
         if not connection.in_atomic_block:
             close_old_connections()
-        if _is_the_machines(error):
+        if _is_system_fault(error):
             jobs.postpone(job, cause, seconds=FAULT_WAIT, counted=False)
         else:
             jobs.postpone(job, cause, seconds=2 * job.attempts)
@@ -89,7 +84,7 @@ def guarded(job: Leased) -> Iterator[None]:
         logger.info("%s ended", job, extra=about | {"seconds": round(time.monotonic() - started, 3)})
 
 
-def _is_the_machines(error: Exception) -> bool:
+def _is_system_fault(error: Exception) -> bool:
     """A full disk says nothing against the file, which must still be read when there is room again."""
     if isinstance(error, OperationalError | InterfaceError):
         state = getattr(error.__cause__, "sqlstate", None)

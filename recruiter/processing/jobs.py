@@ -27,7 +27,7 @@ class LeaseLost(Exception):
     """A later attempt took the job over, or the resume is gone."""
 
 
-def add_reading(resume: Resume, *, position: int = 0) -> None:
+def add_extraction(resume: Resume, *, position: int = 0) -> None:
     queue = Queue.OCR if resume.format in PICTURE_FORMATS else Queue.READ
     Job.objects.bulk_create([Job(queue=queue, resume=resume, position=position)], ignore_conflicts=True)
 
@@ -92,7 +92,7 @@ def finishing(job: Job | Drawing) -> Iterator[Resume]:
 
 
 def close(job: Leased) -> None:
-    """For the transaction that saves the result, which this rolls back if the attempt is not the latest."""
+    """Deletes the job, in the transaction that saves its result. Raises if a later attempt has begun."""
     deleted, _ = _this_attempt(job).delete()
     if not deleted:
         raise LeaseLost
@@ -109,7 +109,7 @@ def move_to_the_back(job: Job) -> None:
 
 
 def release_all() -> None:
-    """For when no worker can be alive: nothing needs to wait for its lease to run out."""
+    """Ends every lease at once. Call it only when no worker can be alive."""
     for model in (Job, Drawing):
         model.objects.filter(leased=True).update(leased=False, due_at=Now())
 

@@ -13,10 +13,9 @@ from extraction.llm.outage import is_outage
 from extraction.llm.reader import read_with_model
 from extraction.pipeline import check_with_runs
 from extraction.serialise import to_json, to_text
-from recruiter.models import Extraction, Job, Parse, Queue, Run
+from recruiter.models import Extraction, Job, ModelCheck, Parse, Queue, Run
 from recruiter.processing import facts, jobs, pauses
-from recruiter.stability import model_checks
-from recruiter.stability.summaries import summarise
+from recruiter.processing.summaries import summarise
 
 RETRY_AFTER = (5, 15, 45)  # seconds after each attempt that failed though the server was up
 MAX_ATTEMPTS = len(RETRY_AFTER) + 1
@@ -77,7 +76,8 @@ def attempt(job: Job, *, is_try: bool = False) -> None:
 def _reusable(job: Job) -> list[ModelRun]:
     """The runs of this resume's earlier extractions, unless the model has drifted since."""
     earlier = Run.objects.filter(extraction__resume=job.resume_id, failure="")
-    if shifted := model_checks.last_shift():
+    # Replies from before a drift came from what is, in effect, another model.
+    if shifted := ModelCheck.objects.filter(shifted=True).values_list("finished_at", flat=True).first():
         earlier = earlier.filter(finished_at__gt=shifted)
     return [run.model_run for run in earlier]
 

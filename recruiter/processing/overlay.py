@@ -14,7 +14,7 @@ from recruiter.processing.anchors import Anchor
 
 @dataclass
 class Standing:
-    """A fact as it stands after the decisions so far."""
+    """A fact with the state that it has after the decisions applied so far."""
 
     key: str
     evidence: facts.Fact

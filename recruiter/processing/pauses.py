@@ -22,7 +22,7 @@ def current() -> Pause | None:
 
 
 def holds() -> bool:
-    """Whether not even a try is due."""
+    """Whether runs are paused and it is not yet time to try the server again."""
     return Pause.objects.exclude(next_try_at__lte=Now()).exists()
 
 
@@ -63,7 +63,7 @@ def switch(*, paused: bool) -> None:
 
 
 def _forget_messages() -> None:
-    """Those that arrived during the pause woke a worker for nothing, so each run needs a new one."""
+    """Marks every run as unsent, since messages that arrived during the pause were used up."""
     Job.objects.filter(queue=Queue.MODEL).update(sent_at=None)
 
 

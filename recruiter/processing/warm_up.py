@@ -4,6 +4,6 @@ spaCy's pipeline takes seconds to build. Built here, every child shares it and n
 """
 
 from extraction.pipeline import warm_up
-from recruiter.processing import pictures, reading  # noqa: F401 - so that the children need not load them
+from recruiter.processing import extracting, pictures  # noqa: F401 - so that the children need not load them
 
 warm_up()

@@ -18,7 +18,7 @@ _LICENCE = re.compile(r"\b(licen)([cs])(?=es?\b)", re.IGNORECASE)
 
 
 def aliases_of(term: Term, skills: Skills) -> tuple[str, ...]:
-    """Without the term's own spelling."""
+    """Other names for the term, without its own spelling."""
     words = words_of(term.text)
     if term.prefix:
         names: tuple[str, ...] = ()
@@ -39,7 +39,7 @@ def _other_licence(match: re.Match[str]) -> str:
 
 @cache
 def language_names() -> Names:
-    """Each language's names in the languages that resumes are read in, by the words of any of them."""
+    """Maps the words of a language's name to its names in all the languages that resumes are read in."""
     by_code = defaultdict(list)
     for locale in locales():
         for code, name in locale.languages.items():

@@ -10,34 +10,34 @@ from django.utils.dates import MONTHS_3
 
 from extraction.claims import EntryType, Kind
 from extraction.document import Span
-from recruiter.indexing.digest import ANOTHER_READING, Brief, Digest
+from recruiter.indexing.digest import ANOTHER_READING, Digest, IndexedFact
 from recruiter.models import Upload
 
 
 @dataclass(frozen=True, slots=True)
-class Post:
+class IndexedEntry:
     """A job or a degree."""
 
-    what: Brief | None
-    where: Brief | None
-    start: Brief | None
-    end: Brief | None
+    what: IndexedFact | None
+    where: IndexedFact | None
+    start: IndexedFact | None
+    end: IndexedFact | None
 
     @property
     def when(self) -> str:
-        return " to ".join(stated(each) for each in (self.start, self.end) if each)
+        return " to ".join(value_text(each) for each in (self.start, self.end) if each)
 
     @property
     def what_text(self) -> str:
-        return stated(self.what) if self.what else ""
+        return value_text(self.what) if self.what else ""
 
     @property
     def where_text(self) -> str:
-        return stated(self.where) if self.where else ""
+        return value_text(self.where) if self.where else ""
 
     @property
     def recency(self) -> tuple[str, ...]:
-        """By the dates written: "present" sorts after any year."""
+        """A sort key from the dates as written. "present" sorts after any year."""
         return tuple(each.value if each else "" for each in (self.end or self.start, self.start))
 
 
@@ -56,13 +56,13 @@ class File:
     digest: Digest
 
     @cached_property
-    def posts(self) -> dict[str, Post]:
-        fields: dict[str, dict[str, Brief]] = {key: {} for key in self.digest.entries}
-        for brief in self.digest.briefs:
-            if brief.entry in fields and brief.doubt != ANOTHER_READING:
-                fields[brief.entry][brief.kind.rpartition(".")[2]] = brief
+    def entries(self) -> dict[str, IndexedEntry]:
+        fields: dict[str, dict[str, IndexedFact]] = {key: {} for key in self.digest.entries}
+        for fact in self.digest.facts:
+            if fact.entry in fields and fact.doubt != ANOTHER_READING:
+                fields[fact.entry][fact.kind.rpartition(".")[2]] = fact
         return {
-            key: Post(
+            key: IndexedEntry(
                 own.get("title") or own.get("degree"),
                 own.get("employer") or own.get("institution"),
                 own.get("start"),
@@ -82,7 +82,7 @@ class File:
 
 
 def files_of(application_ids: Iterable[int]) -> dict[int, list[File]]:
-    """By application, the latest file first. One query."""
+    """Each application's files, the latest first, in one query."""
     uploads = Upload.objects.filter(application__in=application_ids, duplicate_of=None).order_by("-id")
     rows = uploads.values_list(
         "application",
@@ -131,15 +131,15 @@ def files_of(application_ids: Iterable[int]) -> dict[int, list[File]]:
     return files
 
 
-def latest_job(files: Iterable[File]) -> Post | None:
-    jobs = (post for file in files for key, post in file.posts.items() if key.startswith(EntryType.JOB))
+def latest_job(files: Iterable[File]) -> IndexedEntry | None:
+    jobs = (entry for file in files for key, entry in file.entries.items() if key.startswith(EntryType.JOB))
     return max((job for job in jobs if job.what or job.where), key=lambda job: job.recency, default=None)
 
 
-def stated(brief: Brief) -> str:
-    """The value in words, and any doubt with it."""
-    value = _date(brief.value) if Kind(brief.kind).is_date else brief.value
-    return f"{value} ({brief.doubt})" if brief.doubt else value
+def value_text(fact: IndexedFact) -> str:
+    """The fact's value as a page shows it, followed by any doubt in parentheses."""
+    value = _date(fact.value) if Kind(fact.kind).is_date else fact.value
+    return f"{value} ({fact.doubt})" if fact.doubt else value
 
 
 def _date(value: str) -> str:

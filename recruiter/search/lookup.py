@@ -26,7 +26,7 @@ _SETTINGS = "SET LOCAL enable_seqscan = off; SET LOCAL jit = off; SET LOCAL work
 
 
 def found_among(applications: QuerySet[Application], query: Query) -> list[int]:
-    """The ids of those found, in the order of `applications`."""
+    """The ids of the applications that the query finds, in the order of `applications`."""
     found, parameters = select(query)
     # With IN, Postgres would hash every application, however few are found.
     among = RawSQL(f"recruiter_application.id = ANY(ARRAY({found}))", parameters, BooleanField())

@@ -15,7 +15,7 @@ from recruiter.search.traits import trait_warning
 
 
 class Answer(IntEnum):
-    """In this order, AND is the least and OR the greatest."""
+    """The values are ordered so that AND is the minimum of its terms, and OR the maximum."""
 
     NO = -1
     MAYBE = 0
@@ -24,7 +24,7 @@ class Answer(IntEnum):
 
 @dataclass(frozen=True)
 class Needle:
-    """Stored words that have to stand side by side."""
+    """A word or phrase to look for among a resume's stored words."""
 
     words: tuple[str, ...]
     prefix: bool = False
@@ -58,7 +58,7 @@ class AnyOf(tuple[Needle, ...]):
 
     @cached_property
     def _phrases(self) -> dict[str, list[Needle]]:
-        """By their first word."""
+        """The needles of several words, grouped by their first word."""
         phrases = defaultdict(list)
         for needle in self:
             if len(needle.words) > 1:
@@ -127,11 +127,11 @@ class Query:
         return trait_warning(self.expression)
 
     def answer(self, words: Words) -> Answer:
-        """For a column, where doubt is an answer of its own."""
+        """The answer for a column, where doubt is an answer of its own."""
         return self._answer(self.expression, words)
 
     def finds(self, words: Words) -> bool:
-        """For a search, which either lists an applicant or does not."""
+        """Whether a search lists this applicant."""
         return self._finds(self.expression, words, negated=False)
 
     def _answer(self, expression: Expression, words: Words) -> Answer:

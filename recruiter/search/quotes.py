@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from extraction.claims import EntryType, Kind
 from extraction.document import Span
-from recruiter.indexing.digest import Brief
+from recruiter.indexing.digest import IndexedFact
 from recruiter.indexing.fields import FIELD_OF, SHORT_NAME, Field, fact_words
 from recruiter.indexing.words import matches_of, short_names
-from recruiter.search.files import File, Post
+from recruiter.search.files import File, IndexedEntry
 from recruiter.search.query import Needle, Needles, Query, holds
 from recruiter.search.syntax import Term, terms
 
@@ -58,28 +58,28 @@ class Quote:
     alone: bool = False  # an item of a skills list whose words stand nowhere else
 
     @property
-    def post(self) -> Post | None:
-        return self.file.posts.get(self.entry)
+    def job_or_degree(self) -> IndexedEntry | None:
+        return self.file.entries.get(self.entry)
 
     @property
     def place(self) -> str:
-        """Such as "used at Harlow Freight, 2020 to present"."""
-        post = self.post
+        """Where in the resume the quote is, such as "used at Harlow Freight, 2020 to present"."""
+        entry = self.job_or_degree
         if self.kind == Kind.SKILL:
             return "listed only" if self.alone else "in the skills list"
-        if post is None:
+        if entry is None:
             return _LISTED.get(self.kind, "in the text")
-        if self.kind in (Kind.JOB_EMPLOYER, Kind.EDUCATION_INSTITUTION) or not post.where:
+        if self.kind in (Kind.JOB_EMPLOYER, Kind.EDUCATION_INSTITUTION) or not entry.where:
             whose = (
-                post.what_text
-                and f"{'as' if self.entry.startswith(EntryType.JOB) else 'for'} {post.what_text}"
+                entry.what_text
+                and f"{'as' if self.entry.startswith(EntryType.JOB) else 'for'} {entry.what_text}"
             )
             whose = "" if self.kind in (Kind.JOB_TITLE, Kind.EDUCATION_DEGREE) else whose
         else:
-            whose = f"at {post.where_text}"
+            whose = f"at {entry.where_text}"
         if whose and self.kind == Kind.SKILL_MENTION:
             whose = f"used {whose}"
-        return ", ".join(filter(None, [whose, post.when])) or "in the text"
+        return ", ".join(filter(None, [whose, entry.when])) or "in the text"
 
     def excerpt(self, before: int, after: int) -> Excerpt:
         whole = excerpt(self.file.paragraphs, self.span, before, after)
@@ -111,7 +111,7 @@ def all_quotes(query: Query, files: Sequence[File]) -> list[Quote]:
 
 
 def leading_quotes(query: Query, files: Sequence[File], *, negated: bool = False) -> list[Quote]:
-    """The most telling place of each term that is there. With `negated`, of the terms under a NOT."""
+    """The best quote for each term that is found. With `negated`, for the terms under a NOT."""
     firsts = (next(_quotes(term, query.needles[term], files), None) for term in _terms(query, negated))
     return list({(each.file.upload_id, each.span): each for each in firsts if each}.values())
 
@@ -141,21 +141,21 @@ def _in_facts(term: Term, needles: Sequence[Needle], files: Sequence[File]) -> l
     for file in files:
         if present := [needle for needle in needles if needle.text in file.words]:
             quotes += [
-                Quote(file, brief.span, brief.kind, brief.entry, brief.doubt)
-                for brief in file.digest.briefs
-                if FIELD_OF.get(brief.kind) is field and _has(brief, field, present)
+                Quote(file, fact.span, fact.kind, fact.entry, fact.doubt)
+                for fact in file.digest.facts
+                if FIELD_OF.get(fact.kind) is field and _has(fact, field, present)
             ]
     return sorted(quotes, key=_telling, reverse=True)
 
 
-def _has(brief: Brief, field: Field, needles: Sequence[Needle]) -> bool:
-    return holds(fact_words(field, brief.value, bool(brief.doubt)), needles)
+def _has(fact: IndexedFact, field: Field, needles: Sequence[Needle]) -> bool:
+    return holds(fact_words(field, fact.value, bool(fact.doubt)), needles)
 
 
 def _telling(quote: Quote) -> tuple[bool, tuple[str, ...], bool]:
     return (
         quote.entry.startswith(EntryType.JOB),
-        quote.post.recency if quote.post else (),
+        quote.job_or_degree.recency if quote.job_or_degree else (),
         quote.kind != Kind.SKILL,
     )
 

@@ -10,7 +10,7 @@ from recruiter.search.syntax import Expression, terms
 
 
 def trait_warning(expression: Expression) -> str:
-    """Empty when no term looks like one."""
+    """A warning if a term looks like a protected trait, and otherwise empty."""
     harmless, traits = _lists()
     asked = f" {' '.join(word for term, _ in terms(expression) for word in words_of(term.text))} "
     for phrase in harmless:

@@ -15,7 +15,7 @@ from typing import Any
 import psutil
 import psycopg
 
-from recruiter.data_folder import DataFolder
+from recruiter.config.data_folder import DataFolder
 from recruiter.service import programs
 from recruiter.service.children import Child, Children, ServiceError, is_alive
 

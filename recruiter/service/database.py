@@ -8,8 +8,8 @@ from django.conf import settings
 from django.core.management import call_command
 from django.db import DatabaseError, connection
 
-from recruiter.data_folder import DataFolder
-from recruiter.locks import AdvisoryLock
+from recruiter.config.data_folder import DataFolder
+from recruiter.models.operations import AdvisoryLock
 from recruiter.service import cluster
 from recruiter.service.children import Children, ServiceError
 
@@ -52,7 +52,7 @@ def migrate() -> None:
 
 
 def leads() -> bool:
-    """True in one process at a time: the first to ask, for as long as its connection lasts."""
+    """Whether this process is the one that sweeps: the first to ask, for as long as its connection lasts."""
     held = "SELECT FROM pg_locks WHERE locktype = 'advisory' AND objid = %(key)s AND pid = pg_backend_pid()"
     with connection.cursor() as cursor:
         cursor.execute(

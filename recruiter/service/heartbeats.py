@@ -38,7 +38,7 @@ def beat(children: Sequence[Child]) -> None:
 
 
 def forget() -> None:
-    """A machine that was stopped on purpose is not missing."""
+    """Deletes this machine's heartbeats, so that one stopped on purpose is not shown as missing."""
     with suppress(Error):
         Heartbeat.objects.filter(machine=_machine()).delete()
 
@@ -49,7 +49,7 @@ def _machine() -> str:
 
 
 def _memory(child: Child) -> int:
-    """Of the largest process. A sum would count the pages that forked children share again and again."""
+    """The memory of the largest process. A sum would count shared pages once for each forked child."""
     with suppress(psutil.Error):
         if child.process and child.running:
             parent = psutil.Process(child.process.pid)

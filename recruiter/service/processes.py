@@ -7,9 +7,8 @@ import sys
 
 from django.conf import settings
 
-from recruiter.models import Job, Queue
+from recruiter.queues import QUEUES
 from recruiter.service.children import Child
-from recruiter.stability import tasks as stability
 
 
 def web_server(listener: socket.socket) -> Child:
@@ -28,15 +27,7 @@ def web_server(listener: socket.socket) -> Child:
 
 
 def workers() -> list[Child]:
-    children = [
-        _worker(Queue.READ, f"--concurrency={settings.WORKERS}", "--include=recruiter.processing.warm_up"),
-        _worker(Queue.OCR, f"--concurrency={max(settings.WORKERS // 2, 1)}"),
-        _worker(stability.QUEUE, "--concurrency=1"),
-    ]
-    # With no endpoint, runs left from an earlier start still need a worker to close them.
-    if settings.ENDPOINT or Job.objects.filter(queue=Queue.MODEL).exists():
-        children.append(_worker(Queue.MODEL, f"--concurrency={settings.MODEL_CONCURRENCY}", "--pool=threads"))
-    return children
+    return [_worker(name, *queue.options) for name, queue in QUEUES.items() if queue.needs_worker()]
 
 
 def _worker(queue: str, *arguments: str) -> Child:

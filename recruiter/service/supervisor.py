@@ -20,7 +20,7 @@ from recruiter.privacy import sweeping as privacy
 from recruiter.processing import jobs
 from recruiter.service import database, heartbeats, processes
 from recruiter.service.children import Child, Children, ServiceError
-from recruiter.stability import tasks as stability
+from recruiter.stability import model_checks
 
 logger = logging.getLogger(__name__)
 
@@ -114,8 +114,8 @@ def _sweep(children: Children, *, with_heartbeat: bool) -> None:
         if with_heartbeat:
             heartbeats.beat(children.started)
         if database.leads():
+            model_checks.keep_schedule()
             tasks.sweep()
-            stability.sweep()
         privacy.sweep()
     except Error as error:
         logger.warning("The sweeper could not reach the database (%s).", type(error).__name__)

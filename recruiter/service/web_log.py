@@ -2,7 +2,7 @@ from typing import Any
 
 from gunicorn import glogging
 
-from recruiter.logs import Formatter
+from recruiter.config.logs import Formatter
 
 
 class Logger(glogging.Logger):  # type: ignore[misc]

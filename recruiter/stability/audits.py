@@ -16,7 +16,7 @@ from extraction.document import Document
 from extraction.serialise import from_json, to_json
 from recruiter.models import Parse, Resume
 from recruiter.processing import jobs
-from recruiter.stability.models import Audit, AuditedResume, Errand, TrialRecord
+from recruiter.stability.models import Audit, AuditedResume, StabilityJob, TrialRecord
 
 
 class Progress(NamedTuple):
@@ -27,26 +27,26 @@ class Progress(NamedTuple):
 
 @transaction.atomic
 def start(user: User, resumes: Sequence[Resume | None], source: str = "") -> Audit:
-    """None stands for a generated resume."""
+    """Starts an audit. None in `resumes` stands for a generated resume."""
     setup = to_json(Setup.of(settings.ENDPOINT))
     audit = Audit.objects.create(started_by=user, source=source, setup_record=setup)
     AuditedResume.objects.bulk_create(
         AuditedResume(audit=audit, number=number, resume=resume) for number, resume in enumerate(resumes)
     )
-    Errand.objects.create(audit=audit)
+    StabilityJob.objects.create(audit=audit)
     return audit
 
 
 @transaction.atomic
 def stop(audit: Audit, problem: str = "") -> None:
     if _in_state(audit, Audit.State.RUNNING).update(state=Audit.State.STOPPED, problem=problem):
-        Errand.objects.filter(audit=audit).delete()
+        StabilityJob.objects.filter(audit=audit).delete()
 
 
 @transaction.atomic
 def go_on(audit: Audit) -> None:
     if _in_state(audit, Audit.State.STOPPED).update(state=Audit.State.RUNNING, problem=""):
-        Errand.objects.create(audit=audit)
+        StabilityJob.objects.create(audit=audit)
 
 
 def progress(audit: Audit) -> Progress:
@@ -56,25 +56,25 @@ def progress(audit: Audit) -> Progress:
 
 
 def report_of(audit: Audit) -> Report:
-    """Of the trials so far, when the audit has not finished."""
+    """The audit's report, or a report on the trials so far if it has not finished."""
     if audit.report_record:
         return from_json(Report, audit.report_record)
     return report(audit.setup, [each.trial for each in _trials(audit)])
 
 
-def attempt(errand: Errand, audit: Audit) -> None:
+def attempt(job: StabilityJob, audit: Audit) -> None:
     if audit.setup != Setup.of(settings.ENDPOINT):
         stop(
             audit,
             "The model's settings or Verbatim's version have changed. Restore them, or start a new audit.",
         )
     elif following := _next_trial(audit):
-        _make_trial(errand, audit, *following)
+        _make_trial(job, audit, *following)
     else:
         record = to_json(report_of(audit))
         with transaction.atomic():
             _in_state(audit, Audit.State.RUNNING).update(state=Audit.State.FINISHED, report_record=record)
-            jobs.close(errand)
+            jobs.close(job)
 
 
 def _next_trial(audit: Audit) -> tuple[AuditedResume, Edit] | None:
@@ -83,7 +83,7 @@ def _next_trial(audit: Audit) -> tuple[AuditedResume, Edit] | None:
     return next(((resumes[number], edit) for number, edit in todo), None)
 
 
-def _make_trial(errand: Errand, audit: Audit, audited: AuditedResume, edit: Edit) -> None:
+def _make_trial(job: StabilityJob, audit: Audit, audited: AuditedResume, edit: Edit) -> None:
     try:
         trial = run_trial(subject(audited.number, _document(audited)), edit, settings.ENDPOINT)
     except Interrupted as error:
@@ -92,8 +92,8 @@ def _make_trial(errand: Errand, audit: Audit, audited: AuditedResume, edit: Edit
     with transaction.atomic():
         # Locked first, as `stop` does, so that the two cannot pass each other.
         Audit.objects.select_for_update().filter(pk=audit.pk).first()
-        jobs.close(errand)
-        Errand.objects.create(audit=audit)
+        jobs.close(job)
+        StabilityJob.objects.create(audit=audit)
         # The resume may have been erased meanwhile.
         if AuditedResume.objects.select_for_update().filter(pk=audited.pk).first():
             TrialRecord.objects.create(audited=audited, edit=edit.key, record=to_json(trial))

@@ -11,9 +11,8 @@ from django.db.models.functions import TruncWeek
 from django.utils import timezone
 
 from extraction.audit.inference import Interval, proportion
-from recruiter.models import Decision, Fact
-from recruiter.stability import spot_checks
-from recruiter.stability.models import KindCount, Summary
+from recruiter.models import Decision, Fact, KindCount, Summary
+from recruiter.processing import spot_checks
 
 WEEKS = 12
 

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import datetime, timedelta
+from datetime import timedelta
 
 from django.conf import settings
 from django.contrib.auth.models import User
@@ -16,29 +16,29 @@ from extraction.audit.drift import Answer, ask_canaries, drift
 from extraction.audit.findings import Finding, Level
 from extraction.audit.trials import Interrupted, Setup
 from extraction.serialise import to_json
-from recruiter.models import Job, Queue
+from recruiter.models import Job, ModelCheck, Queue
 from recruiter.processing import jobs
-from recruiter.stability.models import Errand, ModelCheck
+from recruiter.stability.models import StabilityJob
 
 logger = logging.getLogger(__name__)
 
 Reason = ModelCheck.Reason
 # A local server answers one call at a time, so a check that nobody is waiting for lets resumes go first.
-STAND_BACK, LONGEST_STANDING_BACK = timedelta(minutes=5), timedelta(hours=2)
+POSTPONE_BY, LONGEST_WAIT = timedelta(minutes=5), timedelta(hours=2)
 RETRY_AFTER = timedelta(hours=1)  # when the model could not be asked
 
 
 @transaction.atomic
 def request(reason: Reason, *, delay: timedelta = timedelta(0)) -> ModelCheck:
-    """A check of the same sort that is still to come is brought forward instead."""
+    """Asks for a check. If one of the same sort is waiting already, it is brought forward instead."""
     sort = ModelCheck.objects.filter(reason=reason) if reason is Reason.CONNECTION else _of_canaries()
     due_at = timezone.now() + delay
     if check := sort.filter(finished_at=None).first():
         ModelCheck.objects.filter(pk=check.pk).update(reason=reason)
-        Errand.objects.filter(model_check=check, leased=False).update(due_at=due_at)
+        StabilityJob.objects.filter(model_check=check, leased=False).update(due_at=due_at)
         return check
     check = ModelCheck.objects.create(reason=reason, setup_record=to_json(Setup.of(settings.ENDPOINT)))
-    Errand.objects.create(model_check=check, due_at=due_at)
+    StabilityJob.objects.create(model_check=check, due_at=due_at)
     return check
 
 
@@ -49,7 +49,7 @@ def keep_schedule() -> None:
     if last and last.finished_at is None:
         return
     if last is None or last.setup != Setup.of(settings.ENDPOINT):
-        request(Reason.SETUP, delay=STAND_BACK)
+        request(Reason.SETUP, delay=POSTPONE_BY)
     elif (
         last.created_at + (timedelta(hours=settings.CANARY_HOURS) if last.answer_records else RETRY_AFTER)
         < timezone.now()
@@ -77,20 +77,15 @@ def accept(user: User, check: ModelCheck) -> None:
     check.save(update_fields=["accepted_by", "accepted_at", "is_baseline"])
 
 
-def last_shift() -> datetime | None:
-    """Replies from before this came from what is, in effect, another model."""
-    return ModelCheck.objects.filter(shifted=True).values_list("finished_at", flat=True).first()
-
-
-def attempt(errand: Errand, check: ModelCheck) -> None:
+def attempt(job: StabilityJob, check: ModelCheck) -> None:
     endpoint = settings.ENDPOINT
     if endpoint is None:
         check.delete()
         return
-    if _stands_back(check):
+    if _waits_for_resumes(check):
         with transaction.atomic():
-            jobs.close(errand)
-            Errand.objects.create(model_check=check, due_at=timezone.now() + STAND_BACK)
+            jobs.close(job)
+            StabilityJob.objects.create(model_check=check, due_at=timezone.now() + POSTPONE_BY)
         return
 
     old, setup = baseline(), Setup.of(endpoint)
@@ -107,12 +102,12 @@ def attempt(errand: Errand, check: ModelCheck) -> None:
     check.shifted = any(finding.level is Level.PROBLEM for finding in moved)
     # The baseline stays while the settings do, or small daily steps would add up unseen.
     check.is_baseline = bool(answers) and not check.shifted and (old is None or old.setup != setup)
-    finish(errand, check, [*moved, *findings])
+    finish(job, check, [*moved, *findings])
 
 
 @transaction.atomic
-def finish(errand: Errand, check: ModelCheck, findings: Sequence[Finding]) -> None:
-    jobs.close(errand)
+def finish(job: StabilityJob, check: ModelCheck, findings: Sequence[Finding]) -> None:
+    jobs.close(job)
     findings = sorted(findings, key=lambda finding: finding.level is not Level.PROBLEM)
     check.finding_records, check.finished_at = [to_json(finding) for finding in findings], timezone.now()
     check.save()
@@ -124,10 +119,10 @@ def _of_canaries() -> QuerySet[ModelCheck]:
     return ModelCheck.objects.exclude(reason=Reason.CONNECTION)
 
 
-def _stands_back(check: ModelCheck) -> bool:
+def _waits_for_resumes(check: ModelCheck) -> bool:
     return (
         check.reason in (Reason.SCHEDULE, Reason.SETUP)
-        and timezone.now() < check.created_at + LONGEST_STANDING_BACK
+        and timezone.now() < check.created_at + LONGEST_WAIT
         and Job.objects.filter(queue=Queue.MODEL).exists()
     )
 

@@ -4,9 +4,10 @@ from typing import Any
 
 from django import template
 
-from recruiter import people, permissions, teams
+from recruiter.accounts import permissions, teams
+from recruiter.accounts.names import name_of
+from recruiter.applicants import people
 from recruiter.models import Opening, Stage
-from recruiter.models.accounts import name_of
 
 register = template.Library()
 register.filter("name", name_of)

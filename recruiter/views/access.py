@@ -2,7 +2,7 @@ from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 
-from recruiter import permissions
+from recruiter.accounts import permissions
 from recruiter.models import Opening
 
 

@@ -9,9 +9,9 @@ from django.db import connection, transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from recruiter import first_admin, permissions, throttling
-from recruiter.forms import FirstAdminForm
-from recruiter.privacy import log
+from recruiter.accounts import first_admin, permissions, throttling
+from recruiter.accounts.forms import FirstAdminForm
+from recruiter.models import log
 
 
 class LogIn(LoginView):

@@ -7,11 +7,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from recruiter import permissions, vocabulary
+from recruiter.accounts import permissions
 from recruiter.grid import advert, columns
 from recruiter.grid.filters import parameter
-from recruiter.models import Column, Fact, Opening
-from recruiter.privacy import log
+from recruiter.models import Column, Fact, Opening, log
+from recruiter.processing import vocabulary
 from recruiter.search.syntax import QueryError, cleaned
 from recruiter.search.traits import trait_warning
 from recruiter.views.access import recruiting_for

@@ -8,12 +8,13 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
 from extraction.claims import Kind
-from recruiter import permissions, triage, vocabulary
+from recruiter.accounts import permissions
+from recruiter.applicants import triage
 from recruiter.display import highlights, kinds
 from recruiter.grid.columns import questions
 from recruiter.grid.rows import Row, rows
-from recruiter.models import Application, Parse
-from recruiter.privacy import log
+from recruiter.models import Application, Parse, log
+from recruiter.processing import vocabulary
 from recruiter.search.files import File
 from recruiter.search.query import Query
 from recruiter.search.quotes import Quote, all_quotes
@@ -21,7 +22,7 @@ from recruiter.search.syntax import QueryError, parse
 
 
 def evidence(request: HttpRequest, application_id: int) -> HttpResponse:
-    """For a `column`, a search `q`, or the fact `at` "upload-start-end". With none, just the resume."""
+    """The side panel for a `column`, a search `q`, the fact `at` "upload-start-end", or the whole resume."""
     user = permissions.user_of(request)
     application = get_object_or_404(permissions.applications(user), pk=application_id)
     row, heading, quotes = _asked(request, application)
@@ -64,10 +65,10 @@ def _asked(request: HttpRequest, application: Application) -> tuple[Row, str, li
 
 def _facts_at(place: str, files: Sequence[File]) -> list[Quote]:
     return [
-        Quote(file, brief.span, brief.kind, brief.entry, brief.doubt)
+        Quote(file, fact.span, fact.kind, fact.entry, fact.doubt)
         for file in files
-        for brief in file.digest.briefs
-        if place == f"{file.upload_id}-{brief.start}-{brief.end}"
+        for fact in file.digest.facts
+        if place == f"{file.upload_id}-{fact.start}-{fact.end}"
     ][:1]
 
 

@@ -5,11 +5,11 @@ from typing import IO, NamedTuple
 from django.http import FileResponse, Http404, HttpRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404, render
 
-from recruiter import permissions
+from recruiter.accounts import permissions
 from recruiter.export import archives, spreadsheets
 from recruiter.export.table import safe_name
 from recruiter.grid.filters import Filter
-from recruiter.privacy import log
+from recruiter.models import log
 from recruiter.views.errors import storage_failed
 
 MOST_IN_MEMORY = 16 * 1024 * 1024

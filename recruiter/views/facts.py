@@ -2,10 +2,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_POST
 
-from recruiter import permissions, review
+from recruiter.accounts import permissions
 from recruiter.display.sheet import Shown
-from recruiter.forms import ReportForm
 from recruiter.models import Fact
+from recruiter.review import decisions
+from recruiter.review.forms import ReportForm
 
 
 def fact(request: HttpRequest, fact_id: int) -> HttpResponse:
@@ -17,8 +18,8 @@ def report(request: HttpRequest, fact_id: int) -> HttpResponse:
     fact, form, error = _visible_fact(request, fact_id), ReportForm(request.POST), ""
     if form.is_valid():
         try:
-            review.report(permissions.user_of(request), fact, **form.cleaned_data)
-        except review.ReviewError as refused:
+            decisions.report(permissions.user_of(request), fact, **form.cleaned_data)
+        except decisions.ReviewError as refused:
             error = str(refused)
     else:
         error = str(next(iter(form.errors.values()))[0])

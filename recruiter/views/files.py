@@ -5,10 +5,10 @@ from django.http import FileResponse, Http404, HttpRequest, HttpResponse, HttpRe
 from django.shortcuts import get_object_or_404
 from django.utils.cache import get_conditional_response
 
-from recruiter import permissions
+from recruiter.accounts import permissions
+from recruiter.display.pictures import NotDrawnYet, open_picture
 from recruiter.export.table import document_extension
-from recruiter.pictures import NotDrawnYet, open_picture
-from recruiter.privacy import log
+from recruiter.models import log
 from recruiter.views.errors import storage_failed
 
 

@@ -6,13 +6,13 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, render
 
-from recruiter import ledger, permissions
+from recruiter.accounts import permissions
 from recruiter.grid import comparison
 from recruiter.grid.controls import Controls
 from recruiter.grid.filters import Filter
 from recruiter.grid.rows import rows
-from recruiter.models import Column, Opening
-from recruiter.privacy import log
+from recruiter.intake import ledger
+from recruiter.models import Column, Opening, log
 
 RECENT_BATCHES = 5
 

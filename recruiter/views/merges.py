@@ -9,10 +9,11 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_POST
 
-from recruiter import people, permissions
+from recruiter.accounts import permissions
+from recruiter.applicants import people
+from recruiter.applicants.names import display_name
 from recruiter.display.sheet import sheet, standing
-from recruiter.models import Upload
-from recruiter.privacy import log
+from recruiter.models import Upload, log
 from recruiter.views.access import recruiting_for
 from recruiter.views.selection import Refused, answer, posted_ids, saying_why_not
 
@@ -48,7 +49,8 @@ def decide(request: HttpRequest, opening_id: int) -> HttpResponse:
                 person = people.merge(user, *ids)
             except people.MergeError as error:
                 raise Refused(str(error)) from error
-            return answer(request, f"Merged into one person{f', {person.name}' if person.name else ''}.")
+            name = display_name(person)
+            return answer(request, f"Merged into one person{f', {name}' if name else ''}.")
         case "different":
             people.tell_apart(user, *ids)
             return answer(request, "Kept as two people.")

@@ -5,11 +5,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_POST
 
-from recruiter import permissions, triage
+from recruiter.accounts import permissions
+from recruiter.applicants import triage
+from recruiter.applicants.forms import NoteForm
 from recruiter.display.activity import activity_context
-from recruiter.forms import NoteForm
-from recruiter.models import Application
-from recruiter.privacy import log
+from recruiter.models import Application, log
 from recruiter.privacy.models import Retention
 from recruiter.views.selection import answer, named
 

@@ -4,8 +4,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from recruiter import intake, permissions, teams
-from recruiter.forms import OpeningForm
+from recruiter.accounts import permissions, teams
+from recruiter.accounts.forms import OpeningForm
+from recruiter.intake import receiving
 
 
 def home(request: HttpRequest) -> HttpResponse:
@@ -33,4 +34,4 @@ def load_samples(request: HttpRequest) -> HttpResponse:
     user = permissions.user_of(request)
     if not permissions.can_create_openings(user):
         raise PermissionDenied
-    return redirect(intake.receive_samples(user).opening)
+    return redirect(receiving.receive_samples(user).opening)

@@ -11,8 +11,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse_lazy
 
-from recruiter import reset_links, throttling
-from recruiter.privacy import log
+from recruiter.accounts import reset_links, throttling
+from recruiter.models import log
 
 
 class Change(PasswordChangeView):

@@ -7,13 +7,13 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils.timezone import localdate
 
-from recruiter import people, permissions, triage
+from recruiter.accounts import permissions
+from recruiter.applicants import people, triage
 from recruiter.display import highlights
 from recruiter.display.activity import activity_context
 from recruiter.display.sheet import sheet, standing
 from recruiter.display.timeline import timeline
-from recruiter.models import Application, Extraction, Fact, Resume, Upload
-from recruiter.privacy import log
+from recruiter.models import Application, Extraction, Fact, Resume, Upload, log
 from recruiter.views.stepping import steps
 
 

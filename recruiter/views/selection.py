@@ -11,7 +11,8 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.http import url_has_allowed_host_and_scheme
 
-from recruiter import permissions
+from recruiter.accounts import permissions
+from recruiter.applicants.names import display_name
 from recruiter.models import Application
 
 Arguments = ParamSpec("Arguments")
@@ -42,7 +43,7 @@ def posted_ids(request: HttpRequest, name: str) -> set[int]:
 
 
 def selected(request: HttpRequest) -> QuerySet[Application]:
-    """All of the named applications, if the user recruits for each; never some of them."""
+    """The applications that the request names. Refused unless the user recruits for every one."""
     user, ids = permissions.user_of(request), posted_ids(request, "application")
     if not ids:
         raise Refused("Select at least one applicant first.")
@@ -56,7 +57,7 @@ def selected(request: HttpRequest) -> QuerySet[Application]:
 
 def named(applications: Sequence[Application]) -> str:
     if len(applications) == 1:
-        return applications[0].person.name or "1 applicant"
+        return display_name(applications[0]) or "1 applicant"
     return f"{len(applications)} applicants"
 
 

@@ -1,10 +1,9 @@
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_POST
 
-from recruiter import permissions, teams
-from recruiter.models import Application, Membership
-from recruiter.models.accounts import name_of
-from recruiter.privacy import log
+from recruiter.accounts import permissions, teams
+from recruiter.accounts.names import name_of
+from recruiter.models import Application, Membership, log
 from recruiter.views.selection import Refused, answer, named, posted_ids, saying_why_not, selected
 
 

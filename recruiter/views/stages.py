@@ -4,7 +4,8 @@ from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse
 from django.views.decorators.http import require_POST
 
-from recruiter import permissions, triage
+from recruiter.accounts import permissions
+from recruiter.applicants import triage
 from recruiter.models import Stage
 from recruiter.views.selection import Refused, answer, named, posted_ids, saying_why_not, selected
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from django.http import HttpRequest, QueryDict
 from django.urls import reverse
 
-from recruiter import permissions
+from recruiter.accounts import permissions
 from recruiter.grid.filters import application_ids
 from recruiter.models import Application
 

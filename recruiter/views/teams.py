@@ -5,8 +5,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from recruiter import permissions, teams
-from recruiter.forms import MemberForm
+from recruiter.accounts import permissions, teams
+from recruiter.accounts.forms import MemberForm
 from recruiter.models import Opening, Role
 from recruiter.views.access import recruiting_for
 

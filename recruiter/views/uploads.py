@@ -3,11 +3,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from recruiter import intake, permissions
+from recruiter.accounts import permissions
 from recruiter.display.progress import ledger_context
-from recruiter.forms import UploadForm
-from recruiter.models import Resume
-from recruiter.privacy import log
+from recruiter.intake import receiving
+from recruiter.intake.forms import UploadForm
+from recruiter.models import Resume, log
 
 
 @require_POST
@@ -18,7 +18,9 @@ def upload(request: HttpRequest, opening_id: int) -> HttpResponse:
     if not form.is_valid():
         messages.error(request, str(form.errors["resumes"][0]))
         return redirect(opening)
-    return redirect("batch", intake.receive_uploaded(opening, form.cleaned_data["resumes"], sent_by=user).pk)
+    return redirect(
+        "batch", receiving.receive_uploaded(opening, form.cleaned_data["resumes"], sent_by=user).pk
+    )
 
 
 def batch(request: HttpRequest, batch_id: int) -> HttpResponse:
@@ -38,7 +40,7 @@ def retry(request: HttpRequest, upload_id: int) -> HttpResponse:
     user = permissions.user_of(request)
     upload = get_object_or_404(permissions.uploads(user), pk=upload_id, batch__in=permissions.batches(user))
     if upload.resume and upload.resume.status == Resume.Status.REFUSED:
-        intake.extract_again([upload.resume.pk])
+        receiving.extract_again([upload.resume.pk])
     if "HX-Request" in request.headers:
         return HttpResponse(status=204, headers={"HX-Refresh": "true"})
     return redirect("batch", upload.batch_id)

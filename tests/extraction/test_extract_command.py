@@ -14,7 +14,7 @@ from reportlab.pdfgen.canvas import Canvas
 
 from extraction import batch
 from extraction.refusal import Refusal
-from tests.model_server import ModelServer, error, says
+from tests.support.model_server import ModelServer, error, says
 
 ROOT = Path(__file__).parents[2]
 

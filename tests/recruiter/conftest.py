@@ -2,12 +2,11 @@ import pytest
 from django.contrib.auth.models import User
 from django.db import connections
 
-from recruiter import teams
+from recruiter.accounts import teams
 from recruiter.models import Opening, Resume, Role
-from tests.model_server import ModelServer, error
-from tests.recruiter.browser import chromium_page
-from tests.recruiter.files import resume_pdf
-from tests.recruiter.steps import DISPUTES_THE_TITLE, send, work_off
+from tests.support.browser import chromium_page
+from tests.support.files import resume_pdf
+from tests.support.steps import DISPUTES_THE_TITLE, send, work_off
 
 
 @pytest.fixture(autouse=True)
@@ -48,14 +47,6 @@ def other_admin(db):
 
 
 @pytest.fixture
-def model(settings):
-    """A connected model. A test sets its `script`."""
-    with ModelServer(error(400)) as server:
-        settings.ENDPOINT = server.endpoint()
-        yield server
-
-
-@pytest.fixture
 def resume(opening):
     send(opening, {"cv.pdf": resume_pdf()})
     work_off()
@@ -87,3 +78,8 @@ def browser_for(live_server, transactional_db, client, monkeypatch):
 
         yield logged_in
         connections.close_all()  # those that Django opened for that loop
+
+
+@pytest.fixture(autouse=True)
+def quick_passwords(settings):
+    settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

@@ -10,7 +10,7 @@ from django.urls import reverse
 
 from recruiter.models import Application, Stage
 from recruiter.views.exports import FORMATS
-from tests.recruiter.grid.applicants import add_column, apply, listed, page
+from tests.support.applicants import add_column, apply, listed, page
 
 VERDICT = re.compile(
     r"\b(scor(e|es|ed|ing)|rank(s|ed|ing)?|rating|rated|grade|percent(age|ile)?|fit|match(es|ed|ing)?|relevance"

@@ -16,14 +16,14 @@ from extraction.document import Document
 from extraction.facts import CrossCheck
 from extraction.llm.endpoint import ModelRun
 from extraction.serialise import from_text, to_text
-from tests.recruiter.installation import MANAGE, Installation, wait_until
+from tests.support.installation import MANAGE, Installation, wait_until
 
 RELEASE = Path(__file__).parent / "e4ec0a4"
 EXPORTS = json.loads(gzip.decompress((RELEASE / "exports.json.gz").read_bytes()))
 RUNNING = json.loads((RELEASE / "running.json").read_text())
 OPENING = "Depot manager"
 
-RENAMED_TABLES = {}
+RENAMED_TABLES = {"stability_errand": "stability_stabilityjob"}
 # Django's own bookkeeping, and what is derived from other rows.
 NOT_COMPARED = ("django_migrations", "django_content_type", "auth_permission", "recruiter_indexedresume")
 

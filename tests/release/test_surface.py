@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 from django.apps import apps
 
-from tests.recruiter.files import resume_pdf
-from tests.recruiter.installation import MANAGE
 from tests.release import surface
+from tests.support.files import resume_pdf
+from tests.support.installation import MANAGE
 
 RELEASED = json.loads((Path(__file__).parent / "e4ec0a4/surface.json").read_text())
 

@@ -5,8 +5,7 @@ from pathlib import Path
 
 from django.db import connection
 
-from recruiter import backups
-from recruiter.service import database
+from recruiter.service import backups, database
 
 RELEASE = Path(__file__).parent / "e4ec0a4"
 

@@ -5,9 +5,8 @@ from typing import Any
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 
-from recruiter import backups
-from recruiter.privacy import log
-from recruiter.service import database
+from recruiter.models import log
+from recruiter.service import backups, database
 from recruiter.service.children import ServiceError
 
 

@@ -6,7 +6,7 @@ from typing import Any
 from django.contrib.auth.management.commands import changepassword
 from django.contrib.auth.models import User
 
-from recruiter.privacy import log
+from recruiter.models import log
 
 
 class Command(changepassword.Command):

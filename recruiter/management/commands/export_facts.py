@@ -4,10 +4,10 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandError
 
-from recruiter import export, ledger
+from recruiter import export
+from recruiter.intake import ledger
 from recruiter.management.installation import require_running
-from recruiter.models import Opening
-from recruiter.privacy import log
+from recruiter.models import Opening, log
 
 
 class Command(BaseCommand):

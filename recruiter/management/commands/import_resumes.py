@@ -11,12 +11,13 @@ from django.core.exceptions import ValidationError
 from django.core.management import BaseCommand, CommandError
 from tqdm import tqdm
 
-from recruiter import intake, ledger, teams
-from recruiter.forms import OpeningForm
+from recruiter.accounts import teams
+from recruiter.accounts.forms import OpeningForm
+from recruiter.intake import ledger, receiving
+from recruiter.intake.unpacking import Incoming, is_system_file, label, unpack
 from recruiter.management.installation import require_running
 from recruiter.models import Batch, Opening, Outcome, Role
 from recruiter.processing import pauses
-from recruiter.unpacking import Incoming, is_system_file, label, unpack
 
 
 class Command(BaseCommand):
@@ -50,7 +51,7 @@ class Command(BaseCommand):
         target = _opening(opening)
         for account in accounts:
             teams.set_role(target, account, Role.RECRUITER)
-        batch = intake.receive(target, chain.from_iterable(_read(*each) for each in files))
+        batch = receiving.receive(target, chain.from_iterable(_read(*each) for each in files))
         if wait:
             self._wait_for(batch)
         for upload in ledger.lines(batch).filter(outcome=Outcome.REFUSED):

@@ -4,9 +4,9 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandError
 
-from recruiter import backups
-from recruiter.privacy import log, retention
-from recruiter.service import database
+from recruiter.models import log
+from recruiter.privacy import retention
+from recruiter.service import backups, database
 from recruiter.service.children import ServiceError
 
 

@@ -5,7 +5,8 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 from django.urls import reverse
 
-from recruiter import environment, first_admin
+from recruiter.accounts import first_admin
+from recruiter.config import environment
 from recruiter.service import supervisor
 from recruiter.service.children import ServiceError
 from recruiter.service.supervisor import Part

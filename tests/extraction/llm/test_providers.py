@@ -13,7 +13,7 @@ from openai.types.shared import chat_model
 from extraction.llm import chat
 from extraction.llm.outage import is_outage
 from extraction.llm.reader import read_with_model
-from tests.model_server import ModelServer, Response, completion, error, says
+from tests.support.model_server import ModelServer, Response, completion, error, says
 from tests.support.scripted_readings import RESUME, document_of
 
 ANSWER = json.dumps({"skills": ["SQL"]})

@@ -13,7 +13,7 @@ from extraction.llm.runs import make_runs
 from extraction.output import who_read
 from extraction.pipeline import cross_check
 from extraction.serialise import from_json, to_json
-from tests.model_server import ModelServer, Response, completion, error, says, silence
+from tests.support.model_server import ModelServer, Response, completion, error, says, silence
 from tests.support.scripted_readings import (
     FIRST_JOB,
     HARLOW,

@@ -14,7 +14,7 @@ import pytest
 from PIL import Image
 from reportlab.lib.pdfencrypt import StandardEncryption
 
-from recruiter import unpacking
+from recruiter.intake import unpacking
 from tests.support.pages import Pages
 
 MB = 2**20

@@ -5,13 +5,15 @@ from django.http import QueryDict
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
-from recruiter import review, teams, triage
+from recruiter.accounts import teams
+from recruiter.applicants import triage
 from recruiter.grid import columns, controls
 from recruiter.grid.filters import application_ids
 from recruiter.models import Application, Fact, Job, Stage, Upload
-from tests.recruiter.files import resume_pdf
-from tests.recruiter.grid.applicants import add_column, apply, apply_with, listed, page, resume_text, texts
-from tests.recruiter.steps import send
+from recruiter.review import queue
+from tests.support.applicants import add_column, apply, apply_with, listed, page, resume_text, texts
+from tests.support.files import resume_pdf
+from tests.support.steps import send
 
 
 def cells(client, opening, kind, text):
@@ -213,13 +215,13 @@ def test_facts_that_a_column_depends_on_come_first_in_the_review_queue(client, o
     later = apply(opening, "Ana Silva", skills="Excel, Kubernetes, Git").uploads.get().resume
     later.facts.filter(kind="skill").update(state="unstable")
     asked_for = later.facts.get(value="Kubernetes")
-    assert review.queue(Fact.objects.all()).first() == disputed
+    assert queue.in_order(Fact.objects.all()).first() == disputed
     teams.create_opening(recruiter, "Another").columns.create(kind="skill", text="Git")
     add_column(client, opening, "skill", "k8s")
-    assert list(review.queue(Fact.objects.all())[:2]) == [asked_for, disputed]
-    assert review.next_in_queue(Fact.objects.all(), asked_for) == disputed
+    assert list(queue.in_order(Fact.objects.all())[:2]) == [asked_for, disputed]
+    assert queue.next_after(Fact.objects.all(), asked_for) == disputed
     add_column(client, opening, "title", "Depot Supervisor OR Logistics")
-    assert list(review.queue(Fact.objects.all())[:2]) == [disputed, asked_for]
+    assert list(queue.in_order(Fact.objects.all())[:2]) == [disputed, asked_for]
 
 
 def test_no_page_makes_more_queries_for_more_rows_or_columns(client, opening):

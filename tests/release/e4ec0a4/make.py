@@ -18,7 +18,7 @@ import tempfile
 import zipfile
 from pathlib import Path
 
-# ruff: noqa: E402 - the models need Django set up
+# ruff: noqa: E402, I001 - the models need Django set up, and the modules are the release's
 import django
 
 HERE = Path(__file__).parent

@@ -1,0 +1,1 @@
+"""The people who use Verbatim: their logins, their teams, and what each may see."""

@@ -1,0 +1,76 @@
+"""Joining and leaving an opening's team, and sharing applicants with its hiring managers."""
+
+from collections.abc import Sequence
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.db.models import QuerySet
+
+from recruiter.models import Application, Membership, Opening, Role, Share, log
+
+
+class TeamError(Exception):
+    """Its message is for the person who asked."""
+
+
+@transaction.atomic
+def create_opening(user: User, name: str) -> Opening:
+    opening = Opening.objects.create(name=name, created_by=user)
+    Membership.objects.create(opening=opening, user=user, role=Role.RECRUITER)
+    log.record(log.Action.CHANGED_OPENING, user, opening=opening.pk, change="added")
+    return opening
+
+
+@transaction.atomic
+def opening_named(user: User | None, name: str) -> Opening:
+    """Finds or creates an opening, for an admin or a command. A new one has no team."""
+    opening, is_new = Opening.objects.get_or_create(name=name, defaults={"created_by": user})
+    if is_new:
+        log.record(log.Action.CHANGED_OPENING, user, opening=opening.pk, change="added")
+    return opening
+
+
+@transaction.atomic
+def set_role(opening: Opening, user: User, role: Role, *, by: User | None = None) -> None:
+    if role != Role.RECRUITER:
+        _keep_a_recruiter(opening, user)
+    if opening.memberships.filter(user=user, role=role).exists():
+        return
+    membership, _ = Membership.objects.update_or_create(opening=opening, user=user, defaults={"role": role})
+    log_role(opening.pk, user.pk, role, by=by)
+    if role == Role.RECRUITER:
+        membership.shares.all().delete()
+
+
+@transaction.atomic
+def remove(opening: Opening, user: User, *, by: User | None = None) -> None:
+    _keep_a_recruiter(opening, user)
+    opening.memberships.filter(user=user).delete()
+    log_role(opening.pk, user.pk, None, by=by)
+
+
+def log_role(opening: int, account: int, role: str | None, *, by: User | None) -> None:
+    log.record(log.Action.CHANGED_TEAM, by, opening=opening, account=account, role=role or "none")
+
+
+def managers(opening: Opening) -> QuerySet[Membership]:
+    return opening.memberships.filter(role=Role.MANAGER, user__is_active=True).select_related("user")
+
+
+def share(user: User, applications: Sequence[Application], recipients: Sequence[Membership]) -> None:
+    shares = [
+        Share(application=application, manager=manager, shared_by=user)
+        for application in applications
+        for manager in recipients
+    ]
+    Share.objects.bulk_create(shares, ignore_conflicts=True)
+
+
+def unshare(applications: Sequence[Application], recipients: Sequence[Membership]) -> None:
+    Share.objects.filter(application__in=applications, manager__in=recipients).delete()
+
+
+def _keep_a_recruiter(opening: Opening, leaving: User) -> None:
+    recruiters = opening.memberships.filter(role=Role.RECRUITER, user__is_active=True)
+    if [each.user_id for each in recruiters.select_for_update(of=["self"])] == [leaving.pk]:
+        raise TeamError(f"{leaving} is this opening's only recruiter. Add another one first.")

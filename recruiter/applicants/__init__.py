@@ -1,0 +1,1 @@
+"""What recruiters do with applicants: merging their files, setting stages and writing notes."""

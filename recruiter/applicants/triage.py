@@ -1,0 +1,96 @@
+"""Seen and unseen, and stages. Only a person's request leads here."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from uuid import UUID, uuid4
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.db.models import Exists, OuterRef, QuerySet
+
+from recruiter.models import Application, Seen, Stage, StageChange, log
+
+
+@dataclass(frozen=True)
+class Undone:
+    restored: list[Application]
+    overtaken: list[Application]  # their stage was set again since, so they keep it
+
+
+def seen_by(user: User) -> Exists:
+    """A condition on applications: whether the user has seen them."""
+    return Exists(Seen.objects.filter(application=OuterRef("pk"), user=user))
+
+
+def mark_seen(user: User, application: Application) -> None:
+    Seen.objects.bulk_create([Seen(application=application, user=user)], ignore_conflicts=True)
+
+
+def mark_unseen(user: User, application: Application) -> None:
+    Seen.objects.filter(application=application, user=user).delete()
+
+
+@transaction.atomic
+def set_stage(user: User, applications: QuerySet[Application], stage: Stage) -> list[StageChange]:
+    """Returns the changes, which share one `move`. Applications that are at the stage already have none."""
+    move = uuid4()
+    changes = _apply(
+        [
+            StageChange(application=each, move=move, before=each.stage, after=stage, changed_by=user)
+            for each in _locked(applications)
+            if each.stage != stage
+        ]
+    )
+    _log(log.Action.SET_STAGE, user, changes)
+    return changes
+
+
+@transaction.atomic
+def undo(user: User, applications: QuerySet[Application], move: UUID) -> Undone:
+    """Takes back what the move did to these applications, except where that would overwrite a later move."""
+    moved = _locked(applications.filter(pk__in=StageChange.objects.filter(move=move).values("application")))
+    changes = list(standing_changes().filter(application__in=moved).order_by("id"))
+    latest = {change.application_id: change for change in changes}
+    still_standing = {change.application_id for change in changes if change.move == move}
+    reversals, overtaken, reversal = [], [], uuid4()
+    for application in (each for each in moved if each.pk in still_standing):
+        change = latest[application.pk]
+        if change.move != move:
+            overtaken.append(application)
+            continue
+        reversals.append(
+            StageChange(
+                application=application,
+                move=reversal,
+                before=application.stage,
+                after=change.before,
+                undoes=change,
+                changed_by=user,
+            )
+        )
+    _log(log.Action.UNDID_STAGE, user, _apply(reversals))
+    return Undone([change.application for change in reversals], overtaken)
+
+
+def standing_changes() -> QuerySet[StageChange]:
+    return StageChange.objects.filter(undoes=None, undone_by=None)
+
+
+def _locked(applications: QuerySet[Application]) -> list[Application]:
+    # Always in one order, so that two moves of overlapping selections cannot deadlock.
+    return list(applications.select_related("person").select_for_update(of=["self"]).order_by("pk"))
+
+
+def _log(action: log.Action, user: User, changes: list[StageChange]) -> None:
+    moved = defaultdict(list)
+    for change in changes:
+        moved[change.application.opening_id, change.after].append(change.application_id)
+    for (opening, stage), applications in moved.items():
+        log.record(action, user, opening=opening, applications=applications, stage=stage)
+
+
+def _apply(changes: list[StageChange]) -> list[StageChange]:
+    for change in changes:
+        change.application.stage = change.after
+    Application.objects.bulk_update([change.application for change in changes], ["stage"])
+    return StageChange.objects.bulk_create(changes)

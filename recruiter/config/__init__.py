@@ -1,0 +1,1 @@
+"""How an installation is set up: its environment variables, its data folder and its logging."""

@@ -1,0 +1,38 @@
+"""Page pictures for whoever is looking at them, even before their turn to be drawn has come."""
+
+import time
+
+from django.core.files import File
+from django.core.files.storage import default_storage
+from django.db import transaction
+
+from recruiter import tasks
+from recruiter.models import Drawing, Resume
+from recruiter.processing import jobs
+
+PATIENCE = 2  # seconds. Each wait holds a web thread, and the page asks again by itself.
+
+
+class NotDrawnYet(Exception):
+    """The page picture is not ready, because the workers are busy or down."""
+
+
+def open_picture(resume: Resume, page: int) -> "File[bytes]":
+    """Raises FileNotFoundError for a page that the resume does not have, or that cannot be drawn."""
+    try:
+        return default_storage.open(resume.picture_path(page))
+    except FileNotFoundError:
+        if resume.extraction is None or not 1 <= page <= len(resume.extraction.page_records):
+            raise
+    with transaction.atomic():
+        # With the lock, a drawing that is being saved has ended, and an erased resume is gone.
+        locked = Resume.objects.select_for_update().filter(pk=resume.pk).first()
+        if locked and not default_storage.exists(resume.picture_path(page)):
+            jobs.add_drawing(resume, wanted=True)
+    tasks.wake_reader()
+    deadline = time.monotonic() + PATIENCE
+    while Drawing.objects.filter(resume=resume).exists():
+        if time.monotonic() > deadline:
+            raise NotDrawnYet
+        time.sleep(0.05)
+    return default_storage.open(resume.picture_path(page))

@@ -1,0 +1,97 @@
+"""Every queue, with its work and its worker. The tasks, `serve` and the status page all follow this list."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from django.conf import settings
+from django.db.models import QuerySet
+
+from recruiter.models import Drawing, Job, Queue
+from recruiter.processing import attempts, jobs, pauses
+from recruiter.stability import worker as stability
+from recruiter.stability.models import StabilityJob
+
+STABILITY = "stability"
+# Seconds for which a reader takes on more work. A message for each file took a twentieth of a batch's time.
+TURN = 1
+RESEND_AT_ONCE = 50
+
+Rows = QuerySet[Any]
+
+
+def _due(rows: Rows) -> Rows:
+    """Only the head of a queue, so that messages don't pile up behind a long batch."""
+    return jobs.due(rows)[:RESEND_AT_ONCE]
+
+
+def _due_drawings(rows: Rows) -> Rows:
+    return rows.none() if jobs.due(_jobs_in(Queue.READ)).exists() else _due(rows)
+
+
+def _due_model_runs(rows: Rows) -> Rows:
+    """During an outage, one run at a time finds out whether the server is back."""
+    if pauses.holds():
+        return rows.none()
+    return _due(rows)[:1] if pauses.current() else _due(rows)
+
+
+def _jobs_in(queue: Queue) -> Rows:
+    return Job.objects.filter(queue=queue)
+
+
+@dataclass(frozen=True)
+class Work:
+    """One kind of job, whose rows are `Leased`."""
+
+    label: str  # on the status page
+    rows: Rows
+    due: Callable[[Rows], Rows] = _due  # the rows for which a worker should be woken now
+
+
+@dataclass(frozen=True)
+class WorkerQueue:
+    work: list[Work]
+    attempt_next: Callable[[], bool]  # returns whether there was a job
+    time_limit: int  # seconds for one message, or 0 for none
+    options: list[str]  # of its `celery worker`
+    needs_worker: Callable[[], bool] = lambda: True
+
+
+QUEUES: dict[str, WorkerQueue] = {
+    Queue.READ: WorkerQueue(
+        work=[
+            Work("Reading files", _jobs_in(Queue.READ)),
+            Work("Drawing pages", Drawing.objects.all(), _due_drawings),
+        ],
+        attempt_next=attempts.extract_or_draw,
+        time_limit=TURN + settings.READ_TIMEOUT,
+        options=[f"--concurrency={settings.WORKERS}", "--include=recruiter.processing.warm_up"],
+    ),
+    Queue.OCR: WorkerQueue(
+        work=[Work("OCR", _jobs_in(Queue.OCR))],
+        attempt_next=partial(attempts.extract, Queue.OCR),
+        time_limit=10 * settings.READ_TIMEOUT,
+        options=[f"--concurrency={max(settings.WORKERS // 2, 1)}"],
+    ),
+    Queue.MODEL: WorkerQueue(
+        work=[Work("Model runs", _jobs_in(Queue.MODEL), _due_model_runs)],
+        attempt_next=attempts.run_model,
+        time_limit=0,  # Celery cannot stop a thread, so each call has its own timeout
+        options=[f"--concurrency={settings.MODEL_CONCURRENCY}", "--pool=threads"],
+        # With no endpoint, runs left from an earlier start still need a worker to close them.
+        needs_worker=lambda: bool(settings.ENDPOINT) or _jobs_in(Queue.MODEL).exists(),
+    ),
+    STABILITY: WorkerQueue(
+        work=[Work("Audits and model checks", StabilityJob.objects.all(), stability.due)],
+        attempt_next=stability.attempt_next,
+        time_limit=stability.time_limit(),
+        options=["--concurrency=1"],
+    ),
+}
+
+
+def attempt_next(queue: str) -> bool:
+    """Makes one attempt at the queue's most urgent job. Returns whether there was one."""
+    return QUEUES[queue].attempt_next()

@@ -1,0 +1,1 @@
+"""Facts that need a person: the review queue, and the decisions made there."""

@@ -1,0 +1,137 @@
+"""Exporting and erasing a person's data."""
+
+from tempfile import SpooledTemporaryFile
+from typing import Any
+
+from django.contrib import messages
+from django.http import FileResponse, HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from recruiter.accounts import permissions
+from recruiter.models import Application, Note, Person, Upload, log
+from recruiter.privacy import bundle, erasing
+from recruiter.privacy.models import Leftover
+from recruiter.views.access import recruiting_for
+from recruiter.views.errors import storage_failed
+from recruiter.views.exports import MOST_IN_MEMORY
+from recruiter.views.selection import posted_ids
+
+
+def personal_data(request: HttpRequest, application_id: int) -> HttpResponse:
+    user, application = permissions.user_of(request), _application(request, application_id)
+    person = application.person
+    if not permissions.recruits_all_of(user, [person.pk]):
+        return _for_an_admin(request)
+    (chosen, alike), problem = _chosen(request, person), ""
+    if request.method == "POST":
+        try:
+            _require_answers(request, alike)
+            erasing.erase(user, chosen, shown=posted_ids(request, "resume"))
+        except erasing.ErasureError as error:
+            problem = str(error)
+        else:
+            _say_erased(request, chosen)
+            return redirect(application.opening)
+    log.record(log.Action.VIEWED_PERSON, user, applications=[application.pk], person=person.pk)
+    context = _context(request, person, alike) | {"application": application, "problem": problem}
+    return render(request, "privacy/personal_data.html", context, status=409 if problem else 200)
+
+
+def download(request: HttpRequest, application_id: int) -> HttpResponseBase:
+    user, person = permissions.user_of(request), _application(request, application_id).person
+    if not permissions.recruits_all_of(user, [person.pk]):
+        return _for_an_admin(request)
+    output = SpooledTemporaryFile(MOST_IN_MEMORY)  # noqa: SIM115  the response closes it
+    try:
+        bundle.write(user, person, output)
+    except OSError as error:
+        output.close()
+        return storage_failed(error)
+    output.seek(0)
+    name = f"Personal data {person.pk}.zip"
+    return FileResponse(output, content_type="application/zip", as_attachment=True, filename=name)
+
+
+@require_POST
+def erase_line(request: HttpRequest, upload_id: int) -> HttpResponse:
+    user = permissions.user_of(request)
+    upload = get_object_or_404(Upload.objects.filter(batch__in=permissions.batches(user)), pk=upload_id)
+    try:
+        erasing.erase_line(user, upload)
+    except erasing.ErasureError as error:
+        messages.error(request, str(error))
+    else:
+        messages.success(request, "The file’s name was erased.")
+    if "HX-Request" in request.headers:
+        return HttpResponse(status=204, headers={"HX-Refresh": "true"})
+    return redirect("batch", upload.batch_id)
+
+
+def _application(request: HttpRequest, application_id: int) -> Application:
+    visible = permissions.applications(permissions.user_of(request)).select_related("person", "opening")
+    application = get_object_or_404(visible, pk=application_id)
+    recruiting_for(request, application.opening_id)
+    return application
+
+
+def _for_an_admin(request: HttpRequest) -> HttpResponse:
+    message = "This person's data is also in an opening that you don't recruit for. An admin can do both."
+    context = {"title": "Ask an admin to export or erase it", "message": message}
+    return render(request, "error.html", context, status=403)
+
+
+def _chosen(request: HttpRequest, person: Person) -> tuple[set[int], dict[int, str]]:
+    """Who is to be erased, and who to ask about. A second resume may bring its own covering letter."""
+    chosen: set[int] = set()
+    added, alike = {person.pk}, dict[int, str]()
+    while added:
+        chosen |= added
+        alike = erasing.alike(permissions.user_of(request), chosen) | alike
+        added = {pk for pk in alike if _answer(request, pk) == "same"} - chosen
+    return chosen, dict(sorted(alike.items()))
+
+
+def _answer(request: HttpRequest, person_id: int) -> str:
+    return request.POST.get(f"person-{person_id}", "")
+
+
+def _require_answers(request: HttpRequest, alike: dict[int, str]) -> None:
+    if any(_answer(request, pk) not in ("same", "different") for pk in alike):
+        raise erasing.ErasureError("Say for each of the other applicants whether it is the same person.")
+    if "sure" not in request.POST:
+        raise erasing.ErasureError("Tick the box to confirm that this cannot be undone.")
+
+
+def _say_erased(request: HttpRequest, person_ids: set[int]) -> None:
+    # Messages are kept in the session, and this request would save its earlier ones again, names and all.
+    list(messages.get_messages(request))
+    if stuck := Leftover.objects.filter(erasure__person__in=person_ids).exclude(problem="").first():
+        text = f"The person was erased, but the storage still has their files: {stuck.problem}."
+        messages.warning(request, f"{text} Verbatim keeps trying.")
+    else:
+        messages.success(request, "The person was erased.")
+
+
+def _context(request: HttpRequest, person: Person, alike: dict[int, str]) -> dict[str, Any]:
+    user = permissions.user_of(request)
+    try:
+        erasing.check(user, [person.pk])
+        obstacle = ""
+    except erasing.ErasureError as error:
+        obstacle = str(error)
+    uploads = permissions.uploads(user).filter(batch__in=permissions.batches(user))
+    files = uploads.filter(application__person__in=[person.pk, *alike], duplicate_of=None)
+    files_of: dict[int, list[Upload]] = {pk: [] for pk in (person.pk, *alike)}
+    for upload in files.select_related("batch__opening", "application__person"):
+        assert upload.application
+        files_of[upload.application.person_id].append(upload)
+    return {
+        "person": person,
+        "files": files_of[person.pk],
+        "notes": Note.objects.filter(application__person=person).count(),
+        "obstacle": obstacle,
+        "alike": [(pk, reason, files_of[pk], _answer(request, pk)) for pk, reason in alike.items()],
+        "mentions": erasing.mentions_of(user, [person.pk]),
+        "shown": sorted({upload.resume_id or 0 for each in files_of.values() for upload in each}),
+    }

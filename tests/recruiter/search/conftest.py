@@ -1,0 +1,1 @@
+from tests.recruiter.grid.conftest import client  # noqa: F401

@@ -1,0 +1,103 @@
+import json
+import zipfile
+
+import psycopg
+import pytest
+
+from recruiter.models import Resume
+from tests.support.files import folder_of_resumes, zip_of
+from tests.support.installation import Installation, wait_until
+
+
+@pytest.fixture(scope="module")
+def running(tmp_path_factory):
+    # Too long for a socket's path, which pg_dump must reach too.
+    with Installation(tmp_path_factory.mktemp("backups") / ("a long name " * 9).strip()) as installation:
+        installation.start()
+        yield installation
+
+
+def test_a_backup_of_a_running_installation_restores_whole(running, tmp_path):
+    running.manage(
+        "import_resumes",
+        "--opening",
+        "Kept",
+        "--wait",
+        folder_of_resumes(tmp_path / "in", ["Maren Lind", "Tomas Nair"]),
+    )
+    wait_until(lambda: running.count("recruiter_drawing") == 0)
+    assert running.get("/")[0] == 200  # so that there is an account, and a session to leave out
+    backup = tmp_path / "backup.zip"
+    assert running.manage("backup", backup).returncode == 0
+    assert backup.stat().st_mode & 0o077 == 0
+    assert "exists already" in running.manage("backup", backup).stderr
+    assert "already running" in running.manage("restore", backup).stderr
+
+    with Installation(tmp_path / "new") as restored:
+        (tmp_path / "cut.zip").write_bytes(backup.read_bytes()[:-100])
+        assert "damaged" in restored.manage("restore", tmp_path / "cut.zip").stderr
+        restored.manage("shell", "--command", FIRST_START)
+        assert restored.manage("restore", backup).stdout.startswith("Restored the database")
+        assert "not empty" in restored.manage("restore", backup).stderr
+        assert files_of(restored) == files_of(running)
+
+        restored.start()
+        assert rows_of(restored) == rows_of(running)
+        assert restored.count("django_session") == 0
+        events = "SELECT action, privacy_event::text FROM privacy_event ORDER BY id"
+        *before, (last, _) = running.sql(events)
+        assert (last, restored.sql(events)[: len(before)]) == ("export.backup", before)
+        assert restored.sql(events)[len(before)][0] == "setting.restore"
+        with pytest.raises(psycopg.IntegrityError, match="append-only"):
+            restored.sql("DELETE FROM privacy_event")
+        later = folder_of_resumes(tmp_path / "later", ["Ines Duarte"])
+        assert "1 read" in restored.manage("import_resumes", "--opening", "Kept", "--wait", later).stdout
+
+
+def test_a_restore_names_what_is_missing_and_leaves_a_day_to_set_a_hold(running, tmp_path):
+    folder = folder_of_resumes(tmp_path / "in", ["Old Timer"])
+    running.manage("import_resumes", "--opening", "Old", "--wait", folder)
+    wait_until(lambda: running.count("recruiter_drawing") == 0)
+    ((pk, sha256),) = running.sql("SELECT id, sha256 FROM recruiter_resume ORDER BY id DESC LIMIT 1")
+    (running.data.files / Resume(sha256=sha256).original_path).unlink()
+    running.sql("""
+        UPDATE recruiter_application SET received_at = now() - interval '40 days';
+        UPDATE recruiter_batch SET sent_at = now() - interval '40 days';
+        INSERT INTO privacy_retention (opening_id, days, legal_hold, due_at)
+        SELECT id, 30, false, now() + '10 min' FROM recruiter_opening WHERE name = 'Old'""")
+    done = running.manage("backup", tmp_path / "backup.zip")
+    assert (done.returncode, f"missing or damaged: {pk}." in done.stderr) == (1, True)
+
+    with zipfile.ZipFile(tmp_path / "backup.zip") as archive:
+        manifest = json.loads(archive.read("manifest.json"))
+    with Installation(tmp_path / "new") as restored:
+        for later in ({"format": 2}, {"migrations": [["recruiter", "9999_later"]]}):
+            (tmp_path / "later.zip").write_bytes(zip_of({"manifest.json": json.dumps(manifest | later)}))
+            assert "newer Verbatim" in restored.manage("restore", tmp_path / "later.zip").stderr
+        said = restored.manage("restore", tmp_path / "backup.zip").stderr
+        assert "past their retention period: 1." in said
+        assert f"no sound original of these resumes: {pk}." in said
+        restored.start()
+        assert restored.count("privacy_retention WHERE due_at > now() + '23 h'") == 1
+
+
+FIRST_START = """
+from recruiter.service import database
+with database.owned():
+    database.migrate()
+"""
+
+
+def files_of(installation):
+    files = (path for path in installation.data.files.rglob("*") if path.is_file())
+    return {path.relative_to(installation.data.files): path.read_bytes() for path in files}
+
+
+def rows_of(installation):
+    """But for the tables that a running installation keeps changing."""
+    tables = installation.sql("SELECT tablename FROM pg_tables WHERE schemaname = 'public'")
+    return {
+        table: sorted(installation.sql(f"SELECT {table}::text FROM {table}"))
+        for (table,) in tables
+        if not table.endswith(("_session", "_heartbeat", "_wakeup", "_event", "_variable"))
+    }

@@ -1,0 +1,7 @@
+import pytest
+
+
+@pytest.fixture
+def admin(admin, client):
+    client.force_login(admin)
+    return admin
