@@ -4,9 +4,10 @@ from collections.abc import Callable
 from itertools import groupby
 from typing import NamedTuple
 
+import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor
-from torch.optim.lr_scheduler import LambdaLR
 from tqdm import trange
 
 from extraction.trained.features import Inputs, features
@@ -15,17 +16,18 @@ from extraction.trained.tags import NO_FACT, TAGS, TOPICS, Part, tag
 from extraction.trained.tokens import TokenLine
 from training.examples import Example
 from training.network import Network
+from training.optimiser import Optimiser
 
-_BATCH = 3  # resumes
-_WARM_UP = 100  # steps
+_BATCH = 6  # resumes
+_WARM_UP = 30  # steps
 _IGNORED = -100
-_TYPICAL_TOKENS, _TYPICAL_LINES = 300, 100  # they weigh the losses against each other
+_TYPICAL_TOKENS = 300
 
 
 class Targets(NamedTuple):
-    tags: list[int]
+    tags: NDArray[np.bool]  # for each token, those that are right
     openings: list[int]
-    topics: Tensor  # for each line, the topics that are right
+    topics: NDArray[np.bool]
     headings: list[int]
 
 
@@ -35,30 +37,31 @@ def inputs_of(example: Example, lexicon: Lexicon) -> Inputs:
 
 
 def fit(network: Network, draw: Callable[[], Example], lexicon: Lexicon, *, steps: int, rate: float) -> None:
-    optimiser = torch.optim.AdamW(network.parameters(), rate, (0.9, 0.98), weight_decay=0.05, fused=True)
-    schedule = LambdaLR(optimiser, lambda step: min((step + 1) / _WARM_UP, 1.5 * (1 - step / steps), 1))
+    optimiser = Optimiser(network)
     network.train()
-    for _ in (progress := trange(steps, mininterval=10)):
-        for example in (draw() for _ in range(_BATCH)):
-            loss = _loss(network, example, lexicon)
+    for step in (progress := trange(steps, mininterval=10)):
+        losses = []
+        for _ in range(_BATCH):
+            loss = _loss(network, draw(), lexicon)
             loss.backward()
+            losses.append(loss.item())
         torch.nn.utils.clip_grad_norm_(network.parameters(), 2.0)
-        optimiser.step()
-        optimiser.zero_grad()
-        schedule.step()
-        progress.set_postfix(loss=loss.item(), refresh=False)
+        optimiser.step(rate * min((step + 1) / _WARM_UP, 1.25 * (1 - step / steps), 1))
+        network.zero_grad()
+        progress.set_postfix(loss=sum(losses) / _BATCH, refresh=False)
 
 
 def _loss(network: Network, example: Example, lexicon: Lexicon) -> Tensor:
     tags, openings, topics, headings = network(*map(torch.from_numpy, inputs_of(example, lexicon).values()))
     targets = _targets(example)
-    if example.unlabelled:
-        # An unmarked token may be of any kind that the labels are silent on.
-        unmarked = [NO_FACT, *(tag(kind, part) for kind in sorted(example.unlabelled) for part in Part)]
-        tags = torch.cat([tags[:, : TAGS - 1], tags[:, unmarked].logsumexp(dim=1, keepdim=True)], dim=1)
-    of_tokens = _missed(tags, targets.tags) + _missed(openings, targets.openings)
-    wrong_topics = -topics.masked_fill(~targets.topics, -1e4).logsumexp(dim=1).sum()
-    return of_tokens / _TYPICAL_TOKENS + (wrong_topics / 3 + _missed(headings, targets.headings) / 3) / _TYPICAL_LINES
+    of_tokens = _outside(tags, targets.tags) + _missed(openings, targets.openings)
+    of_lines = _outside(topics, targets.topics) + _missed(headings, targets.headings)
+    return (of_tokens + of_lines) / _TYPICAL_TOKENS
+
+
+def _outside(answers: Tensor, right: NDArray[np.bool]) -> Tensor:
+    """Where several answers are right, the network may share its chances among them as it likes."""
+    return -answers.masked_fill(torch.from_numpy(~right), -1e4).logsumexp(dim=1).sum()
 
 
 def _missed(answers: Tensor, right: list[int]) -> Tensor:
@@ -66,16 +69,20 @@ def _missed(answers: Tensor, right: list[int]) -> Tensor:
 
 
 def _targets(example: Example) -> Targets:
-    tags: list[int] = []
-    openings: list[int] = []
-    for mark, same in groupby(mark for line in example.lines for _, mark in line.tokens):
-        length = len(list(same))
+    marks = [mark for line in example.lines for _, mark in line.tokens]
+    tags, openings = np.zeros((len(marks), TAGS), bool), [_IGNORED] * len(marks)
+    end = 0
+    for mark, same in groupby(marks):
+        start, end = end, end + len(list(same))
         if mark is None or mark.optional:
-            tags += [_IGNORED if mark else NO_FACT] * length
+            kinds = [mark.kind] if mark else example.unlabelled
+            tags[start:end, [NO_FACT, *(tag(kind, part) for kind in kinds for part in Part)]] = True
         else:
-            parts = [Part.FIRST, *[Part.INSIDE] * (length - 2), Part.LAST] if length > 1 else [Part.WHOLE]
-            tags += [tag(mark.kind, part) for part in parts]
-        openings += [mark.opening if mark and mark.entry else _IGNORED, *[_IGNORED] * (length - 1)]
+            inside = [Part.INSIDE] * (end - start - 2)
+            parts = [Part.FIRST, *inside, Part.LAST] if end - start > 1 else [Part.WHOLE]
+            tags[range(start, end), [tag(mark.kind, part) for part in parts]] = True
+        if mark and mark.entry:
+            openings[start] = mark.opening
     topics = [[topic in line.topics or not line.topics for topic in TOPICS] for line in example.lines]
     headings = [int(line.heading) if line.topics else _IGNORED for line in example.lines]
-    return Targets(tags, openings, torch.tensor(topics), headings)
+    return Targets(tags, openings, np.array(topics), headings)

@@ -21,6 +21,7 @@ _SWAPPED = {
 }
 _PAIRS = ({Kind.JOB_EMPLOYER, Kind.JOB_TITLE}, {Kind.EDUCATION_INSTITUTION, Kind.EDUCATION_DEGREE})
 _SEPARATORS = (",", "|", "-", "–", "—", "·", "•", "/", ";")
+_DEBRIS = ("日", "口", "」", "o", "0", "•", "*", "e", "Q", "in", "●", "★", "☎")  # icons and bullets, misread
 _PROSE = 9  # tokens from which an unmarked line is a description
 
 
@@ -32,7 +33,8 @@ class Variation:
         seen: defaultdict[tuple[str, Kind | Topic], dict[Value, None]] = defaultdict(dict)
         for example in examples:
             for mark, value in _values(example.lines).items():
-                seen[example.language, mark.kind][value] = None
+                if _is_swapped(mark, value):
+                    seen[example.language, mark.kind][value] = None
             for line in filter(_is_plain_heading, example.lines):
                 seen[example.language, line.topics[0]][_value(line.tokens)] = None
         self._seen = {key: list(values) for key, values in seen.items()}
@@ -48,6 +50,10 @@ class Variation:
             (0.25, self._with_other_separators),
             (0.3, self._with_capitals),
             (0.3, self._with_sections_moved),
+            (0.2, self._with_lists_reset),
+            (0.15, self._with_cells_joined),
+            (0.25, self._with_slips),
+            (0.12, self._without_some_headings),
             (0.15, _without_styles),
             (0.1, _without_places),
             (0.08, _without_name),
@@ -74,7 +80,7 @@ class Variation:
 
     def _with_other_values(self, lines: Lines, language: str) -> Lines:
         share = self._random.uniform(0.2, 0.9)
-        marks = [m for m in _values(lines) if m.kind in _SWAPPED and self._random.random() < share]
+        marks = [m for m, value in _values(lines).items() if _is_swapped(m, value) and self._random.random() < share]
         return _replaced(lines, {mark: value for mark in marks if (value := self._other(language, mark.kind))})
 
     def _other(self, language: str, kind: Kind) -> Value | None:
@@ -165,6 +171,79 @@ class Variation:
         # A sidebar is read before the name that stands beside it.
         rest.insert(self._random.choice([0, 0, 0, 0, 1, 2]), top)
         return [line for section in rest for line in section]
+
+    def _with_lists_reset(self, lines: Lines) -> Lines:
+        """Items are parted by another mark, by "and" before the last, or only by space, as on chips."""
+        separator = self._random.choice([*_SEPARATORS, "", "", "and", "and", "and"])
+
+        def tokens(line: MarkedLine) -> Iterator[Marked]:
+            own = line.tokens
+            commas = [
+                index
+                for index, (before, marked, after) in enumerate(zip(own, own[1:], own[2:], strict=False), 1)
+                if marked.token.text == "," and not marked.mark and _is_item(before) and _is_item(after)
+            ]
+            commas = commas[-1:] if separator == "and" else commas
+            for index, (token, mark) in enumerate(own):
+                if index in commas and separator:
+                    yield Marked(token._replace(text=separator, gap=SPACE * (separator not in ",;")), None)
+                elif index - 1 in commas and not separator:
+                    yield Marked(token._replace(gap=self._random.uniform(0.8, 2)), mark)
+                elif index not in commas:
+                    yield Marked(token, mark)
+
+        return [line._replace(tokens=list(tokens(line))) for line in lines]
+
+    def _with_cells_joined(self, lines: Lines) -> Lines:
+        """Fields that follow each other with nothing but a space between."""
+        joined: Lines = []
+        for line in lines:
+            if line.line.beside and joined and not joined[-1].heading and line.topics != (Topic.SKILLS,):
+                joined[-1] = joined[-1]._replace(tokens=joined[-1].tokens + line.tokens)
+            else:
+                joined.append(line)
+        return joined
+
+    def _with_slips(self, lines: Lines) -> Lines:
+        """What OCR and the guesses at a page's layout get wrong."""
+        chance, debris = self._random.random, self._random.choice(_DEBRIS)
+        slipped, with_debris = [], chance() < 0.4
+        for line in lines:
+            flags = line.line
+            if with_debris and (flags.bullet or (line.topics == (Topic.CONTACT,) and chance() < 0.2)):
+                token = line.tokens[0].token._replace(text=debris)
+                slipped.append(line._replace(line=replace(flags, bullet=False), tokens=[Marked(token, None)]))
+                flags = replace(flags, bullet=False, beside=True, gap=0)
+            elif chance() < 0.1:
+                flags = replace(flags, wrapped=not (flags.wrapped or flags.beside), bullet=False)
+            slipped.append(line._replace(line=flags))
+
+        def misspelt(marked: Marked) -> Marked:
+            text = marked.token.text
+            if len(text) < 5 or not text.isalpha() or chance() > 0.03:
+                return marked
+            at = self._random.randrange(1, len(text))
+            return Marked(marked.token._replace(text=text[:at] + text[at + 1 :]), marked.mark)
+
+        return _mapped(slipped, misspelt)
+
+    def _without_some_headings(self, lines: Lines) -> Lines:
+        """Headings that are pictures, or that the file stores elsewhere. Content must tell these topics."""
+        told = {Topic.JOBS, Topic.EDUCATION, Topic.SUMMARY, Topic.LANGUAGES, Topic.CERTIFICATIONS, Topic.CONTACT}
+        return [
+            line
+            for line in lines
+            if not (_is_plain_heading(line) and line.topics[0] in told and self._random.random() < 0.7)
+        ]
+
+
+def _is_item(marked: Marked) -> bool:
+    return marked.mark is not None and marked.mark.kind in (Kind.SKILL, Kind.LANGUAGE, Kind.CERTIFICATION)
+
+
+def _is_swapped(mark: Mark, value: Value) -> bool:
+    has_year = any(len(text) == 4 and text.isdigit() for text, _ in value)
+    return not mark.optional and (mark.kind in _SWAPPED or (mark.kind.is_date and has_year))
 
 
 def _without_styles(lines: Lines) -> Lines:

@@ -58,6 +58,7 @@ def load_written(folder: Path = FOLDER) -> Iterator[Written]:
 class _Parser:
     def __init__(self) -> None:
         self._opening, self._entry = Opening.SAME_ENTRY, 0
+        self._name = Mark(Kind.NAME)  # one for all, since a name may be set on two lines
 
     def parse(self, text: str) -> Written:
         language, *lines = text.split("\n")
@@ -95,7 +96,7 @@ class _Parser:
 
     def _mark(self, name: str) -> Mark:
         if name not in _FIELDS:
-            return Mark(Kind(name))
+            return self._name if name == Kind.NAME else Mark(Kind(name))
         opening, self._opening = self._opening, Opening.SAME_ENTRY
         return Mark(_FIELDS[name], self._entry, opening)
 

@@ -1,5 +1,6 @@
 """Groups the fields that the network found into jobs and degrees."""
 
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -35,8 +36,8 @@ def find_entries(
     numbers: Counter[EntryType] = Counter()
     for index, group in enumerate(groups):
         assert group.type
-        own = dict(group.fields)
-        end = max(found.span.end for found in own.values())
+        own = _with_single_date(group.fields, group.type)
+        end = max(found.quote.end for found in own.values())
         end = max(end, min([group.section.span.end, *(start - 1 for start in starts[index + 1 : index + 2])]))
         shared: tuple[Span, ...] = ()
         before = groups[index - 1] if index and groups[index - 1].type is group.type else None
@@ -51,7 +52,7 @@ def find_entries(
 def _groups(fields: Sequence[Candidate], openings: Floats, sections: Sequence[Section]) -> list[_Group]:
     groups: list[_Group] = []
     for found in fields:
-        section = next(section for section in reversed(sections) if section.span.start <= found.span.start)
+        section = sections[bisect_right(sections, found.span.start, key=lambda s: s.span.start) - 1]
         chances, role = openings[found.first], found.kind.field
         rival = groups[-1].fields.get(role) if groups else None
         # A second title opens an entry, unless one of the two is likelier to be no title at all.
@@ -65,12 +66,21 @@ def _groups(fields: Sequence[Candidate], openings: Floats, sections: Sequence[Se
     return groups
 
 
+def _with_single_date(fields: dict[Field, Candidate], type: EntryType) -> dict[Field, Candidate]:
+    """A single date starts a job, and ends a degree."""
+    dates = [found for found in fields.values() if found.kind.is_date]
+    if len(dates) != 1 or not dates[0].alone:
+        return dict(fields)
+    named = {role: found for role, found in fields.items() if not found.kind.is_date}
+    return named | {Field.START if type is EntryType.JOB else Field.END: dates[0]}
+
+
 def _is_far(group: _Group, section: Section) -> bool:
     return section.topic in _HOME and group.section.topic in _HOME and section.topic is not group.section.topic
 
 
 def _start(document: Document, group: _Group, before: _Group | None) -> int:
     """The start of its first line, unless the entry before ends on that line."""
-    first = min(found.span.start for found in group.fields.values())
+    first = min(found.quote.start for found in group.fields.values())
     line = document.lines[document.line_index(first)]
     return first if before and any(found.span.end > line.start for found in before.fields.values()) else line.start

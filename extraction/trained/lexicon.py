@@ -13,7 +13,7 @@ Floats = NDArray[np.float32]
 TABLES = ("multilingual", "english")
 WORD_START = "▁"
 LEVELS = 31  # the tables hold whole numbers from -LEVELS to LEVELS, which cover four standard deviations
-BUCKETS = 2**14  # rows of the table that the network learns for spellings
+BUCKETS = 2**13  # rows of the table that the network learns for spellings
 _LONGEST_PIECE = 20
 
 

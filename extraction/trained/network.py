@@ -1,4 +1,4 @@
-"""Runs the network on lines of tokens."""
+"""Runs the networks on lines of tokens."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import onnxruntime
 
-from extraction.trained.features import features
+from extraction.trained.features import Inputs, features
 from extraction.trained.lexicon import Floats, Lexicon
 from extraction.trained.tokens import TokenLine
 
@@ -23,18 +23,26 @@ class Chances(NamedTuple):
     headings: Floats
 
 
-class Network:
-    def __init__(self, path: Path, lexicon: Lexicon) -> None:
+class Networks:
+    """Several networks, each trained on other resumes. Their mean errs less, and knows better when it does."""
+
+    def __init__(self, paths: Sequence[Path], lexicon: Lexicon) -> None:
         options = onnxruntime.SessionOptions()
         # One thread gives the same sums every time, and leaves the process safe to fork.
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         options.enable_cpu_mem_arena = options.enable_mem_pattern = False
-        self._session = onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+        self._sessions = [
+            onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"]) for path in paths
+        ]
         self._lexicon = lexicon
 
     def __call__(self, lines: Sequence[TokenLine]) -> Chances:
-        answers = [self._session.run(None, features(part, self._lexicon)) for part in _parts(lines)]
-        return Chances(*(np.exp(np.concatenate(parts)) for parts in zip(*answers, strict=True)))
+        answers = [self._mean(features(part, self._lexicon)) for part in _parts(lines)]
+        return Chances(*map(np.concatenate, zip(*answers, strict=True)))
+
+    def _mean(self, inputs: Inputs) -> list[Floats]:
+        answers = (session.run(None, inputs) for session in self._sessions)
+        return [np.exp(same).mean(axis=0) for same in zip(*answers, strict=True)]
 
 
 def _parts(lines: Sequence[TokenLine]) -> Iterator[Sequence[TokenLine]]:

@@ -5,17 +5,16 @@ from functools import cache
 from itertools import groupby
 from pathlib import Path
 
-import spacy
 from spacy.language import Language
 from spacy.tokens import Doc
 
 from extraction.claims import Claim, Kind, Reader, Reading, Section
-from extraction.dates import find_periods
 from extraction.document import Document, Span
 from extraction.trained import WEIGHTS
+from extraction.trained.dates import whole_dates
 from extraction.trained.entries import find_entries
 from extraction.trained.lexicon import Lexicon
-from extraction.trained.network import Chances, Network
+from extraction.trained.network import Chances, Networks
 from extraction.trained.spans import Candidate, candidates, without_overlaps
 from extraction.trained.tags import TOPICS
 from extraction.trained.tokens import TokenLine, hide_name, tokenise
@@ -32,11 +31,12 @@ Doc.set_extension("trained_reading", default=None, force=True)
 class TrainedReader:
     """Reads `doc._.document`, whose text is the doc's, and fills `doc._.trained_reading`."""
 
-    def __init__(self, network: Path) -> None:
-        self._network = Network(network, Lexicon(WEIGHTS))
+    def __init__(self, networks: Sequence[Path]) -> None:
+        self._networks = Networks(networks, Lexicon(WEIGHTS))
 
     def __call__(self, doc: Doc) -> Doc:
-        doc._.trained_reading = self.read(doc._.document)
+        if doc._.document is not None:
+            doc._.trained_reading = self.read(doc._.document)
         return doc
 
     def read(self, document: Document) -> Reading:
@@ -44,23 +44,21 @@ class TrainedReader:
         lines = tokenise(document)
         if not lines:
             return Reading(NAME, Reader.TRAINED, guesses=())
-        names = [found for found in self._run(_opening(lines))[1] if found.kind is Kind.NAME]
-        name = [found for found in names[:1] if found.likelihood >= _CLAIMED]
+        names = [one for one in self._run(document, _opening(lines))[1] if one.kind is Kind.NAME]
+        name = [one for one in sorted(names)[-1:] if one.likelihood >= _CLAIMED]
         if name:
             lines = hide_name(lines, name[0].span)
-        chances, found = self._run(lines)
-        others = [_whole_date(document, other) for other in found if other.kind is not Kind.NAME]
-        valid = {own: whole for own, whole in others if value_at(document, whole.kind, whole.span)}
+        chances, found = self._run(document, lines)
+        others = [one for one in found if one.kind is not Kind.NAME]
 
-        best = without_overlaps([*name, *(own for own in valid if own.likelihood >= _CLAIMED)])
-        chosen = [valid.get(own, own) for own in best]
+        chosen = without_overlaps([*name, *(one for one in others if one.likelihood >= _CLAIMED)])
         sections = tuple(_sections(lines, chances, chosen))
         fields = [one for one in chosen if one.kind.entry_type]
         entries = list(find_entries(document, fields, chances.openings, sections))
         claims = [_claim(document, one) for one in _one_location(chosen) if not one.kind.entry_type]
         claims += [_claim(document, one, entry.key) for entry, own in entries for one in own]
         claimed = {(claim.span, claim.likelihood) for claim in claims}
-        guesses = [one for one in (*names, *valid.values()) if (one.span, one.likelihood) not in claimed]
+        guesses = [one for one in (*names, *others) if (one.quote, one.likelihood) not in claimed]
         return Reading(
             NAME,
             Reader.TRAINED,
@@ -70,14 +68,22 @@ class TrainedReader:
             guesses=tuple(_claim(document, one) for one in guesses),
         )
 
-    def _run(self, lines: Sequence[TokenLine]) -> tuple[Chances, list[Candidate]]:
-        chances = self._network(lines)
-        return chances, candidates([token for line in lines for token in line.tokens], chances.tags)
+    def _run(self, document: Document, lines: Sequence[TokenLine]) -> tuple[Chances, list[Candidate]]:
+        chances = self._networks(lines)
+        found = list(candidates([token for line in lines for token in line.tokens], chances.tags))
+        dates = whole_dates(document, (one for one in found if one.kind.is_date))
+        whole = (*dates, *(one for one in found if not one.kind.is_date))
+        return chances, [one for one in whole if value_at(document, one.kind, one.quote)]
 
 
-@Language.factory("trained_reader", default_config={"network": str(WEIGHTS / "network.onnx")})
-def _trained_reader(nlp: Language, name: str, network: str) -> TrainedReader:
-    return TrainedReader(Path(network))
+@cache
+def shipped_reader() -> TrainedReader:
+    return TrainedReader(sorted(WEIGHTS.glob("network-*.onnx")))
+
+
+@Language.factory("trained_reader")
+def _trained_reader(nlp: Language, name: str) -> TrainedReader:
+    return shipped_reader()
 
 
 def _opening(lines: Sequence[TokenLine]) -> Sequence[TokenLine]:
@@ -87,16 +93,6 @@ def _opening(lines: Sequence[TokenLine]) -> Sequence[TokenLine]:
             return lines[:index]
         tokens += len(line.tokens)
     return lines
-
-
-def _whole_date(document: Document, found: Candidate) -> tuple[Candidate, Candidate]:
-    """The network marks the "Jun" of "Jun – Aug 2019", and the quote needs the year too."""
-    start, end = found.span
-    if found.kind is Kind.JOB_START and end - start < 12 and not value_at(document, found.kind, found.span):
-        for period in find_periods(document.text[start : end + 30]):
-            if period.first.span.start == 0:
-                return found, found._replace(span=Span(start, start + period.first.span.end))
-    return found, found
 
 
 def _one_location(chosen: list[Candidate]) -> list[Candidate]:
@@ -120,4 +116,4 @@ def _sections(lines: Sequence[TokenLine], chances: Chances, chosen: Sequence[Can
 
 
 def _claim(document: Document, found: Candidate, entry: str | None = None) -> Claim:
-    return Claim(found.kind, document.quote(found.span), entry, found.span, likelihood=found.likelihood)
+    return Claim(found.kind, document.quote(found.quote), entry, found.quote, likelihood=found.likelihood)

@@ -19,32 +19,29 @@ class Candidate(NamedTuple):
     likelihood: float
     kind: Kind
     span: Span
+    quote: Span  # wider than `span` for a part of a date
     first: int  # the index of its first token
+    alone: bool = False  # a date that is no end of a range
 
 
-def candidates(tokens: Sequence[Token], tags: Floats) -> list[Candidate]:
-    """Every possible span, the likeliest first. They may overlap."""
-    return sorted(_candidates(tokens, tags), key=lambda found: (-found.likelihood, found.span, found.kind))
-
-
-def without_overlaps(likeliest_first: Iterable[Candidate]) -> list[Candidate]:
-    """In reading order."""
+def without_overlaps(found: Iterable[Candidate]) -> list[Candidate]:
+    """The likeliest, in reading order."""
     taken: set[int] = set()
     kept = []
-    for candidate in likeliest_first:
+    for candidate in sorted(found, reverse=True):
         if taken.isdisjoint(range(*candidate.span)):
             taken.update(range(*candidate.span))
             kept.append(candidate)
     return sorted(kept, key=lambda candidate: candidate.span)
 
 
-def _candidates(tokens: Sequence[Token], tags: Floats) -> Iterator[Candidate]:
+def candidates(tokens: Sequence[Token], tags: Floats) -> Iterator[Candidate]:
     """A span is as likely as its least likely tag, since neighbouring tags rise and fall together."""
     parts = tags[:, :NO_FACT].reshape(len(tokens), len(KINDS), len(Part))
 
     def candidate(likelihood: float, kind: int, first: int, last: int) -> Candidate:
         span = Span(tokens[first].start, tokens[last].end)
-        return Candidate(round(float(likelihood), 3), KINDS[kind], span, first)
+        return Candidate(round(float(likelihood), 3), KINDS[kind], span, span, first)
 
     for first, kind in np.argwhere(parts[:, :, Part.WHOLE] >= POSSIBLE).tolist():
         yield candidate(parts[first, kind, Part.WHOLE], kind, first, first)
