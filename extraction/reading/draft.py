@@ -5,13 +5,16 @@ Text is normalised here, once, before any offset exists.
 
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import groupby
 
 from extraction.document import Document, Line, Link, Notice, Page, Rect, Span, Style, Word
 from extraction.refusal import Refusal
 
 MAX_CHARACTERS = 300_000
+MAX_PAGES = 60
+_STAMP_COLUMN = -1
+_STAMP = "This text was added around the scanned pages, as by an agency. It may not be about the applicant."
 # Control, format, surrogate and private-use characters: invisible, icons, or refused by Postgres.
 _DROPPED = {"Cc", "Cf", "Cs", "Co"}
 # NFKC would turn these into letters and digits that join the neighbouring word.
@@ -88,7 +91,14 @@ def assemble(
         check_characters(offset)
         if words:
             lines.append(_line(draft, words))
+    if stamp := [line for line in lines if line.column == _STAMP_COLUMN]:
+        notices = [*notices, Notice("stamp", _STAMP, Span(stamp[0].start, stamp[-1].end))]
     return Document(format, "".join(parts), tuple(lines), tuple(pages), tuple(links), tuple(notices))
+
+
+def as_stamp(lines: Iterable[DraftLine]) -> list[DraftLine]:
+    """Lines that were added to a scan. They are furniture, and a notice will point at them."""
+    return [line if line.furniture else replace(line, furniture=True, column=_STAMP_COLUMN) for line in lines]
 
 
 def check_characters(characters: int) -> None:

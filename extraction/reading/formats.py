@@ -5,7 +5,7 @@ from collections.abc import Callable
 from importlib import import_module
 
 from extraction.document import Document
-from extraction.reading.sniff import sniff
+from extraction.reading.sniff import PICTURES, sniff
 from extraction.refusal import NeedsOcr, Refusal
 
 # Readers are imported on first use: a batch of PDFs should not wait for the others' libraries.
@@ -18,11 +18,10 @@ _READERS = {
     "html": ("web.html", "read_html", "web page"),
     "markdown": ("web.markdown", "read_markdown", "Markdown file"),
     "txt": ("txt", "read_txt", "text file"),
-    "png": ("ocr.image", "read_image", "picture"),
-    "jpeg": ("ocr.image", "read_image", "picture"),
-    "webp": ("ocr.image", "read_image", "picture"),
+    **dict.fromkeys(PICTURES, ("ocr.image", "read_image", "picture")),
 }
 READABLE = frozenset(_READERS)
+_MAY_HOLD_SCANS = ("pdf", "docx", "doc", "odt", "rtf")
 
 _ASK = "Ask for the resume as a PDF or a Word document."
 _UNPACK = "Unpack it and upload the resumes inside."
@@ -35,8 +34,6 @@ _UNSUPPORTED = {
     "pages": "This is an Apple Pages document. Export it from Pages as a PDF and upload that.",
     "spreadsheet": "This is a spreadsheet. If it holds a resume, save it as a PDF and upload that.",
     "presentation": "This is a presentation. If it holds a resume, save it as a PDF and upload that.",
-    "heic": "This is a HEIC or AVIF photo. Save it as a JPEG and upload that.",
-    "tiff": "This is a TIFF picture. Save it as a PDF or a PNG and upload that.",
     "gif": "This is a GIF picture. Save it as a PNG and upload that.",
     "xml": f"This is an XML data file, not a document. {_ASK}",
     "unknown": f"This is not a kind of file that Verbatim reads. {_ASK}",
@@ -54,11 +51,11 @@ def read_document(data: bytes, *, ocr: bool = True) -> Document:
         raise Refusal("unsupported", _UNSUPPORTED[format])
 
     module, function, noun = _READERS[format]
-    if module == "ocr.image" and not ocr:
+    if format in PICTURES and not ocr:
         raise NeedsOcr
     read: Callable[..., Document] = getattr(import_module(f"extraction.reading.{module}"), function)
     try:
-        document = read(data, ocr=ocr) if format == "pdf" else read(data)
+        document = read(data, ocr=ocr) if format in _MAY_HOLD_SCANS else read(data)
     except (Refusal, NeedsOcr, ImportError):  # a missing library is not the file's fault
         raise
     except RecursionError as error:

@@ -7,7 +7,7 @@ from io import BytesIO
 import pypdfium2 as pdfium
 from PIL import Image
 
-from extraction.reading.sniff import sniff
+from extraction.reading.sniff import PICTURES, sniff
 
 _WIDTH = 1500  # pixels: sharp at the resume page's width on a dense screen
 _MAX_PIXELS = 12_000_000
@@ -32,12 +32,13 @@ def render_pages(data: bytes) -> Iterator[bytes]:
     format = sniff(data)
     if format == "pdf":
         with closing(pdfium.PdfDocument(data)) as pdf:
+            pdf.init_forms()
             for index in range(len(pdf)):
                 with closing(pdf[index]) as page:
                     yield _webp(page.render(scale=scale_for(page, _WIDTH)).to_pil())
-    elif format in ("png", "jpeg", "webp"):
-        from extraction.reading.ocr.image import open_image
+    elif format in PICTURES:
+        from extraction.reading.ocr.image import open_pages
 
-        image = open_image(data)
-        image.thumbnail((_WIDTH, _MAX_SIDE))
-        yield _webp(image)
+        for image in open_pages(data):
+            image.thumbnail((_WIDTH, _MAX_SIDE))
+            yield _webp(image)

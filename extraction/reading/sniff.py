@@ -10,6 +10,7 @@ import chardet
 import olefile
 
 MAX_FILE_SIZE = 50 * 2**20
+PICTURES = ("png", "jpeg", "webp", "heic", "avif", "tiff")
 ZIP_SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06")
 _LONGEST_DIRECTORY = 10 * 2**20  # of a ZIP: a kilobyte for each of 10,000 files
 _BY_SIGNATURE = {
@@ -20,7 +21,7 @@ _BY_SIGNATURE = {
     "image/tiff": "tiff",
     "image/heic": "heic",
     "image/heif": "heic",
-    "image/avif": "heic",
+    "image/avif": "avif",
     "application/vnd.rar": "rar",
     "application/x-7z-compressed": "7z",
     "application/gzip": "gzip",
@@ -61,7 +62,7 @@ _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
 def sniff(data: bytes) -> str:
     """Name the format.
 
-    Readable: pdf, docx, odt, doc, rtf, html, markdown, txt, png, jpeg, webp. An archive of files: zip.
+    Readable: pdf, docx, odt, doc, rtf, html, markdown, txt and the `PICTURES`. An archive of files: zip.
     Anything else gets a name that `formats.read_document` explains, down to "empty" and "unknown".
     """
     if not data:

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from extraction.document import Document
 from extraction.reading.encoding import Decoded, decode
-from extraction.reading.flow.blocks import Paragraph, StyledText
+from extraction.reading.flow.blocks import Block, Paragraph, StyledText
 from extraction.reading.flow.lines import CELL_BREAK, MARKER, RULE
 from extraction.reading.flow.order import read_flow
 from extraction.refusal import Refusal
@@ -25,8 +25,12 @@ _RANGE = re.compile(_DATE + _UNTIL + _DATE)
 
 def read_txt(data: bytes) -> Document:
     text, notices = decode_typed(data)
+    return read_flow("txt", text_blocks(text), notices)
+
+
+def text_blocks(text: str) -> list[Block]:
     lines = _join_ranges([line.rstrip() for line in _TERMINAL_COLOUR.sub("", text).split("\n")])
-    return read_flow("txt", list(_paragraphs(lines)), notices)
+    return list(_paragraphs(lines))
 
 
 def decode_typed(data: bytes) -> Decoded:

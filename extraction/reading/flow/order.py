@@ -21,12 +21,17 @@ _NOTICES = {
 
 
 def read_flow(format: str, blocks: Sequence[Block], notices: Sequence[Notice] = ()) -> Document:
+    lines, own = flow_lines(blocks)
+    return assemble(format, lines, notices=[*notices, *own])
+
+
+def flow_lines(blocks: Sequence[Block]) -> tuple[list[DraftLine], list[Notice]]:
     paragraphs = list(_paragraphs(blocks))
     check_characters(sum(len(run.text.strip()) for paragraph in paragraphs for run in paragraph.runs))
     reader = _Reader()
     lines = [*reader.read(blocks, 0).lines, *reader.sidebars]
     lines.sort(key=lambda line: line.furniture)
-    return assemble(format, lines, notices=[*notices, *_visibility_notices(paragraphs)])
+    return lines, list(_visibility_notices(paragraphs))
 
 
 def _paragraphs(blocks: Iterable[Block]) -> Iterator[Paragraph]:

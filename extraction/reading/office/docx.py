@@ -4,11 +4,11 @@ This walks the XML itself, because python-docx gives no access to text boxes, co
 tracked changes or inherited formatting, and resume templates are made of those.
 """
 
-import email
 import posixpath
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import chain
 
 from extraction.document import Document, Style
 from extraction.reading.flow.blocks import (
@@ -25,7 +25,6 @@ from extraction.reading.flow.blocks import (
     is_dark,
     visibility_of,
 )
-from extraction.reading.flow.order import read_flow
 from extraction.reading.office.docx_styles import (
     Properties,
     Styles,
@@ -35,7 +34,9 @@ from extraction.reading.office.docx_styles import (
     properties,
     shading,
 )
+from extraction.reading.office.inserts import inserted_blocks, inserted_format
 from extraction.reading.office.package import Element, Package
+from extraction.reading.office.scans import read_with_scans
 
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-", "sym": ICON}
 # Deleted revisions, the copy of each drawing that is kept for old versions of Word, and furigana.
@@ -46,8 +47,12 @@ _EMU = 12_700  # to a point
 _VML_SHAPES = ("rect", "roundrect", "oval", "shape")
 
 
-def read_docx(data: bytes, format: str = "docx") -> Document:
-    package = Package(data)
+def read_docx(data: bytes, format: str = "docx", *, ocr: bool = True) -> Document:
+    return read_with_scans(format, *_contents(Package(data)), ocr=ocr)
+
+
+def _contents(package: Package) -> tuple[list[Block], Iterator[bytes]]:
+    """The blocks, and the pictures of the body."""
     name = min(name for name in package.names if re.fullmatch(r"word/document\d*\.xml", name))
     styles = Styles(*(package.xml(f"word/{part}.xml") for part in ("styles", "numbering", "theme/theme1")))
     body = _Part(package, name, styles)
@@ -64,7 +69,8 @@ def read_docx(data: bytes, format: str = "docx") -> Document:
         TextBox(read.pop("footer", [])),
         *(TextBox(running, furniture=True) for running in read.values()),
     ]
-    return read_flow(format, blocks)
+    shown = body.root.xpath(".//*[self::blip or self::imagedata][not(ancestor::Fallback or ancestor::del)]")
+    return blocks, chain(package.pictures(map(body.path, shown)), *body.inserted_pictures)
 
 
 def _margin_parts(body: "_Part") -> dict[str, str]:
@@ -109,11 +115,11 @@ class _Part:
         relationships = package.xml(f"word/_rels/{posixpath.basename(name)}.rels")
         self.targets = {element.get("Id"): element.get("Target", "") for element in relationships}
         self.fields: list[str] = []  # the instructions of the fields that are open; they span paragraphs
+        self.inserted_pictures: list[Iterator[bytes]] = []
 
     def path(self, reference: Element) -> str:
-        return posixpath.normpath(posixpath.join("word", self.targets.get(reference.get("id"), ""))).lstrip(
-            "/"
-        )
+        target = self.targets.get(reference.get("id") or reference.get("embed"), "")
+        return posixpath.normpath(posixpath.join("word", target)).lstrip("/")
 
     def blocks(self, parent: Element, background: _Background) -> list[Block]:
         blocks: list[Block] = []
@@ -123,25 +129,16 @@ class _Part:
             elif element.tag == "tbl":
                 blocks.append(self.table(element, background))
             else:
-                blocks += self.web_page(self.path(element))
+                blocks += self.inserted(self.path(element))
         return blocks
 
-    def web_page(self, path: str) -> list[Block]:
-        """Some sites export a DOCX that only wraps their HTML."""
-        from extraction.reading.encoding import decode
-        from extraction.reading.web.html import html_blocks
-
+    def inserted(self, path: str) -> list[Block]:
         data = self.package.read(path)
-        if path.endswith((".mht", ".mhtml")):
-            parts = (
-                part
-                for part in email.message_from_bytes(data).walk()
-                if part.get_content_type() == "text/html"
-            )
-            data = b"".join(
-                page for part in parts if isinstance(page := part.get_payload(decode=True), bytes)
-            )
-        return html_blocks(decode(data).text) if path.endswith((".mht", ".mhtml", ".htm", ".html")) else []
+        if (format := inserted_format(self.package, path, data)) != "docx":
+            return inserted_blocks(format, data)
+        blocks, pictures = _contents(Package(data, within=self.package))
+        self.inserted_pictures.append(pictures)
+        return blocks
 
     def table(self, table: Element, background: _Background) -> Table:
         own = properties(table.find("tblPr"))

@@ -18,8 +18,8 @@ from extraction.reading.flow.blocks import (
     is_dark,
     visibility_of,
 )
-from extraction.reading.flow.order import read_flow
 from extraction.reading.office.package import Element, Package
+from extraction.reading.office.scans import read_with_scans
 from extraction.refusal import Refusal
 
 Properties = dict[str, str]
@@ -28,7 +28,7 @@ _SKIPPED = ("tracked-changes", "annotation", "note", "ruby-text", "title", "desc
 _UNITS = {"pt": 1.0, "in": 72.0, "cm": 28.35, "mm": 2.835, "pc": 12.0, "px": 0.75}
 
 
-def read_odt(data: bytes) -> Document:
+def read_odt(data: bytes, *, ocr: bool = True) -> Document:
     package = Package(data)
     if package.xml("META-INF/manifest.xml").find(".//encryption-data") is not None:
         raise Refusal("password", "The file is protected by a password. Ask for a copy without one.")
@@ -48,7 +48,8 @@ def read_odt(data: bytes) -> Document:
         return TextBox([] if element is None else margins.blocks(element, context))
 
     text = [block for element in content.iterfind("body/text") for block in body.blocks(element, context)]
-    return read_flow("odt", [margin(header), *text, margin(footer)])
+    pictures = package.pictures(image.get("href", "") for image in content.iter("image"))
+    return read_with_scans("odt", [margin(header), *text, margin(footer)], pictures, ocr=ocr)
 
 
 def _first_master(common: Element, content: Element, body: "_Part") -> Element:

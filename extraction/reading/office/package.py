@@ -2,34 +2,72 @@
 
 import io
 import zipfile
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
 
 from lxml import etree
 
 from extraction.refusal import Refusal
 
-MAX_EXPANDED = 20 * 2**20  # bytes, of the parts that are read; pictures are not
+MAX_EXPANDED = 20 * 2**20  # bytes, of the parts that are read, except pictures
+MAX_PICTURES = 100 * 2**20  # bytes
+MAX_PARTS = 2000  # that are read
 MAX_TAGS = 500_000  # in one part
 Element = etree._Element
 
 
+@dataclass
+class _Spent:
+    text: int = 0
+    pictures: int = 0
+    parts: int = 0
+
+
 class Package:
-    def __init__(self, data: bytes) -> None:
+    def __init__(self, data: bytes, *, within: "Package | None" = None) -> None:
+        """A package `within` another shares its limits."""
         self._archive = zipfile.ZipFile(io.BytesIO(data))
         self.names = set(self._archive.namelist())
-        self._room = MAX_EXPANDED
+        self._spent: _Spent = within._spent if within else _Spent()
+
+    @cached_property
+    def content_types(self) -> dict[str, str]:
+        """By the name of a part, or by its extension."""
+        listed = self.xml("[Content_Types].xml")
+        return {
+            (e.get("PartName") or e.get("Extension", "")).lower(): e.get("ContentType", "") for e in listed
+        }
 
     def read(self, name: str) -> bytes:
+        data = self._expand(name, MAX_EXPANDED, self._spent.text)
+        self._spent.text += len(data)
+        return data
+
+    def pictures(self, names: Iterable[str]) -> Iterator[bytes]:
+        """Each once. One that the document only links to is left out."""
+        for name in dict.fromkeys(names):
+            if name in self.names:
+                data = self._expand(name, MAX_PICTURES, self._spent.pictures)
+                self._spent.pictures += len(data)
+                yield data
+
+    def _expand(self, name: str, limit: int, spent: int) -> bytes:
         member = self._archive.getinfo(name)
         if member.flag_bits & 1:
             raise Refusal("password", "The file is protected by a password. Ask for a copy without one.")
         # Python expands the other methods with no limit on memory, and no word processor uses them.
         if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             raise zipfile.BadZipFile(f"compression method {member.compress_type}")
+        self._spent.parts += 1
+        if self._spent.parts > MAX_PARTS:
+            raise Refusal(
+                "too-large", f"The document has more than {MAX_PARTS:,} parts. Ask for it as a PDF."
+            )
         with self._archive.open(member) as stream:
-            data = stream.read(self._room + 1)  # the size in the directory may lie
-        self._room -= len(data)
-        if self._room < 0:
-            reason = f"The document expands to more than {MAX_EXPANDED // 2**20} MB. Ask for it as a PDF."
+            data = stream.read(limit - spent + 1)  # the size in the directory may lie
+        if spent + len(data) > limit:
+            reason = f"The document expands to more than {limit // 2**20} MB. Ask for it as a PDF."
             raise Refusal("too-large", reason)
         return data
 

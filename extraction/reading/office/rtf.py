@@ -1,5 +1,6 @@
 """Read Rich Text Format. The libraries that exist drop its formatting, and with it what is hidden."""
 
+import binascii
 import codecs
 import re
 from collections.abc import Iterator
@@ -20,7 +21,7 @@ from extraction.reading.flow.blocks import (
     is_dark,
     visibility_of,
 )
-from extraction.reading.flow.order import read_flow
+from extraction.reading.office.scans import read_with_scans
 from extraction.refusal import Refusal
 
 MAX_TOKENS = 1_000_000
@@ -29,13 +30,18 @@ _TOKEN = re.compile(
 )
 _ESCAPE = re.compile(rb"\\'(..)|\\(.)|[\r\n]")
 _HEADING_STYLE = re.compile(rb"\{\\s(\d{1,5})\\[^{};]{0,1000} [Hh]eading [12];")
+_PICTURE = re.compile(
+    rb"\\(?:png|jpeg)blip(?:\\(?!bin)[a-z]+-?\d*|\{[^{}]{0,200}\}|\s){0,60}+"
+    rb"(?:\\bin(\d{1,9}) ?|([0-9a-fA-F][0-9a-fA-F \t\r\n]*+))"
+)
 _CHARACTERS = {
     "tab": "\t", "line": "\n", "emdash": "—", "endash": "–", "bullet": "•", "lquote": "‘", "rquote": "’",
     "ldblquote": "“", "rdblquote": "”", "emspace": "\u2003", "enspace": " ", "~": " ", "_": "-", "chpgn": "1",
 }  # fmt: skip
 _CHARSETS = {
-    77: "mac_roman", 128: "cp932", 129: "cp949", 134: "gbk", 136: "cp950", 161: "cp1253", 162: "cp1254",
-    163: "cp1258", 177: "cp1255", 178: "cp1256", 186: "cp1257", 204: "cp1251", 222: "cp874", 238: "cp1250",
+    0: "cp1252", 77: "mac_roman", 128: "cp932", 129: "cp949", 134: "gbk", 136: "cp950", 161: "cp1253",
+    162: "cp1254", 163: "cp1258", 177: "cp1255", 178: "cp1256", 186: "cp1257", 204: "cp1251", 222: "cp874",
+    238: "cp1250",
 }  # fmt: skip
 _CHARACTER_FORMAT = {"b", "i", "fs", "f", "cf", "v", "deleted", "caps", "highlight", "cb", "chcbpat"}
 _PARAGRAPH_FORMAT = {"s", "li", "sb", "sa", "qr", "brdrb", "outlinelevel", "cbpat", "intbl", "itap"}
@@ -50,12 +56,26 @@ _MARGINS = {"header", "headerr", "headerf", "footer", "footerr", "footerf"}
 _WANTED = {"fldinst", "shpinst", "nesttableprops"}
 
 
-def read_rtf(data: bytes) -> Document:
+def read_rtf(data: bytes, *, ocr: bool = True) -> Document:
+    return read_with_scans("rtf", rtf_blocks(data), _pictures(data), ocr=ocr)
+
+
+def _pictures(data: bytes) -> Iterator[bytes]:
+    for match in _PICTURE.finditer(data):
+        length, digits = match.groups()
+        if length:
+            yield data[match.end() : match.end() + int(length)]
+        else:
+            digits = digits.translate(None, b" \t\r\n")
+            yield binascii.a2b_hex(digits[: len(digits) // 2 * 2])
+
+
+def rtf_blocks(data: bytes) -> list[Block]:
     reader = _Reader({int(number) for number in _HEADING_STYLE.findall(data)})
     for word, value in _tokens(data):
         reader.take(word, value)
         if not reader.groups:
-            return read_flow("rtf", reader.finish())
+            return reader.finish()
     raise EOFError("the outermost group never closes")
 
 
@@ -127,6 +147,7 @@ class _Reader:
         self.margins: dict[str, _Story] = {}
         self.title_page = self.optional = self.backdrops = False
         self.encoding = "cp1252"
+        self.default_font = 0
         self.fonts: dict[int, str] = {}
         self.encodings: dict[int, str] = {}  # by font
         self.colours = [""]
@@ -191,7 +212,8 @@ class _Reader:
     def decode(self, text: bytes, group: _Group) -> str:
         raw = _ESCAPE.sub(lambda m: bytes.fromhex(m[1].decode()) if m[1] else m[2] or b"", text)
         raw, self.to_skip = raw[self.to_skip :], max(self.to_skip - len(raw), 0)
-        return raw.decode(self.encodings.get(group.format.get("f", 0), self.encoding), errors="replace")
+        font = group.format.get("f", self.default_font)
+        return raw.decode(self.encodings.get(font, self.encoding), errors="replace")
 
     def control(self, word: str, value: int, group: _Group) -> None:
         if word in _CHARACTER_FORMAT or word in _PARAGRAPH_FORMAT:
@@ -253,6 +275,10 @@ class _Reader:
                 self.encoding = f"cp{value}"
             case "fcharset" if value in _CHARSETS:
                 self.encodings[group.format.get("f", 0)] = _CHARSETS[value]
+            case "cpg" if _is_encoding(f"cp{value}"):
+                self.encodings[group.format.get("f", 0)] = f"cp{value}"
+            case "deff":
+                self.default_font = value
             case "red" | "green" | "blue":
                 self.channels[word] = value % 256
             case "shp":

@@ -2,20 +2,30 @@
 
 import logging
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import ExitStack, closing
 from dataclasses import dataclass, field, replace
 from io import BytesIO
 
 import pdfplumber
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
-from pdfminer.pdftypes import resolve1
 from pdfplumber.page import Page as PlumberPage
 
 from extraction.document import Document, Notice, Page, Rect
-from extraction.reading.draft import DraftLine, DraftWord, assemble, check_characters, normalise
+from extraction.reading.draft import (
+    MAX_PAGES,
+    DraftLine,
+    DraftWord,
+    as_stamp,
+    assemble,
+    check_characters,
+    normalise,
+)
 from extraction.reading.layout.order import PageWords, arrange
+from extraction.reading.ocr.print import FEWEST_WORDS, is_stamp
+from extraction.reading.pdf.annotations import flattened, is_typed_on, links_of
 from extraction.reading.pdf.content import Content, forgetting_names
+from extraction.reading.pdf.direction import as_displayed, in_logical_order
 from extraction.reading.pdf.frame import Frame, rect_between
 from extraction.reading.pdf.garbled import is_garbled
 from extraction.reading.pdf.glyphs import UNMAPPED, glyphs_of, rect_of, text_turn
@@ -26,7 +36,6 @@ from extraction.reading.pdf.words import askew_lines, upright_words, without_dou
 from extraction.reading.pictures import scale_for
 from extraction.refusal import NeedsOcr, Refusal
 
-MAX_PAGES = 60
 _FEW_WORDS = 25  # no more than a scanner app's stamp or a running header
 _MANY_SHAPES = 400  # more than a form's borders: text turned into outlines
 
@@ -37,7 +46,7 @@ logging.getLogger("pdfminer").setLevel(logging.CRITICAL)
 @dataclass(slots=True)
 class _PageText:
     sheet: PageWords
-    askew: list[DraftLine] = field(default_factory=list)
+    apart: list[DraftLine] = field(default_factory=list)  # text at an angle, or stamped on a scan
     hidden: list[DraftWord] = field(default_factory=list)
     needs_ocr: bool = False
     skew: float = 0.0  # degrees by which a scan was turned to lay it out
@@ -59,25 +68,19 @@ def _open(data: bytes) -> pdfium.PdfDocument:
     return pdf
 
 
-def _links(page: PlumberPage, frame: Frame) -> Iterator[tuple[Rect, str]]:
-    """Read directly, because `page.hyperlinks` gives up on the whole page at one odd annotation."""
-    annotations = resolve1(page.page_obj.annots)
-    for annotation in map(resolve1, annotations if isinstance(annotations, list) else []):
-        try:
-            x0, y0, x1, y1 = (float(resolve1(edge)) for edge in resolve1(annotation["Rect"]))
-            target = resolve1(resolve1(annotation["A"])["URI"]).decode(errors="replace")
-        except (KeyError, TypeError, ValueError, AttributeError):
-            continue
-        yield rect_between(frame.from_file(x0, y0), frame.from_file(x1, y1)), target
+def _is_within(word: DraftWord, area: Rect | None) -> bool:
+    if word.rect is None or area is None:
+        return False
+    x, y = (word.rect.x0 + word.rect.x1) / 2, (word.rect.top + word.rect.bottom) / 2
+    return area.x0 <= x <= area.x1 and area.top <= y <= area.bottom
 
 
-def _attach_links(words: list[DraftWord], links: Iterator[tuple[Rect, str]]) -> None:
-    for area, target in links:
+def _attach_links(words: list[DraftWord], page: PlumberPage, frame: Frame) -> None:
+    for (x0, y0, x1, y1), target in links_of(page):
+        area = rect_between(frame.from_file(x0, y0), frame.from_file(x1, y1))
         for word in words:
-            if word.rect:
-                x, y = (word.rect.x0 + word.rect.x1) / 2, (word.rect.top + word.rect.bottom) / 2
-                if area.x0 <= x <= area.x1 and area.top <= y <= area.bottom:
-                    word.link = target
+            if _is_within(word, area):
+                word.link = target
 
 
 def _read_page(page: PlumberPage, content: Content, drawn: pdfium.PdfPage) -> _PageText:
@@ -86,7 +89,7 @@ def _read_page(page: PlumberPage, content: Content, drawn: pdfium.PdfPage) -> _P
     glyphs = glyphs_of(content.characters, frame)
     name_unmapped(drawn, frame, glyphs)
     mark_paint(drawn, frame, glyphs)
-    glyphs = without_doubles(glyphs)
+    glyphs = as_displayed(without_doubles(glyphs))
     pixels = PagePixels(drawn, frame)
 
     drawings = [rect_of(edges, frame) for edges in content.shapes]
@@ -94,43 +97,74 @@ def _read_page(page: PlumberPage, content: Content, drawn: pdfium.PdfPage) -> _P
     visible, hidden, shapes = sort_words(list(upright_words(glyphs)), drawings, pixels)
     for order, word in enumerate(visible):
         word.order = order
-    _attach_links(visible, _links(page, frame))
+    _attach_links(visible, page, frame)
 
     number = page.page_number
     sheet = PageWords(Page(number, frame.width, frame.height, frame.turn), visible, shapes + pictures)
     text = _PageText(sheet, hidden=hidden)
     for line in askew_lines(glyphs):
         if all(map(pixels.shows, line)):
-            text.askew.append(DraftLine(line, page=number, furniture=True))
+            text.apart.append(DraftLine(line, page=number, furniture=True))
         else:
             text.hidden += line
     pictured = (
-        sum((x1 - x0) * (bottom - top) for x0, top, x1, bottom in pictures) > frame.width * frame.height / 3
+        sum((x1 - x0) * (bottom - top) for x0, top, x1, bottom in pictures) / frame.width / frame.height
     )
-    may_hold_print = not visible or pictured or len(shapes) > _MANY_SHAPES
-    missing = len(visible) < _FEW_WORDS and may_hold_print and pixels.drawn_share() > 0.0005
+    outlined = len(shapes) > _MANY_SHAPES
+    if len(visible) < _FEW_WORDS and (not visible or pictured > 1 / 3 or outlined):
+        missing = pixels.drawn_share() > 0.0005
+    else:
+        missing = (pictured > 1 / 8 or outlined) and pixels.has_print_beside(visible)
     text.needs_ocr = missing or is_garbled([word.text for word in visible])
     return text
 
 
 def _recognise(text: _PageText, drawn: pdfium.PdfPage) -> _PageText:
+    """OCR's words, with the file's own in their place wherever it has sound ones."""
     from extraction.reading.ocr.recognition import level, recognise
 
     scale = scale_for(drawn, 1650)
     found = recognise(drawn.render(scale=scale).to_pil(), scale)
-    kept = text.sheet.words
-    if len(found.words) <= len(kept) < _FEW_WORDS and not is_garbled([word.text for word in kept]):
-        return text  # a photo with a caption
     page = replace(text.sheet.page, turn=found.turn, ocr=True)
-    level(found.words, found.skew)
-    sheet = PageWords(page, found.words, found.rules)
-    return _PageText(sheet, hidden=text.hidden, skew=found.skew, notices=list(found.notices))
+    typed = text.sheet.words
+    scanned = PageWords(page, found.words, found.rules)
+    result = _PageText(scanned, hidden=text.hidden, skew=found.skew, notices=list(found.notices))
+    if typed and not is_garbled([word.text for word in typed]):
+        if len(found.words) <= len(typed) < _FEW_WORDS:
+            return text  # a photo with a caption
+        if found.turn == text.sheet.page.turn:
+            scanned.words = [word for word in found.words if not any(_overlap(word, own) for own in typed)]
+            if len(scanned.words) < FEWEST_WORDS <= len(typed):
+                return replace(text, notices=result.notices)
+            result.apart = text.apart
+            _add_typed(result, typed)
+    level(scanned.words, found.skew)
+    return result
+
+
+def _overlap(one: DraftWord, other: DraftWord) -> bool:
+    return _is_within(one, other.rect) or _is_within(other, one.rect)
+
+
+def _add_typed(text: _PageText, typed: list[DraftWord]) -> None:
+    scanned = text.sheet.words
+    extent = Rect.around(word.rect for word in scanned if word.rect) if scanned else None
+    lines = arrange([PageWords(text.sheet.page, [replace(word) for word in typed])])
+    # What is typed among the print fills in a form.
+    if is_stamp(lines, scanned) and not any(_is_within(word, extent) for word in typed):
+        text.apart += as_stamp(lines)
+        return
+    for word in scanned:
+        word.order += len(typed)
+    text.sheet.words = typed + scanned
 
 
 def _notices(texts: list[_PageText]) -> Iterator[Notice]:
     if recognised := [str(text.sheet.page.number) for text in texts if text.sheet.page.ocr]:
         pages = f"pages {', '.join(recognised)}" if recognised[1:] else f"page {recognised[0]}"
-        yield Notice("ocr", f"The file has no usable text for {pages}, so OCR was used. Check the spelling.")
+        yield Notice(
+            "ocr", f"The file lacks usable text for print on {pages}, so OCR was used. Check the spelling."
+        )
     yield from dict.fromkeys(notice for text in texts for notice in text.notices)
     hidden = normalise("".join(" " * (not word.joined) + word.text for text in texts for word in text.hidden))
     if sum(map(str.isalnum, hidden)) >= 4:
@@ -141,24 +175,38 @@ def _notices(texts: list[_PageText]) -> Iterator[Notice]:
         yield Notice("damaged-text", "The file does not say what some of its characters are. They show as �.")
 
 
-def read_pdf(data: bytes, *, ocr: bool = True) -> Document:
-    check_streams(data)
-    texts, characters = [], 0
-    with forgetting_names(), closing(_open(data)) as drawing, pdfplumber.open(BytesIO(data)) as pdf:
+def _read_pages(data: bytes, *, ocr: bool) -> Iterator[_PageText]:
+    with forgetting_names(), ExitStack() as stack:
+        drawing = stack.enter_context(closing(_open(data)))
+        original = pdf = stack.enter_context(pdfplumber.open(BytesIO(data)))
         check_encrypted_streams(data, pdf.doc)
+        if typed_on := [index for index, page in enumerate(pdf.pages) if is_typed_on(page)]:
+            for index in typed_on:
+                Content(pdf.pages[index])  # for its limits, as below
+            data = flattened(data, typed_on)
+            drawing = stack.enter_context(closing(_open(data)))
+            pdf = stack.enter_context(pdfplumber.open(BytesIO(data)))
+        characters = 0
         for index, page in zip(range(len(drawing)), pdf.pages, strict=True):
             content = Content(page)  # first, since PDFium would load a page that is past the limits
             characters += len(content.characters)
             check_characters(characters)
             with closing(drawing[index]) as drawn:
-                text = _read_page(page, content, drawn)
+                text = _read_page(original.pages[index], content, drawn)  # flattening drops the links
             if text.needs_ocr:
                 if not ocr:
                     raise NeedsOcr
                 with closing(drawing[index]) as drawn:
                     text = _recognise(text, drawn)
-            texts.append(text)
-    lines = arrange([text.sheet for text in texts]) + [line for text in texts for line in text.askew]
+            yield text
+
+
+def read_pdf(data: bytes, *, ocr: bool = True) -> Document:
+    check_streams(data)
+    texts = list(_read_pages(data, ocr=ocr))
+    lines = arrange([text.sheet for text in texts]) + [line for text in texts for line in text.apart]
+    for line in lines:
+        line.words = in_logical_order(line.words)
     for text in texts:
         if text.skew:
             from extraction.reading.ocr.recognition import level

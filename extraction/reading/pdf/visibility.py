@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from extraction.document import Rect
 from extraction.reading.draft import DraftWord
+from extraction.reading.ocr.print import WIDTH, holds_print
 from extraction.reading.pdf.frame import Frame
 from extraction.reading.pictures import scale_for
 
@@ -25,7 +26,7 @@ class PagePixels:
     """One page's pixels. Making it blanks the text of the PDFium page that it is given."""
 
     def __init__(self, page: pdfium.PdfPage, frame: Frame) -> None:
-        self._scale = scale_for(page, 850)
+        self._scale = scale_for(page, WIDTH)
         self._smallest = _SMALLEST * min(frame.width, frame.height) / _A4_WIDTH
         self._shown = self._draw(page, frame)
         for item in list(page.get_objects(filter=[raw.FPDF_PAGEOBJ_TEXT])):
@@ -67,6 +68,14 @@ class PagePixels:
         """How much of the page has sharp edges that are not text: print in a picture, or outlines."""
         green = self._bare[::2, :, 1].astype(np.int16)
         return float((np.abs(np.diff(green, axis=1)) > 2 * _FAINTEST).mean()) if green.shape[1] > 1 else 0.0
+
+    def has_print_beside(self, words: list[DraftWord]) -> bool:
+        """Whether print is drawn, in a picture or as outlines, where the file has none of these words."""
+        covered = np.zeros(self._bare.shape[:2], dtype=bool)
+        for rect in filter(None, (word.rect for word in words)):
+            x0, top, x1, bottom = (max(round(edge * self._scale), 0) for edge in rect)
+            covered[top : bottom + 1, x0 : x1 + 1] = True
+        return holds_print(self._bare[:, :, 1], covered)
 
 
 def _outlines_of(word: DraftWord, shapes: list[Rect]) -> list[Rect]:

@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 
 from extraction.reading.formats import read_document
-from extraction.reading.office import doc, package
+from extraction.reading.office import libreoffice, package
 from extraction.reading.sniff import sniff
 from extraction.refusal import Refusal
 from extraction.samples.generate import generate
@@ -84,7 +84,7 @@ def test_sniffing_loads_no_reader():
         (zipped({"Index/Document.iwa": ""}), "unsupported", "Pages"),
         (zipped({"cv.txt": "Ana"}), "unsupported", "ZIP"),
         (b"From: a@example.org\nMIME-Version: 1.0\nContent-Type: text/plain\n\nHi", "unsupported", "email"),
-        (picture("TIFF"), "unsupported", "TIFF"),
+        (picture("GIF"), "unsupported", "GIF"),
         (Random(0).randbytes(4000), "unsupported", "not a kind of file"),
         (bytes(4000), "unsupported", "not a kind of file"),
         (b"{\\rtf1\\ansi Ana Silva\\par {\\b Nur", "damaged", "incomplete"),
@@ -131,7 +131,7 @@ def test_xml_entities_are_never_expanded(tmp_path):
 
 
 def test_an_old_word_file_names_the_missing_converter(monkeypatch):
-    monkeypatch.setattr(doc, "find_libreoffice", lambda: None)
+    monkeypatch.setattr(libreoffice, "find_libreoffice", lambda: None)
     refusal = refusal_of(compound_file({"WordDocument": b"1"}))
     assert refusal.code == "no-converter"
     assert "LibreOffice" in refusal.reason
@@ -141,8 +141,8 @@ def test_a_converter_that_hangs_is_stopped(monkeypatch, tmp_path):
     program = tmp_path / "soffice"
     program.write_text("#!/bin/sh\nsleep 600\n")
     program.chmod(0o700)
-    monkeypatch.setattr(doc, "find_libreoffice", lambda: str(program))
-    monkeypatch.setattr(doc, "_SECONDS", 0.1)
+    monkeypatch.setattr(libreoffice, "find_libreoffice", lambda: str(program))
+    monkeypatch.setattr(libreoffice, "_SECONDS", 0.1)
     assert refusal_of(OLE).code == "too-slow"
 
 

@@ -158,6 +158,34 @@ def png(width, height):
     return output.getvalue()
 
 
+def tiff(*sides):
+    first, *rest = (Image.new("1", (side, side)) for side in sides)
+    first.save(output := io.BytesIO(), "TIFF", save_all=True, append_images=rest, compression="group4")
+    return output.getvalue()
+
+
+def heic(side):
+    """A real one that claims this size."""
+    data = (Path(__file__).parent / "ocr/sideways.heic").read_bytes()
+    start = data.index(b"ispe") + 8
+    return data[:start] + side.to_bytes(4) * 2 + data[start + 8 :]
+
+
+def referring(tag, targets):
+    """The parts of a DOCX whose body refers to each of the targets."""
+    references = "".join(f'<{tag} id="{number}"/>' for number in range(len(targets)))
+    relationships = "".join(f'<r Id="{number}" Target="{name}"/>' for number, name in enumerate(targets))
+    return {
+        "word/document.xml": f"<document><body>{references}</body></document>",
+        "word/_rels/document.xml.rels": f"<rs>{relationships}</rs>",
+    }
+
+
+def inserted_docx(depth):
+    inner = inserted_docx(depth - 1) if depth else b"Maren Okafor"
+    return zipped({**referring("altChunk", ["inner"] * 10), "word/inner": inner})
+
+
 def docx(body):
     return zipped({"word/document.xml": b"<document><body>%b</body></document>" % body})
 
@@ -193,6 +221,11 @@ CASES = {
     "multiplying-forms.pdf": (lambda: with_forms(depth=12, calls=10), "too intricate"),
     "form-in-itself.pdf": (lambda: pdf(HELLO + b"/X0 Do", stream(b"/X0 Do", FORM)), "Read: Maren Okafor"),
     "pixels.png": (lambda: png(12_000, 12_000), "80 megapixels"),
+    "pixels.tiff": (lambda: tiff(100, 10_000), "80 megapixels"),
+    "pages.tiff": (lambda: tiff(*[100] * 500), "more than 60 pages"),
+    "pixels.heic": (lambda: heic(10_000), "80 megapixels"),
+    "picture-bomb.docx": (lambda: zip_bomb("word/a", 600, **referring("blip", ["a"])), "100 MB"),
+    "multiplying-inserts.docx": (lambda: inserted_docx(8), "2,000 parts"),
     "bomb.docx": (lambda: zip_bomb("word/document.xml", 600), "20 MB"),
     "bomb.odt": (lambda: zip_bomb("content.xml", 600, mimetype=ODT), "20 MB"),
     "tags.docx": (lambda: docx(b"<p/>" * 4_000_000), "500,000 XML tags"),

@@ -13,7 +13,8 @@ from docx.oxml.ns import nsdecls
 from docx.shared import Pt, RGBColor
 
 from extraction.reading.formats import read_document
-from extraction.reading.office.doc import find_libreoffice
+from extraction.reading.office.libreoffice import find_libreoffice
+from extraction.refusal import Refusal
 
 W = nsdecls("w", "r", "wp", "a")
 WHITE = RGBColor(255, 255, 255)
@@ -238,3 +239,48 @@ def test_rtf_code_pages_escapes_and_fallbacks_are_decoded():
     body = rb"Ren\'e9e \{x\} {\f1 \'ce\'eb\'ff} {\f2 \'93\'8c\'8b\'9e} \u321?ukasz \u-10174?\u-8265?"
     document = read_document(rb"{\rtf1\ansi\ansicpg1252" + fonts + rb"{\*\generator X;}" + body + b"}")
     assert document.text == "Renée {x} Оля 東京 Łukasz 𠮷"
+
+
+def with_inserted(data, content_type):
+    document = docx.Document()
+    document.add_paragraph("Before")
+    part = Part(PackURI("/word/inserted.dat"), content_type, data, document.part.package)
+    target = document.part.relate_to(part, f"{RELATIONSHIPS}/aFChunk")
+    document.element.body.insert(1, xml("altChunk", attributes=f'r:id="{target}"'))
+    document.add_paragraph("After")
+    return saved(document)
+
+
+def one_paragraph(text):
+    document = docx.Document()
+    document.add_paragraph(text)
+    return saved(document)
+
+
+@pytest.mark.parametrize(
+    ("content_type", "data"),
+    [
+        ("application/vnd.openxmlformats-officedocument.wordprocessingml.document", one_paragraph("Zoë")),
+        ("application/rtf", rb"{\rtf1\ansi Zo\'eb\par}"),
+        ("application/xhtml+xml", '<?xml version="1.0"?><html><body><p>Zoë</p></body></html>'.encode()),
+        ("text/html", b"Zo&euml;"),
+        ("text/plain", "Zoë".encode("utf-16")),
+        ("message/rfc822", b"Content-Type: text/html\n\n<p>Zo&euml;</p>"),
+    ],
+    ids=lambda value: value[-12:] if isinstance(value, str) else "",
+)
+def test_a_file_inserted_in_a_docx_is_read_in_its_place(content_type, data):
+    assert read_document(with_inserted(data, content_type)).text == "Before\nZoë\nAfter"
+
+
+def test_an_inserted_file_that_cannot_be_read_does_not_vanish():
+    with pytest.raises(Refusal, match="Open it in Word"):
+        read_document(with_inserted(b'<?xml version="1.0"?><package/>', "application/xml"))
+
+
+def test_each_font_of_an_rtf_file_has_its_own_code_page():
+    fonts = rb"{\fonttbl{\f0\fcharset0 A;}{\f1\fcharset204 B;}{\f2\cpg1250 C;}}"
+    data = (
+        rb"{\rtf1\ansi\ansicpg1251\deff1" + fonts + rb"\'ca\'e8\'ec {\f0 Nestl\'e9} {\f2 \'a3\'f3d\'9f}\par}"
+    )
+    assert read_document(data).text == "Ким Nestlé Łódź"

@@ -149,4 +149,4 @@ def test_a_picture_with_too_many_pixels_is_refused():
 
 @pytest.mark.parametrize(("mode", "colour", "grey"), [("RGBA", (0, 0, 0, 0), 255), ("I;16", 32_768, 128)])
 def test_transparent_and_deep_pictures_open_as_a_viewer_shows_them(mode, colour, grey):
-    assert image.open_image(saved(Image.new(mode, (4, 4), colour))).getpixel((0, 0)) == (grey,) * 3
+    assert next(image.open_pages(saved(Image.new(mode, (4, 4), colour)))).getpixel((0, 0)) == (grey,) * 3

@@ -6,8 +6,8 @@ from reportlab.lib.utils import ImageReader
 from reportlab.pdfbase.pdfmetrics import registerFont, stringWidth
 from reportlab.pdfbase.ttfonts import TTFont
 
+from extraction.reading.draft import MAX_PAGES
 from extraction.reading.formats import read_document
-from extraction.reading.pdf.reader import MAX_PAGES
 from extraction.refusal import Refusal
 from tests.support.pages import HEIGHT, WIDTH, Pages
 
