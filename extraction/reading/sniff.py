@@ -81,9 +81,17 @@ def sniff(data: bytes) -> str:
     return _sniff_text(head.decode(detected["encoding"] or "utf-8", "replace"))
 
 
+def open_ole(data: bytes) -> olefile.OleFileIO:
+    """olefile believes the sizes that the header gives its tables, and follows a loop for that long."""
+    sectors = (int.from_bytes(data[start : start + 4], "little") for start in (44, 64, 72))
+    if max(sectors) > 109 + len(data) // 8192:
+        raise ValueError("The tables are larger than the file needs.")
+    return olefile.OleFileIO(io.BytesIO(data))
+
+
 def _sniff_ole(data: bytes) -> str:
     try:
-        with olefile.OleFileIO(io.BytesIO(data)) as file:
+        with open_ole(data) as file:
             return next((name for stream, name in _OLE_STREAMS.items() if file.exists(stream)), "unknown")
     except Exception:  # noqa: BLE001 (olefile raises anything at all on a damaged file)
         return "doc"  # the likeliest, and LibreOffice can recover some

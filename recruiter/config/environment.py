@@ -11,6 +11,7 @@ from django.core.exceptions import ImproperlyConfigured
 
 from extraction.llm.endpoint import Endpoint
 
+_EFFORTS = ("none", "minimal", "low", "medium", "high")
 _MAIL_PORTS = {"smtp": 587, "smtps": 465, "smtp+plain": 25}
 
 
@@ -94,6 +95,8 @@ def endpoint() -> Endpoint | None:
         timeout=seconds("VERBATIM_MODEL_TIMEOUT", 300),
         context=whole_number("VERBATIM_MODEL_CONTEXT", 8192, least=1024, most=10_000_000),
         further_runs=whole_number("VERBATIM_FURTHER_RUNS", 0, least=0, most=10),
+        reasoning=one_of("VERBATIM_MODEL_REASONING", "default", *_EFFORTS).removeprefix("default"),
+        proxy=web_address("VERBATIM_MODEL_PROXY", example="http://proxy.example.com:3128"),
     )
     return configured if configured.base_url and configured.models else None
 

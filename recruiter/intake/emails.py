@@ -1,22 +1,40 @@
-"""A saved email (.eml), taken apart into what it says and what is attached."""
+"""A saved email (.eml or .msg), taken apart into what it says and what is attached."""
 
 import mimetypes
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from email import message_from_bytes, policy
+from email import message_from_bytes
 from email.message import EmailMessage, MIMEPart
 from email.parser import BytesHeaderParser
-from html.parser import HTMLParser
+from email.policy import EmailPolicy
+from typing import Any
+
+import webencodings
+
+from extraction.reading.encoding import decode
+from recruiter.intake import outlook
 
 LONGEST_TEXT = 20_000
 LARGEST_LOGO = 100_000  # bytes; a larger picture in the body may be a photo of a resume
 
+_LONGEST_HTML = 2_000_000  # characters
 _HEADERS = 200_000  # bytes; signatures and routing can fill tens of kilobytes before the first useful one
 # Mail programs add these by themselves.
 _NOT_SENT_AS_FILES = re.compile(
     r"application/(x-)?(pkcs7|pgp)-signature|application/pgp-keys|text/(calendar|(x-)?vcard)"
 )
+
+_HEADER_CHARSET = re.compile(r"(?<==\?)[\w-]+(?=\?[bBqQ]\?)|(?<=\*=)[\w-]+(?=')")
+
+
+class _Policy(EmailPolicy):
+    """Mail programs label a character set as browsers do: "gb2312" for GBK, "iso-8859-1" for Windows-1252."""
+
+    def header_fetch_parse(self, name: str, value: str) -> Any:
+        if not hasattr(value, "name"):  # not parsed yet
+            value = _HEADER_CHARSET.sub(lambda label: _codec(label[0]) or label[0], value)
+        return super().header_fetch_parse(name, value)
 
 
 class DamagedEmail(Exception):
@@ -38,6 +56,8 @@ class Email:
 
 
 def is_email(name: str, data: bytes) -> bool:
+    if outlook.is_message(data):
+        return True
     if not re.match(rb"(\xef\xbb\xbf)?(From |[\w-]+:)", data):
         return False
     headers = BytesHeaderParser().parsebytes(_without_bom(data[:_HEADERS]))
@@ -48,11 +68,12 @@ def is_email(name: str, data: bytes) -> bool:
 
 def read_email(data: bytes) -> Email:
     try:
-        message = message_from_bytes(_without_bom(data), EmailMessage, policy=policy.default)
+        source_bytes = outlook.as_eml(data) if outlook.is_message(data) else _without_bom(data)
+        message = message_from_bytes(source_bytes, EmailMessage, policy=_Policy())
         heading = "\n".join(f"{key}: {message[key]}" for key in ("From", "Date", "Subject") if key in message)
         source, is_html = _body(message, "html", "plain")
         shown, shown_is_html = _body(message, "plain", "html")
-        text = re.sub(r"\n\s*\n", "\n\n", _Words(shown).text if shown_is_html else shown).strip()
+        text = re.sub(r"\n\s*\n", "\n\n", _text_of(shown) if shown_is_html else shown).strip()
         # The byte-order mark outranks whatever character set the markup still declares.
         body = source.encode("utf-8-sig", "replace") if text else b""
         return Email(heading, text, list(_attachments(message)), body, "text.html" if is_html else "text.txt")
@@ -69,11 +90,20 @@ def _body(message: EmailMessage, *preferred: str) -> tuple[str, bool]:
     body = message.get_body(preferred)
     if body is None:
         return "", False
-    try:
-        source = _content(body).decode(body.get_content_charset("utf-8"), "replace")
-    except LookupError:
-        source = _content(body).decode(errors="replace")
+    codec = _codec(body.get_content_charset(""))
+    source = _content(body).decode(codec, "replace") if codec else decode(_content(body)).text
     return source.replace("\r", ""), body.get_content_subtype() == "html"
+
+
+def _codec(label: str) -> str | None:
+    encoding = webencodings.lookup(label)
+    return encoding.codec_info.name if encoding else None
+
+
+def _text_of(html: str) -> str:
+    import html_text  # loads lxml, which the web process needs for nothing else
+
+    return str(html_text.extract_text(html[:_LONGEST_HTML]))
 
 
 def _attachments(message: EmailMessage) -> Iterator[tuple[str, bytes]]:
@@ -108,28 +138,6 @@ def _content(part: MIMEPart) -> bytes:
     if part.get_content_maintype() == "message":
         forwarded = part.get_payload(0)
         assert isinstance(forwarded, EmailMessage)
-        return forwarded.as_bytes(policy=policy.default.clone(refold_source="none"))
+        return forwarded.as_bytes(policy=EmailPolicy(refold_source="none"))
     content = part.get_payload(decode=True)
     return content if isinstance(content, bytes) else b""
-
-
-class _Words(HTMLParser):
-    def __init__(self, html: str) -> None:
-        super().__init__()
-        self._pieces: list[str] = []
-        self._shown = True
-        self.feed(html)
-        self.close()
-        self.text = "".join(self._pieces)
-
-    def handle_starttag(self, tag: str, attrs: object) -> None:
-        self._shown = tag not in ("style", "script", "title")
-        if tag in ("br", "p", "div", "li", "tr", "h1", "h2", "h3"):
-            self._pieces.append("\n")
-
-    def handle_endtag(self, tag: str) -> None:
-        self._shown = True
-
-    def handle_data(self, data: str) -> None:
-        if self._shown:
-            self._pieces.append(re.sub(r"\s+", " ", data))

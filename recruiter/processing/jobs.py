@@ -11,6 +11,7 @@ from django.db import DatabaseError, connection, transaction
 from django.db.models import Max, QuerySet
 from django.db.models.functions import Now
 
+from extraction.reading.sniff import PICTURES
 from recruiter.models import Drawing, Job, Queue, Resume
 from recruiter.models.jobs import Leased
 
@@ -20,7 +21,6 @@ Work = TypeVar("Work", bound=Leased)
 
 LEASE = timedelta(seconds=20)
 MAX_ATTEMPTS = 3  # at a file
-PICTURE_FORMATS = ("png", "jpeg", "webp")
 
 
 class LeaseLost(Exception):
@@ -28,7 +28,7 @@ class LeaseLost(Exception):
 
 
 def add_extraction(resume: Resume, *, position: int = 0) -> None:
-    queue = Queue.OCR if resume.format in PICTURE_FORMATS else Queue.READ
+    queue = Queue.OCR if resume.format in PICTURES else Queue.READ
     Job.objects.bulk_create([Job(queue=queue, resume=resume, position=position)], ignore_conflicts=True)
 
 

@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import struct
 import subprocess
 import sys
 import zipfile
@@ -15,6 +16,7 @@ from PIL import Image
 from reportlab.lib.pdfencrypt import StandardEncryption
 
 from recruiter.intake import unpacking
+from tests.support.compound_files import compound_file
 from tests.support.pages import Pages
 
 MB = 2**20
@@ -31,7 +33,7 @@ from extraction.reading.pdf import reader
 from extraction.reading.web import html, markdown
 from extraction.reading.formats import read_document
 from extraction.refusal import Refusal
-from recruiter import unpacking
+from recruiter.intake import unpacking
 from recruiter.search import syntax
 
 def outcome(path):
@@ -40,7 +42,7 @@ def outcome(path):
             return repr(syntax.parse(path.read_text()))
         if path.suffix == ".upload":
             with path.open("rb") as file:
-                return " ".join({each.reason for each in unpacking.unpack("sent", file)})
+                return " ".join({each.reason or "Stored" for each in unpacking.unpack("sent", file)})
         return "Read: " + read_document(batch._contents(path)).text[:100]
     except (Refusal, syntax.QueryError) as error:
         return str(error)
@@ -171,6 +173,14 @@ def heic(side):
     return data[:start] + side.to_bytes(4) * 2 + data[start + 8 :]
 
 
+def looping_msg():
+    """Its header claims millions of table sectors, and the list of them leads back to itself."""
+    data, sectors = bytearray(compound_file({"__properties_version1.0": bytes(32)})), 4_000_000
+    struct.pack_into("<I", data, 44, 109 + 1023 * sectors)
+    struct.pack_into("<II", data, 68, len(data) // 4096 - 1, sectors)
+    return bytes(data) + struct.pack("<1024I", *[0] * 1023, len(data) // 4096 - 1)
+
+
 def referring(tag, targets):
     """The parts of a DOCX whose body refers to each of the targets."""
     references = "".join(f'<{tag} id="{number}"/>' for number in range(len(targets)))
@@ -247,6 +257,7 @@ CASES = {
     "nesting.upload": (lambda: nested_zip(50), "3 levels deep"),
     "expanded.upload": (lambda: zip_bomb("{}.pdf", 49, copies=200), "4,096 MB"),
     "bzip2.upload": (lambda: zipped({"mimetype": bytes(200 * MB)}, zipfile.ZIP_BZIP2), "unusual compression"),
+    "loop.upload": (looping_msg, "Stored"),
     "length.query": (lambda: b"(a OR " * MB, "the most is 1,000"),
 }
 

@@ -54,6 +54,8 @@ def test_output_that_nobody_reads_any_more_ends_a_command_quietly(tmp_path):
         ("VERBATIM_MODEL_TIMEOUT", "nan"),
         ("VERBATIM_MODEL_TIMEOUT", "5m"),
         ("VERBATIM_MODEL_CONTEXT", "8k"),
+        ("VERBATIM_MODEL_REASONING", "off"),
+        ("VERBATIM_MODEL_PROXY", "proxy:3128"),
         ("OPENAI_BASE_URL", "localhost:11434"),
         ("DATABASE_URL", "sqlite:///db.sqlite3"),
         ("DATABASE_URL", "nonsense"),

@@ -1,5 +1,6 @@
 import io
 import random
+from base64 import b64encode
 
 import pytest
 
@@ -60,6 +61,31 @@ def test_a_resume_pasted_into_an_email_is_read(opening, subtype, body):
     upload.refresh_from_db()
     assert upload.resume.extraction.text.startswith("Zoë Brandt")
     assert "Zoë Brandt\n" in upload.email
+
+
+@pytest.mark.parametrize(
+    ("label", "codec", "words"),
+    [
+        ("gb2312", "gbk", "朱镕堃"),
+        ("shift_jis", "cp932", "髙橋①"),
+        ("iso-8859-1", "cp1252", "Œuvre – 5 €"),
+        ("windows-874", "cp874", "สมชาย"),
+        ("ks_c_5601-1987", "cp949", "똠방각하"),
+    ],
+)
+def test_a_character_set_means_what_mail_programs_mean_by_its_label(label, codec, words):
+    encoded = b64encode(words.encode(codec)).decode()
+    header = f"=?{label}?B?{encoded}?="
+    message = (
+        f"From: a@example.org\nSubject: {header}\nContent-Type: multipart/mixed; boundary=b\n\n--b\n"
+        f"Content-Type: text/plain; charset={label}\nContent-Transfer-Encoding: base64\n\n{encoded}\n--b\n"
+        f'Content-Type: application/pdf; name="{header}"\n\n1\n--b--\n'
+    )
+    (file,) = taken_out(message.encode()).values()
+    assert (file.name, file.email) == (
+        f"mail.eml/{words}",
+        f"From: a@example.org\nSubject: {words}\n\n{words}",
+    )
 
 
 def test_an_email_is_known_by_its_headers_however_long_they_are():

@@ -113,7 +113,8 @@ def test_a_utf8_name_that_the_zip_does_not_declare_is_decoded(opening):
         ("cp852", "Łukasz Wiśniewski"),
         ("cp852", "Jiří Dvořák"),
         ("cp866", "Иванов резюме"),
-        ("cp866", "Ян"),
+        ("cp857", "Ayşe Yılmaz özgeçmiş"),
+        ("cp949", "이력서_김민수"),
         ("cp932", "履歴書"),
         ("cp932", "職務経歴書_山田"),
         ("cp932", "ソフト表"),  # two of its bytes are backslashes
