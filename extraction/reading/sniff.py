@@ -10,6 +10,7 @@ import chardet
 import olefile
 
 MAX_FILE_SIZE = 50 * 2**20
+PICTURES = ("png", "jpeg", "webp", "heic", "avif", "tiff")
 ZIP_SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06")
 _LONGEST_DIRECTORY = 10 * 2**20  # of a ZIP: a kilobyte for each of 10,000 files
 _BY_SIGNATURE = {
@@ -20,7 +21,7 @@ _BY_SIGNATURE = {
     "image/tiff": "tiff",
     "image/heic": "heic",
     "image/heif": "heic",
-    "image/avif": "heic",
+    "image/avif": "avif",
     "application/vnd.rar": "rar",
     "application/x-7z-compressed": "7z",
     "application/gzip": "gzip",
@@ -61,7 +62,7 @@ _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
 def sniff(data: bytes) -> str:
     """Name the format.
 
-    Readable: pdf, docx, odt, doc, rtf, html, markdown, txt, png, jpeg, webp. An archive of files: zip.
+    Readable: pdf, docx, odt, doc, rtf, html, markdown, txt and the `PICTURES`. An archive of files: zip.
     Anything else gets a name that `formats.read_document` explains, down to "empty" and "unknown".
     """
     if not data:
@@ -80,9 +81,17 @@ def sniff(data: bytes) -> str:
     return _sniff_text(head.decode(detected["encoding"] or "utf-8", "replace"))
 
 
+def open_ole(data: bytes) -> olefile.OleFileIO:
+    """olefile believes the sizes that the header gives its tables, and follows a loop for that long."""
+    sectors = (int.from_bytes(data[start : start + 4], "little") for start in (44, 64, 72))
+    if max(sectors) > 109 + len(data) // 8192:
+        raise ValueError("The tables are larger than the file needs.")
+    return olefile.OleFileIO(io.BytesIO(data))
+
+
 def _sniff_ole(data: bytes) -> str:
     try:
-        with olefile.OleFileIO(io.BytesIO(data)) as file:
+        with open_ole(data) as file:
             return next((name for stream, name in _OLE_STREAMS.items() if file.exists(stream)), "unknown")
     except Exception:  # noqa: BLE001 (olefile raises anything at all on a damaged file)
         return "doc"  # the likeliest, and LibreOffice can recover some

@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import struct
 import subprocess
 import sys
 import zipfile
@@ -15,6 +16,7 @@ from PIL import Image
 from reportlab.lib.pdfencrypt import StandardEncryption
 
 from recruiter.intake import unpacking
+from tests.support.compound_files import compound_file
 from tests.support.pages import Pages
 
 MB = 2**20
@@ -31,7 +33,7 @@ from extraction.reading.pdf import reader
 from extraction.reading.web import html, markdown
 from extraction.reading.formats import read_document
 from extraction.refusal import Refusal
-from recruiter import unpacking
+from recruiter.intake import unpacking
 from recruiter.search import syntax
 
 def outcome(path):
@@ -40,7 +42,7 @@ def outcome(path):
             return repr(syntax.parse(path.read_text()))
         if path.suffix == ".upload":
             with path.open("rb") as file:
-                return " ".join({each.reason for each in unpacking.unpack("sent", file)})
+                return " ".join({each.reason or "Stored" for each in unpacking.unpack("sent", file)})
         return "Read: " + read_document(batch._contents(path)).text[:100]
     except (Refusal, syntax.QueryError) as error:
         return str(error)
@@ -158,6 +160,42 @@ def png(width, height):
     return output.getvalue()
 
 
+def tiff(*sides):
+    first, *rest = (Image.new("1", (side, side)) for side in sides)
+    first.save(output := io.BytesIO(), "TIFF", save_all=True, append_images=rest, compression="group4")
+    return output.getvalue()
+
+
+def heic(side):
+    """A real one that claims this size."""
+    data = (Path(__file__).parent / "ocr/sideways.heic").read_bytes()
+    start = data.index(b"ispe") + 8
+    return data[:start] + side.to_bytes(4) * 2 + data[start + 8 :]
+
+
+def looping_msg():
+    """Its header claims millions of table sectors, and the list of them leads back to itself."""
+    data, sectors = bytearray(compound_file({"__properties_version1.0": bytes(32)})), 4_000_000
+    struct.pack_into("<I", data, 44, 109 + 1023 * sectors)
+    struct.pack_into("<II", data, 68, len(data) // 4096 - 1, sectors)
+    return bytes(data) + struct.pack("<1024I", *[0] * 1023, len(data) // 4096 - 1)
+
+
+def referring(tag, targets):
+    """The parts of a DOCX whose body refers to each of the targets."""
+    references = "".join(f'<{tag} id="{number}"/>' for number in range(len(targets)))
+    relationships = "".join(f'<r Id="{number}" Target="{name}"/>' for number, name in enumerate(targets))
+    return {
+        "word/document.xml": f"<document><body>{references}</body></document>",
+        "word/_rels/document.xml.rels": f"<rs>{relationships}</rs>",
+    }
+
+
+def inserted_docx(depth):
+    inner = inserted_docx(depth - 1) if depth else b"Maren Okafor"
+    return zipped({**referring("altChunk", ["inner"] * 10), "word/inner": inner})
+
+
 def docx(body):
     return zipped({"word/document.xml": b"<document><body>%b</body></document>" % body})
 
@@ -193,6 +231,11 @@ CASES = {
     "multiplying-forms.pdf": (lambda: with_forms(depth=12, calls=10), "too intricate"),
     "form-in-itself.pdf": (lambda: pdf(HELLO + b"/X0 Do", stream(b"/X0 Do", FORM)), "Read: Maren Okafor"),
     "pixels.png": (lambda: png(12_000, 12_000), "80 megapixels"),
+    "pixels.tiff": (lambda: tiff(100, 10_000), "80 megapixels"),
+    "pages.tiff": (lambda: tiff(*[100] * 500), "more than 60 pages"),
+    "pixels.heic": (lambda: heic(10_000), "80 megapixels"),
+    "picture-bomb.docx": (lambda: zip_bomb("word/a", 600, **referring("blip", ["a"])), "100 MB"),
+    "multiplying-inserts.docx": (lambda: inserted_docx(8), "2,000 parts"),
     "bomb.docx": (lambda: zip_bomb("word/document.xml", 600), "20 MB"),
     "bomb.odt": (lambda: zip_bomb("content.xml", 600, mimetype=ODT), "20 MB"),
     "tags.docx": (lambda: docx(b"<p/>" * 4_000_000), "500,000 XML tags"),
@@ -214,6 +257,7 @@ CASES = {
     "nesting.upload": (lambda: nested_zip(50), "3 levels deep"),
     "expanded.upload": (lambda: zip_bomb("{}.pdf", 49, copies=200), "4,096 MB"),
     "bzip2.upload": (lambda: zipped({"mimetype": bytes(200 * MB)}, zipfile.ZIP_BZIP2), "unusual compression"),
+    "loop.upload": (looping_msg, "Stored"),
     "length.query": (lambda: b"(a OR " * MB, "the most is 1,000"),
 }
 
