@@ -16,6 +16,7 @@ RUN pip install --no-cache-dir --no-deps /tmp/wheels/*.whl \
 
 USER verbatim
 ENV VERBATIM_DATA_DIR=/data
+RUN verbatim fetch_encoder || echo "Verbatim starts without it."
 EXPOSE 8000
 ENTRYPOINT ["verbatim"]
 CMD ["serve", "--host", "0.0.0.0"]

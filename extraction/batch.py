@@ -4,10 +4,12 @@ import logging
 import multiprocessing
 import os
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 from pebble import ProcessExpired, ProcessPool
 
@@ -21,6 +23,7 @@ from extraction.refusal import Refusal
 
 logger = logging.getLogger(__name__)
 
+_Done = TypeVar("_Done")
 READING_LIMIT = 600.0  # seconds for one file; a long scan needs minutes
 _MODEL_CALLS = 10  # time-outs' worth of waiting for a model, since a long resume takes several calls
 _AHEAD = 16  # files started for each worker, so that a slow one holds up neither cores nor much memory
@@ -39,15 +42,22 @@ class Result:
 
 def extract_files(paths: Sequence[str], endpoint: Endpoint | None) -> Iterator[Result | Refusal]:
     """One outcome for each path, in the order given."""
+    return map_files(partial(_result, endpoint), paths, endpoint)
+
+
+def map_files(
+    work: Callable[[bytes], _Done], paths: Sequence[str], endpoint: Endpoint | None
+) -> Iterator[_Done | Refusal]:
+    """`work` on each file's contents. It may raise `Refusal`, and has longer where it waits for a model."""
     workers = max(min(len(paths), _cores()), 1)
     limit = READING_LIMIT + (_MODEL_CALLS * endpoint.timeout if endpoint else 0)
     if multiprocessing.get_start_method() == "fork":
         warm_up()  # once, for all of them
     pool = ProcessPool(workers, initializer=_keep_off_stdout)
-    started: deque[Future[Result | Refusal]] = deque()
+    started: deque[Future[_Done | Refusal]] = deque()
     try:
         for path in paths:
-            started.append(pool.schedule(_extract_file, [path, endpoint], timeout=limit))
+            started.append(pool.schedule(_work_on, [work, path], timeout=limit))
             if len(started) >= _AHEAD * workers:
                 yield _outcome(started.popleft())
         while started:
@@ -66,11 +76,15 @@ def _keep_off_stdout() -> None:
     os.dup2(2, 1)
 
 
-def _extract_file(path: str, endpoint: Endpoint | None) -> Result | Refusal:
+def _work_on(work: Callable[[bytes], _Done], path: str) -> _Done | Refusal:
     try:
-        extraction = extract(_contents(Path(path)), endpoint)
+        return work(_contents(Path(path)))
     except Refusal as refusal:
         return refusal
+
+
+def _result(endpoint: Endpoint | None, data: bytes) -> Result:
+    extraction = extract(data, endpoint)
     document, checked = extraction.document, extraction.checked
     failures = tuple(run.reading.failure for run in extraction.runs if run.reading.failure)
     return Result(document.text, document.notices + checked.notices, checked.facts, failures)
@@ -87,7 +101,7 @@ def _contents(path: Path) -> bytes:
     return data
 
 
-def _outcome(future: Future[Result | Refusal]) -> Result | Refusal:
+def _outcome(future: Future[_Done | Refusal]) -> _Done | Refusal:
     error = future.exception()
     if error is None:
         return future.result()

@@ -18,8 +18,8 @@ def main() -> None:
     except ImproperlyConfigured as error:
         sys.exit(f"Verbatim cannot start: {error}")
     try:
-        if sys.argv[1:2] == ["extract"]:
-            _extract()
+        if sys.argv[1:2] in (["extract"], ["ask"], ["fetch_encoder"]):
+            _without_database(sys.argv[1])
         else:
             execute_from_command_line(sys.argv)
     except BrokenPipeError:
@@ -28,9 +28,9 @@ def main() -> None:
         sys.exit(1)
 
 
-def _extract() -> None:
-    """Runs `extract` without `django.setup()`, which it does not need and which slows a small batch."""
-    # Each worker has a core, and nothing multiplies large matrices. More threads would only spin.
+def _without_database(command: str) -> None:
+    """Runs a command without `django.setup()`, which it does not need and which slows a small batch."""
+    # Each worker has a core, so more threads would only spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     dictConfig(settings.LOGGING)
-    load_command_class("recruiter", "extract").run_from_argv(sys.argv)
+    load_command_class("recruiter", command).run_from_argv(sys.argv)

@@ -17,6 +17,7 @@ IN_CHECKOUT = not (BASE_DIR / "recruiter" / "templates").exists()
 DATA_FOLDER = DataFolder(environment.data_folder(BASE_DIR if IN_CHECKOUT else None))
 
 ENDPOINT: Endpoint | None = environment.endpoint()
+ENCODER_DIR = environment.folder("VERBATIM_ENCODER_DIR")
 MODEL_CONCURRENCY = environment.whole_number("VERBATIM_MODEL_CONCURRENCY", 4, most=128)
 CANARY_HOURS = environment.whole_number("VERBATIM_CANARY_HOURS", 24, least=0, most=24 * 366)
 SPOT_CHECK_EVERY = environment.whole_number("VERBATIM_SPOT_CHECK_EVERY", 20, least=0, most=100_000)

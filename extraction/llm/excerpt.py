@@ -83,7 +83,7 @@ def _rows(document: Document, readings: Sequence[Reading], longest: int) -> Iter
     headings = {start for start in above if sections.topic_at(start) is None}
     openings = headings | {entry.span.start for reading in readings for entry in reading.entries}
 
-    for lines in _paragraphs(_lines_to_send(document, sections)):
+    for lines in _paragraphs(lines_to_send(document, sections)):
         start = lines[0].start
         separated = (("\t" if line.beside else " ") + masked[line.start : line.end] for line in lines)
         text = "".join(separated).strip()
@@ -112,7 +112,7 @@ def _within(rows: Iterator[_Row], scope: Sequence[Entry]) -> Iterator[_Row]:
             heading = []
 
 
-def _lines_to_send(document: Document, sections: Sections) -> Iterator[Line]:
+def lines_to_send(document: Document, sections: Sections) -> Iterator[Line]:
     """All but contact details, referees and publications, which name people in unforeseen ways."""
     headings = {squeeze(term): topic for topic in Topic for term in terms("headings", topic)}
     # Stands in for spaCy's sections where it has none.

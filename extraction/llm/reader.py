@@ -74,7 +74,7 @@ def read_parts(parts: Sequence[Part], endpoint: Endpoint, run: int) -> ModelRun:
             if completions[-1].is_cut_off and chat.make_room():
                 characters += prompt.characters
                 completions.append(chat.ask(prompt))
-            reply = _whole_reply(completions[-1], prompt)
+            reply = whole_reply(completions[-1], prompt)
             hint = part.line if len(parts) > 1 else None
             claims = join_parts(claims, claims_in(reply, part=number, line=hint))
     except RunFailed as error:
@@ -111,7 +111,7 @@ def _digest(parts: Sequence[Part], endpoint: Endpoint, run: int) -> str:
     return hashlib.sha256(json.dumps([*asked, *(part.text for part in parts)]).encode()).hexdigest()
 
 
-def _whole_reply(completion: Completion, prompt: Prompt) -> str:
+def whole_reply(completion: Completion, prompt: Prompt) -> str:
     choice = completion.choices[0]
     if choice.message.refusal or choice.finish_reason == "content_filter":
         raise RunFailed(failures.DECLINED)

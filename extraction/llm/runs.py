@@ -4,13 +4,15 @@ import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from typing import TypeVar
 
-from extraction.claims import Reading
+from extraction.claims import Failure, Reading
 from extraction.document import Document
 from extraction.llm import failures
 from extraction.llm.endpoint import Endpoint, ModelRun
 from extraction.llm.reader import read_with_model
 
+_Result = TypeVar("_Result")
 _PAUSES = (0.5, 2.0)  # seconds before each further attempt, unless the server names a time
 _LONGEST_PAUSE = 30.0
 
@@ -26,9 +28,13 @@ def make_runs(
 
 
 def with_retries(attempt: Callable[[], ModelRun]) -> ModelRun:
+    return retried(attempt, lambda run: run.reading.failure)
+
+
+def retried(attempt: Callable[[], _Result], failure_of: Callable[[_Result], Failure | None]) -> _Result:
     result = attempt()
     for usual in _PAUSES:
-        failure = result.reading.failure
+        failure = failure_of(result)
         # Someone is waiting, and a model that was too slow once will be too slow again.
         if failure is None or not failure.passing or failure == failures.TIMEOUT:
             break

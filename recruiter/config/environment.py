@@ -71,6 +71,10 @@ def web_address(name: str, *, example: str) -> str:
     return value.rstrip("/")
 
 
+def folder(name: str) -> Path | None:
+    return Path(text(name)).expanduser().resolve() if text(name) else None
+
+
 def data_folder(checkout: Path | None) -> Path:
     usual = checkout / "data" if checkout else Path(text("XDG_DATA_HOME") or "~/.local/share", "verbatim")
     return Path(text("VERBATIM_DATA_DIR") or usual).expanduser().resolve()

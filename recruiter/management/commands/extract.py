@@ -40,7 +40,7 @@ class Command(BaseCommand):
                     refused += 1
                 else:
                     for failure in outcome.failures:
-                        self.stderr.write(f"{_printable(file)}: a model run failed. {failure.message}")
+                        self.stderr.write(f"{printable(file)}: a model run failed. {failure.message}")
                 bar.update()
                 bar.refresh()
         if not options["json"] and refused < len(files):
@@ -57,7 +57,7 @@ def _json_line(file: str, outcome: Result | Refusal) -> str:
 
 def _table(file: str, outcome: Result | Refusal) -> str:
     rows = [f"Refused. {outcome.reason}"] if isinstance(outcome, Refusal) else _rows(outcome)
-    return _printable(file) + "\n" + indent("\n".join(rows), "  ") + "\n\n"
+    return printable(file) + "\n" + indent("\n".join(rows), "  ") + "\n\n"
 
 
 def _rows(result: Result) -> Iterator[str]:
@@ -83,6 +83,6 @@ def _doubt(fact: Fact) -> str:
     return " ".join([*(flag.message for flag in fact.flags), f"Read by {who_read(fact.votes)}.", *others])
 
 
-def _printable(file: str) -> str:
+def printable(file: str) -> str:
     """A file's name may hold terminal escapes, or bytes that are not text."""
     return "".join(character if character.isprintable() else "?" for character in file)
