@@ -6,15 +6,15 @@ from functools import cache
 from typing import NamedTuple
 
 from extraction.document import Span
-from extraction.vocabulary import CJK, any_of, eras, fold, months, terms
+from extraction.vocabulary import CJK, HANGUL, any_of, eras, fold, months, terms
 
 PRESENT = "present"
 _YEAR = r"(?:19[4-9]\d|20[0-4]\d)"
 _MONTH = r"(?:0?[1-9]|1[0-2])"
 _DAY = r"(?:[12]\d|3[01]|0?[1-9])"
 _DASH = r"[-‐‑‒–—―−~〜→>ー]"
-# Chinese and Japanese put no space around a date, so their letters do not count as touching it.
-_LETTER = rf"[^\W\d_{CJK}]"
+# Chinese, Japanese and Korean may run on from a date, so their letters do not count as touching it.
+_LETTER = rf"[^\W\d_{CJK}{HANGUL}]"
 
 
 class Date(NamedTuple):
@@ -45,16 +45,17 @@ def _date_pattern() -> re.Pattern[str]:
     filler = any_of(terms("dates", "fillers"))
     forms = [
         rf"(?P<era>{any_of(eras())})\s*(?P<era_year>\d\d?|元)\s*年(?:\s*(?P<m0>{_MONTH})\s*月)?",
-        rf"(?P<y1>{_YEAR})\s*年(?:\s*(?P<m1>{_MONTH})\s*月(?:\s*{_DAY}\s*日)?)?",
+        rf"(?P<y1>{_YEAR})\s*[年년](?:\s*(?P<m1>{_MONTH})\s*[月월](?:\s*{_DAY}\s*[日일])?)?",
         rf"(?:{_DAY}(?:st|nd|rd|th|er|\.)? (?:{filler} )?)?(?P<name2>{name})"
         rf"(?:\.?(?: {_DAY}(?:st|nd|rd|th)?,)?(?:[,/-]|\s{filler})?\s?(?P<y2>{_YEAR})"
         rf"|\.?(?: ?['’‘]|[-/ ])(?P<short2>\d\d)(?![,.]? ?\d))",
         rf"(?P<y3>{_YEAR}) (?P<name3>{name})(?!{_LETTER}|\.?,? ?\d)\.?",
         rf"(?P<day>{_DAY})(?P<mark>[./-])(?P<other>{_DAY})(?P=mark)(?P<y4>{_YEAR})",
         rf"(?P<m5>{_MONTH})(?: ?/ ?|\. ?|-)(?P<y5>{_YEAR})",
-        rf"(?P<y6>{_YEAR})(?P<mark6>[./-])(?P<m6>{_MONTH})(?:(?P=mark6){_DAY})?(?![./]?\d)",
+        rf"(?P<y6>{_YEAR})(?P<mark6>[/-]|\. ?)(?P<m6>{_MONTH})(?:(?P=mark6){_DAY})?(?![./]?\d)",
         rf"(?:{any_of(terms('dates', 'seasons'))},? (?:{filler} )?)?(?P<y7>{_YEAR})",
-        r"(?P<m8>0[1-9]|1[0-2])/(?P<short8>\d\d)(?!/)",
+        # "3/17" is a date beside a dash, and as likely a fraction elsewhere.
+        rf"(?P<m8>0[1-9]|1[0-2]|(?:(?<={_DASH})|(?<={_DASH} )|(?=..\d\d ?{_DASH}))[1-9])/(?P<short8>\d\d)(?!/)",
         rf"(?P<present>{any_of(_present_words())})",
     ]
     year_word = any_of(terms("dates", "year_words"))
@@ -179,6 +180,8 @@ def date_value(quote: str) -> str | None:
     # A Japanese form has the year and the month in cells of their own, with no units.
     if cells := re.fullmatch(rf"({_YEAR}|{any_of(eras())} ?(?:\d\d?|元)) ?年? ({_MONTH})", quote):
         quote = f"{cells[1]}年{cells[2]}月"
+    if re.fullmatch(r"[1-9]/\d\d", quote):
+        quote = f"0{quote}"
     if re.fullmatch(r"['’]?\d\d", quote):
         return str(_full_year(quote[-2:]))
     if re.fullmatch(f"{any_of(terms('dates', 'since'))}|{_DASH}", quote, re.I):

@@ -15,6 +15,8 @@ from babel import Locale
 
 DATA = Path(__file__).parent / "data"
 CJK = "\u3005\u3040-\u30fa\u30fc-\u30ff\u3400-\u9fff\uf900-\ufaff"
+HANGUL = "\uac00-\ud7a3"
+_PLAIN = str.maketrans("’ıł", "'il")  # Turkish and Polish letters that Unicode does not decompose
 # Latin and Cyrillic accents. Kana's voicing marks change the word, and lie outside this range.
 _ACCENTS = re.compile("[\u0300-\u036f]")
 
@@ -24,7 +26,7 @@ def fold(text: str) -> str:
     """The form in which words are compared: no case, no accents."""
     if text.isascii():
         return text.lower()
-    plain = _ACCENTS.sub("", unicodedata.normalize("NFD", text.casefold().replace("’", "'")))
+    plain = _ACCENTS.sub("", unicodedata.normalize("NFD", text.casefold().translate(_PLAIN)))
     return unicodedata.normalize("NFC", plain)
 
 
@@ -35,6 +37,12 @@ def squeeze(text: str) -> str:
 
 def split_terms(text: str) -> list[str]:
     return [term for part in re.split(r"[,\n]", text) if (term := part.strip())]
+
+
+def listed(name: str) -> list[str]:
+    """The terms of a text file in the data folder."""
+    lines = (DATA / name).read_text(encoding="utf-8").splitlines()
+    return [term for line in lines if not line.startswith("#") for term in split_terms(line)]
 
 
 @cache

@@ -6,7 +6,7 @@ from extraction.vocabulary import CJK
 
 _CJK = re.compile(f"[{CJK}]")
 _CJK_GRAMMAR = re.compile("を|にて|として|した|負責|负责|参与|,.*,")
-_CHARACTERS_A_WORD = 3.5
+_CHARACTERS_A_WORD = 4
 
 
 def has_cjk(text: str) -> bool:
@@ -26,4 +26,9 @@ def is_prose(text: str) -> bool:
     words = max(re.split(r"\s[|•·–—-]\s|[,;()]", text), key=len).split()
     small = sum(word[0].islower() and len(word) > 3 for word in words)
     full_stop = text.endswith((".", "!", ";")) and len(text.split()[-1]) > len("Inc.")
-    return len(words) > 13 or small >= 6 or (full_stop and len(words) >= (3 if small else 7))
+    return (
+        text.endswith("다.")
+        or len(words) > 13
+        or small >= 6
+        or (full_stop and len(words) >= (3 if small else 7))
+    )

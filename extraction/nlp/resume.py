@@ -1,4 +1,4 @@
-"""A document as the readings see it: blocks of text in rows, with their known words and dates."""
+"""A document as the rules see it: blocks of text in rows, with their known words and dates."""
 
 import re
 from bisect import bisect_left, bisect_right
@@ -12,10 +12,14 @@ from extraction.dates import Period, find_periods
 from extraction.document import Document, Line, Span, Style, Word
 from extraction.nlp.terms import Tag, Term, find_terms
 from extraction.skills import Skills
-from extraction.vocabulary import CJK, any_of, terms
+from extraction.vocabulary import CJK, any_of, is_term, terms
 
-_EDGE_MARKS = " \t\n,;:|•·・、。/–—-~*>→@◎○●■□◆◇▪★☆"
+ORG_TAGS = Tag.LEGAL_FORM, Tag.ORGANISATION, Tag.SCHOOL
+_EDGE_MARKS = " \t\n,;:|•∙·・、。/–—-~*>→@◎○●■□◆◇▪★☆"
 _DASHES = str.maketrans("‐‑−‒―", "---–—")
+# A space, a dash or a bullet that was saved in one encoding and opened in another.
+_GARBLED_MARK = re.compile(r"Â(?=\s|$)|(?<!\S)[âï][^\sA-Za-z]+")
+_BLANK_YEAR = re.compile(r"(?<=\b(?:19|20))(?:xx|yy)\b|(?<=\d\d/)xx\b", re.I)
 
 
 class Look(NamedTuple):
@@ -57,6 +61,10 @@ def span_of(rows: list[Row]) -> Span:
     return Span(min(row[0].span.start for row in rows), max(row[-1].span.end for row in rows))
 
 
+def is_dated(rows: list[Row]) -> bool:
+    return any(block.periods for row in rows for block in row)
+
+
 @cache
 def words_pattern(table: str, *keys: str) -> str:
     return any_of(term for key in keys for term in terms(table, key))
@@ -79,19 +87,30 @@ def _shifted(period: Period, by: int) -> Period:
     )
 
 
+def _plain(text: str) -> str:
+    """The text with the same offsets, and its marks in their usual form.
+
+    A year that was left blank, "20XX", still shows where an entry is. Its quote gives no value.
+    """
+    text = _GARBLED_MARK.sub(lambda mark: (" " if mark[0] == "Â" else "|").ljust(len(mark[0])), text)
+    return _BLANK_YEAR.sub("00", text.translate(_DASHES))
+
+
 class Resume:
     def __init__(self, document: Document, skills: Skills) -> None:
         self.skills = skills
         self.document = document
-        characters = list(document.text.translate(_DASHES))
+        characters = list(_plain(document.text))
         groups: list[list[Line]] = []
+        joint = False  # the line before was only the "to" of a range, which a narrow box may set on three
         for line in document.lines:
-            if line.wrapped and groups:
+            was_joint, joint = joint, is_term(document.quote(line.span), "dates", "to") and not line.beside
+            if groups and (line.wrapped or joint or was_joint):
                 characters[line.start - 1] = " "
                 groups[-1].append(line)
             else:
                 groups.append([line])
-        self.text = "".join(characters)  # the same offsets, with no break inside a block
+        self.text = "".join(characters)  # with no break inside a block
         self._words = [word for line in document.lines for word in line.words]
         self._starts = [word.start for word in self._words]
         self._terms = find_terms(self.text, skills)
@@ -99,7 +118,7 @@ class Resume:
         self.blocks = [self.block(lines) for lines in groups]
         self.rows: list[Row] = []
         for block in self.blocks:
-            if block.line.furniture:
+            if block.line.furniture or not block.text.strip():
                 continue
             if block.line.beside and self.rows:
                 self.rows[-1].append(block)
@@ -114,7 +133,7 @@ class Resume:
 
     def part_of(self, block: Block, span: Span) -> Block:
         periods = [period for period in block.periods if span.overlaps(period.span)]
-        return replace(block, span=span, text=self.quote(span), periods=periods)
+        return replace(block, span=span, text=self.quote(span), look=self.look(span), periods=periods)
 
     def quote(self, span: Span) -> str:
         return self.text[span.start : span.end]
@@ -145,8 +164,10 @@ class Resume:
     def is_only(self, span: Span, *tags: Tag) -> bool:
         """Whether every letter of a span belongs to terms with these tags."""
         found = self.terms(span, *tags)
+        if not found:
+            return False
         covered = {offset for term in found for offset in range(*term.span)}
-        return bool(found) and all(n in covered or not self.text[n].isalpha() for n in range(*span))
+        return all(n in covered or not self.text[n].isalpha() for n in range(*span))
 
     def follows_label(self, offset: int, key: str) -> bool:
         """Whether one of a language file's `[labels]` stands just before the offset."""
@@ -158,6 +179,10 @@ class Resume:
         weights = [word.style.bold for word in words]
         plain = weights.index(False) if False in weights else 0
         return words[plain].start if plain and not any(weights[plain:]) else None
+
+    def is_large(self, block: Block) -> bool:
+        """Set a third larger than the body, as a name or a document's title is."""
+        return 3 * block.look.size >= 4 * self.body_look.size
 
     def trimmed(self, span: Span) -> Span:
         """Without the separators and unpaired brackets at its ends."""

@@ -2,110 +2,145 @@
 
 from collections.abc import Iterator
 
-from extraction.claims import Claim, Entry, EntryType, Kind, Reader, Reading, Section, Topic
+from extraction import claims
+from extraction.claims import Claim, Entry, EntryType, Kind, Reader, Reading, Topic
 from extraction.document import Document, Span
-from extraction.nlp.chapters import Chapter, find_chapters
-from extraction.nlp.contacts import read_contacts
-from extraction.nlp.entries import Found, read_entries, without_repeats
-from extraction.nlp.events import is_form, read_events
-from extraction.nlp.listings import read_listing
-from extraction.nlp.mentions import mentions_in
-from extraction.nlp.names import read_name
+from extraction.nlp.contacts.addresses import read_contacts
+from extraction.nlp.contacts.names import read_name
+from extraction.nlp.entries.events import is_form, read_events
+from extraction.nlp.entries.read import FoundEntry, read_entries, without_repeats
+from extraction.nlp.lists.languages import read_languages
+from extraction.nlp.lists.mentions import mentions_in
+from extraction.nlp.lists.named import read_named
+from extraction.nlp.lists.skills import read_skills
 from extraction.nlp.resume import Item, Resume, span_of
-from extraction.nlp.skill_lists import read_skills
-from extraction.nlp.spoken import read_languages
+from extraction.nlp.sections.split import Section, find_sections
 from extraction.nlp.terms import Tag
-from extraction.nlp.tiers import tiers_of
 from extraction.skills import Skills, built_in
 from extraction.span_index import SpanIndex
+from extraction.values import value_of
 
-_LISTINGS = {
+_NAMED = {
     Topic.CERTIFICATIONS: Kind.CERTIFICATION,
     Topic.AWARDS: Kind.AWARD,
     Topic.PROJECTS: Kind.PROJECT,
     Topic.PUBLICATIONS: Kind.PUBLICATION,
 }
 _WITH_PROSE = {Topic.SUMMARY, Topic.JOBS, Topic.EDUCATION, Topic.SKILLS, Topic.PROJECTS, Topic.VOLUNTEERING}
+_WITH_LANGUAGES = {
+    Topic.LANGUAGES,
+    Topic.SKILLS,
+    Topic.CONTACT,
+    Topic.SUMMARY,
+    Topic.CERTIFICATIONS,
+    Topic.OTHER,
+}
 
 
-def _listed(resume: Resume, chapter: Chapter) -> Iterator[Item]:
-    topic = chapter.topic
-    may_hold_languages = topic in (Topic.OTHER, Topic.CONTACT) or Topic.LANGUAGES in chapter.topics
-    spoken = list(read_languages(resume, chapter)) if may_hold_languages else []
-    yield from spoken
-    # With no spoken language under it, "Languages" means programming languages.
-    programming = topic is Topic.LANGUAGES and not spoken and resume.terms(span_of(chapter.rows), Tag.SKILL)
-    if programming or (Topic.SKILLS in chapter.topics and topic not in (Topic.JOBS, Topic.EDUCATION)):
-        yield from read_skills(resume, chapter)
-    elif topic in _LISTINGS:
-        yield from read_listing(resume, chapter.rows, _LISTINGS[topic])
-    elif Topic.CERTIFICATIONS in chapter.topics:
-        rows = [row for row in chapter.rows if resume.terms(span_of([row]), Tag.CERTIFICATE)]
-        rows = [row for row in rows if not resume.terms(span_of([row]), Tag.SCHOOL)]
-        yield from read_listing(resume, rows, Kind.CERTIFICATION)
-
-
-def _entry_type(chapter: Chapter) -> EntryType | None:
-    if chapter.topic in (Topic.SKILLS, Topic.VOLUNTEERING, Topic.PROJECTS):
-        return None
-    if Topic.JOBS in chapter.topics:
-        return EntryType.JOB
-    return EntryType.EDUCATION if Topic.EDUCATION in chapter.topics else None
-
-
-def _entries(resume: Resume, chapter: Chapter) -> list[Found]:
-    if (type := _entry_type(chapter)) is None:
-        return []
-    if is_form(resume, chapter):
-        return read_events(resume, chapter)
-    entries = read_entries(resume, tiers_of(resume, chapter.rows, studies=type is EntryType.EDUCATION), type)
-    unheaded = chapter.topic in (Topic.CONTACT, Topic.SUMMARY)
-    return [entry for entry in entries if not unheaded or (entry.org and (entry.start or entry.end))]
-
-
-def _mentions(resume: Resume, chapters: list[Chapter], listed: list[Item]) -> Iterator[Span]:
-    listed_offsets = {offset for _, span in listed for offset in range(*span)}
-    for block in (
-        b for chapter in chapters if chapter.topic in _WITH_PROSE for row in chapter.rows for b in row
-    ):
-        for span in mentions_in(resume, block):
-            if listed_offsets.isdisjoint(range(*span)):
-                yield span
-
-
-def _claim(resume: Resume, kind: Kind, span: Span, entry: str | None = None) -> Claim:
-    canonical = (
-        resume.skills.canonical(resume.quote(span)) if kind in (Kind.SKILL, Kind.SKILL_MENTION) else None
+def _is_a_certificate(resume: Resume, entry: FoundEntry, section: Section) -> bool:
+    """Certificates stand among degrees and are set like them, but name no degree and no school."""
+    fields = [span for span in (entry.role, entry.org) if span]
+    if any(resume.terms(span, Tag.SCHOOL) for span in fields):
+        return False
+    if any(resume.terms(span, Tag.CERTIFICATE) for span in fields):
+        degrees = (term.span for span in fields for term in resume.terms(span, Tag.DEGREE))
+        return all(resume.is_only(degree, Tag.CERTIFICATE) for degree in degrees)
+    return Topic.CERTIFICATIONS in section.topics and not any(
+        resume.terms(span, Tag.DEGREE) for span in fields
     )
-    return Claim(kind, resume.document.quote(span), entry, span, canonical=canonical)
 
 
-def _entry_claims(resume: Resume, found: dict[str, Found], mentions: list[Span]) -> Iterator[Claim]:
-    for key, entry in found.items():
-        yield from (_claim(resume, kind, span, key) for kind, span in entry.fields())
-    orgs = SpanIndex((entry.org, key) for key, entry in found.items() if entry.org)
-    extents = SpanIndex((entry.span, key) for key, entry in found.items())
-    for span in mentions:
-        if not orgs.overlapping(span):
-            holder = next((key for key in extents.overlapping(span) if found[key].span.covers(span)), None)
-            yield _claim(resume, Kind.SKILL_MENTION, span, holder)
+def _entries(resume: Resume, section: Section) -> list[FoundEntry]:
+    if section.topic in (Topic.SKILLS, Topic.VOLUNTEERING, Topic.PROJECTS):
+        return []
+    if Topic.JOBS not in section.topics and Topic.EDUCATION not in section.topics:
+        return []
+    if is_form(resume, section):
+        return read_events(resume, section)
+    return read_entries(
+        resume, section.rows, EntryType.JOB if Topic.JOBS in section.topics else EntryType.EDUCATION
+    )
+
+
+def _certificates_beside(
+    resume: Resume, section: Section, entries: list[FoundEntry], others: list[FoundEntry]
+) -> Iterator[Item]:
+    """Those of a section that holds `entries` too. `others` were read as entries, but are certificates."""
+    fields = SpanIndex((span, None) for entry in entries for _, span in entry.fields())
+    named = SpanIndex((span, None) for entry in others if (span := entry.role or entry.org))
+    for row in section.rows:
+        span = span_of([row])
+        if named.overlapping(span) or (resume.terms(span, Tag.CERTIFICATE) and not fields.overlapping(span)):
+            yield from read_named(resume, [row], Kind.CERTIFICATION)
+
+
+def _listed(resume: Resume, section: Section) -> Iterator[Item]:
+    topic = section.topic
+    spoken = (
+        read_languages(resume, section)
+        if _WITH_LANGUAGES & set(section.topics) and not section.wished
+        else []
+    )
+    yield from ((Kind.LANGUAGE, span) for span in spoken)
+    # With no spoken language under it, "Languages" means programming languages.
+    programming = topic is Topic.LANGUAGES and not spoken and resume.terms(span_of(section.rows), Tag.SKILL)
+    if programming or (Topic.SKILLS in section.topics and topic not in (Topic.JOBS, Topic.EDUCATION)):
+        yield from read_skills(resume, section)
+    elif topic in _NAMED and Topic.EDUCATION not in section.topics:
+        yield from read_named(resume, section.rows, _NAMED[topic])
+
+
+def _read_section(resume: Resume, section: Section) -> tuple[list[FoundEntry], list[Item]]:
+    found, items = _entries(resume, section), list(_listed(resume, section))
+    others = [e for e in found if e.type is EntryType.EDUCATION and _is_a_certificate(resume, e, section)]
+    entries = [entry for entry in found if entry not in others]
+    may_hold_certificates = (
+        section.topic in (Topic.EDUCATION, Topic.OTHER) or Topic.CERTIFICATIONS in section.topics
+    )
+    if may_hold_certificates and not section.wished and all(kind is Kind.LANGUAGE for kind, _ in items):
+        items += _certificates_beside(resume, section, entries, others)
+    return entries, items
+
+
+def _mentions(resume: Resume, sections: list[Section], taken: list[Span]) -> Iterator[Span]:
+    """`taken` are listed items and the names of organisations, in which a skill's name is no mention."""
+    index = SpanIndex((span, None) for span in taken)
+    blocks = (
+        block for section in sections if section.topic in _WITH_PROSE for row in section.rows for block in row
+    )
+    return (span for block in blocks for span in mentions_in(resume, block) if not index.overlapping(span))
 
 
 def read_with_rules(document: Document, skills: Skills | None = None) -> Reading:
     """`skills` replaces the built-in skill vocabulary."""
     resume = Resume(document, skills or built_in())
     name = read_name(resume)
-    chapters = find_chapters(resume, name)
-    listed = [item for chapter in chapters for item in _listed(resume, chapter)]
-    items = [*([(Kind.NAME, name)] if name else []), *read_contacts(resume, chapters, name), *listed]
-    entries = without_repeats(resume, [entry for chapter in chapters for entry in _entries(resume, chapter)])
-    found = {f"{entry.type}-{number}": entry for number, entry in enumerate(entries, 1)}
-    claims = [_claim(resume, kind, span) for kind, span in dict.fromkeys(items)]
-    claims += _entry_claims(resume, found, list(_mentions(resume, chapters, listed)))
+    sections = find_sections(resume, name)
+    read = [_read_section(resume, section) for section in sections]
+    found = without_repeats(resume, [entry for entries, _ in read for entry in entries])
+    entries = {f"{entry.type}-{number}": entry for number, entry in enumerate(found, 1)}
+    listed = [item for _, items in read for item in items]
+    items = [*([(Kind.NAME, name)] if name else []), *read_contacts(resume, sections, name), *listed]
+
+    def claim(kind: Kind, span: Span, entry: str | None = None) -> Claim:
+        is_skill = kind in (Kind.SKILL, Kind.SKILL_MENTION)
+        canonical = resume.skills.canonical(resume.quote(span)) if is_skill else None
+        return Claim(kind, document.quote(span), entry, span, canonical=canonical)
+
+    said = [claim(kind, span) for kind, span in dict.fromkeys(items)]
+    for key, entry in entries.items():
+        said += [
+            claim(kind, span, key) for kind, span in entry.fields() if value_of(kind, document.quote(span))
+        ]
+    extents = SpanIndex((entry.span, key) for key, entry in entries.items())
+    for span in _mentions(resume, sections, [span for _, span in listed] + [e.org for e in found if e.org]):
+        said.append(claim(Kind.SKILL_MENTION, span, next(iter(extents.overlapping(span)), None)))
     return Reading(
         "rules",
         Reader.SPACY,
-        tuple(claims),
-        tuple(Entry(key, entry.type, entry.span, tuple(entry.shared)) for key, entry in found.items()),
-        tuple(Section(topic, span_of(chapter.rows)) for chapter in chapters for topic in chapter.topics),
+        tuple(said),
+        tuple(Entry(key, entry.type, entry.span, tuple(entry.shared)) for key, entry in entries.items()),
+        tuple(
+            claims.Section(topic, span_of(section.rows)) for section in sections for topic in section.topics
+        ),
     )

@@ -18,7 +18,7 @@ from spacy.util import filter_spans
 
 from extraction.document import Span
 from extraction.skills import EXACT, Skills
-from extraction.vocabulary import CJK, DATA, fold, locales, split_terms, terms
+from extraction.vocabulary import CJK, HANGUL, fold, listed, locales, terms
 
 
 class Tag(StrEnum):
@@ -30,6 +30,7 @@ class Tag(StrEnum):
     ORGANISATION = "organisation"
     SCHOOL = "school"
     DEGREE = "degree"
+    SUBJECT = "subject"
     CERTIFICATE = "certificate"
     LEVEL = "level"
     ARRANGEMENT = "arrangement"
@@ -37,6 +38,8 @@ class Tag(StrEnum):
     LEAD_IN = "lead_in"
     NEGATION = "negation"
     NEGATION_AFTER = "negation_after"
+    WISH = "wish"
+    WISH_AFTER = "wish_after"
     PLACE = "place"
     REGION = "region"
     LANGUAGE = "language"
@@ -54,14 +57,9 @@ class Term(NamedTuple):
     tag: Tag
 
 
-def _listed(name: str) -> list[str]:
-    lines = (DATA / name).read_text(encoding="utf-8").splitlines()
-    return [term for line in lines if not line.startswith("#") for term in split_terms(line)]
-
-
 def _regions() -> list[str]:
     countries = (name for locale in locales() for code, name in locale.territories.items() if code.isalpha())
-    return [*_listed("regions.txt"), *countries]
+    return [*listed("regions.txt"), *countries]
 
 
 def _language_names() -> Iterator[str]:
@@ -80,7 +78,7 @@ def _entries(tag: Tag, skills: Skills) -> list[str]:
     if tag is Tag.SKILL:
         entries += [EXACT * alias.exact + alias.text for alias in skills.aliases]
     elif tag is Tag.PLACE:
-        entries += [*_regions(), *_listed("cities.txt")]
+        entries += [*_regions(), *terms("words", Tag.REGION), *listed("cities.txt")]
     elif tag is Tag.REGION:
         entries += _regions()
     elif tag is Tag.LANGUAGE:
@@ -158,10 +156,12 @@ def _whole_skills(doc: Doc) -> Doc:
 def pipeline(skills: Skills) -> Language:
     nlp = spacy.blank("xx")
     nlp.vocab.lex_attr_getters = {NORM: fold}  # type: ignore[attr-defined]
-    # Every mark is a token, so that "•Java" and "C#" need no special cases. So is every Chinese or
-    # Japanese character, which lets phrases match inside text that has no spaces.
-    alone = re.compile(rf"[\W_{CJK}]")
-    opening = re.compile(rf"[\W_]|[{CJK}](?![{CJK}])")  # the tokenizer skips an infix at the very start
+    # Every mark is a token, so that "•Java" and "C#" need no special cases. So is every Chinese,
+    # Japanese or Korean character, which lets phrases match where no space ends a word.
+    alone = re.compile(rf"[\W_{CJK}{HANGUL}]")
+    opening = re.compile(
+        rf"[\W_]|[{CJK}{HANGUL}](?![{CJK}{HANGUL}])"
+    )  # the tokenizer skips an infix at the very start
     nlp.tokenizer = Tokenizer(nlp.vocab, prefix_search=opening.match, infix_finditer=alone.finditer)
     cast(TermMatcher, nlp.add_pipe("term_matcher")).learn(skills)
     nlp.add_pipe("whole_skills")

@@ -1,9 +1,12 @@
 """What a section is about, by what it holds, where its heading does not say."""
 
+from collections.abc import Iterator
+from itertools import takewhile
+
 from extraction.claims import Topic
 from extraction.nlp.patterns import EMAIL
 from extraction.nlp.prose import is_prose, word_count
-from extraction.nlp.resume import Block, Resume, Row
+from extraction.nlp.resume import ORG_TAGS, Block, Resume, Row, is_dated, span_of
 from extraction.nlp.terms import Tag
 
 
@@ -17,7 +20,7 @@ def is_plain_list(rows: list[Row]) -> bool:
     blocks = [block for row in rows for block in row]
     items = [item for block in blocks for item in block.text.split(",")]
     short = sum(word_count(item) <= 4 for item in items)
-    return short >= max(3, 0.8 * len(items)) and not any(block.periods for block in blocks)
+    return short >= max(3, 2 * (len(items) - short)) and not is_dated(rows)
 
 
 def topic_by_content(resume: Resume, rows: list[Row]) -> Topic:
@@ -44,3 +47,35 @@ def topic_by_content(resume: Resume, rows: list[Row]) -> Topic:
     known = count(blocks, Tag.SKILL)
     skilled = known >= len(rows) / 2 or (known >= len(rows) / 5 and is_plain_list(rows))
     return Topic.SKILLS if skilled and not spells else Topic.OTHER
+
+
+def stray_entries(resume: Resume, rows: list[Row]) -> Iterator[tuple[int, Topic]]:
+    """The first row of each job or degree that its own words give away: a date, a role and an organisation."""
+
+    def is_named(index: int) -> bool:
+        block = rows[index][0]
+        if is_dated([rows[index]]) or block.line.bullet or is_prose(block.text):
+            return False
+        return bool(resume.terms(span_of([rows[index]]), *ORG_TAGS, Tag.TITLE, Tag.DEGREE))
+
+    taken = 0
+    for index, row in enumerate(rows):
+        if not is_dated([row]) or (is_prose(row[-1].text) and not _spans_time(row)):
+            continue
+        start = index - len(list(takewhile(is_named, range(index - 1, max(index - 3, taken - 1), -1))))
+        end = index + 1 + len(list(takewhile(is_named, range(index + 1, min(index + 3, len(rows))))))
+        for first, last in ((index, index + 1), (index, end), (start, index + 1), (start, end)):
+            span = span_of(rows[first:last])
+            degree, school, title = (resume.terms(span, tag) for tag in (Tag.DEGREE, Tag.SCHOOL, Tag.TITLE))
+            studied = school and (
+                degree or (_spans_time(row) and not title and (first, last) == (start, end))
+            )
+            worked = (
+                title
+                and _spans_time(row)
+                and (resume.terms(span, *ORG_TAGS) or (first, last) == (start, end))
+            )
+            if studied or worked:
+                yield first, Topic.EDUCATION if studied else Topic.JOBS
+                taken = last
+                break

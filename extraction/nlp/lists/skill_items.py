@@ -10,7 +10,7 @@ from extraction.nlp.resume import Resume, words_pattern
 from extraction.nlp.terms import Tag
 from extraction.vocabulary import CJK, is_term
 
-SEPARATOR = re.compile(r"[,;、|•·▪◦●■◆★♦⋅∙]|\s/\s|\s\*\s|\.\s(?=[A-ZА-ЯÀ-Ý])")
+SEPARATOR = re.compile(r"[,;、|•·▪◦●■◆★♦⋅∙]|\s//?\s|\s\*\s|\.\s(?=[A-ZА-ЯÀ-Ý])")
 _BARS = re.compile(r"[|•·]")
 _DASHES = re.compile(r"\s[-–]\s")
 _CJK_SPACE = re.compile(rf"(?<=[{CJK}]) | (?=[{CJK}])")
@@ -87,10 +87,25 @@ def _halves(resume: Resume, item: Span, *, ends_list: bool) -> list[Span]:
     )
 
 
+def _with_brackets_opened(resume: Resume, item: Span) -> list[Span]:
+    """ "AWS (EC2, S3)" is three skills, and "Excel (daily use)" one. An abbreviation stays with its name."""
+    bracket = re.compile(r" ?\(([^()]+)\)?$").search(resume.text, *item)
+    if not bracket or bracket.start() == item.start:
+        return [item]
+    name, parts = Span(item.start, bracket.start()), resume.split(Span(*bracket.span(1)), SEPARATOR)
+    if len(parts) == 1 and not resume.is_only(parts[0], Tag.SKILL):
+        return [item if bracket[1].isupper() and bracket[1].isalpha() else name]
+    bare = (_bare(resume, part, in_list=True) for part in parts)
+    return [name, *(half for part in bare for half in _halves(resume, part, ends_list=True))]
+
+
 def items_of(resume: Resume, span: Span, *, bulleted: bool) -> Iterator[Span]:
     pieces = resume.split(span, _separator_of(resume.quote(span)))
     for piece in pieces:
-        item = _bare(resume, piece, in_list=len(pieces) > 1 or not bulleted)
-        text = resume.quote(item)
-        if any(map(str.isalpha, text)) and not is_term(text, "words", "closing"):
-            yield from _halves(resume, item, ends_list=len(pieces) > 1 and piece == pieces[-1])
+        bare = _bare(resume, piece, in_list=len(pieces) > 1 or not bulleted)
+        for half in _halves(resume, bare, ends_list=len(pieces) > 1 and piece == pieces[-1]):
+            for item in _with_brackets_opened(resume, half):
+                if any(map(str.isalpha, resume.quote(item))) and not is_term(
+                    resume.quote(item), "words", "closing"
+                ):
+                    yield item

@@ -17,7 +17,26 @@ _DIGITS = re.compile(
 _TWO_NUMBERS = re.compile(r"\s[/–-]\s|(?<=\d{6})[/ ](?=\d{3})")
 _MOST_DIGITS = 15  # ITU-T E.164
 # Regions whose national forms, between them, cover the languages that are read.
-_REGIONS = ("US", "GB", "DE", "FR", "ES", "IT", "BR", "PT", "RU", "JP", "CN", "IN", "MX", "AU")
+_REGIONS = (
+    "US",
+    "GB",
+    "DE",
+    "FR",
+    "ES",
+    "IT",
+    "BR",
+    "PT",
+    "RU",
+    "JP",
+    "CN",
+    "IN",
+    "MX",
+    "AU",
+    "NL",
+    "PL",
+    "TR",
+    "KR",
+)
 
 
 def _is_dialable(text: str) -> bool:
@@ -44,7 +63,9 @@ def phones_in(resume: Resume, block: Block, *, among_contacts: bool) -> Iterator
     for span in _runs(resume, block):
         text = resume.quote(span)
         labelled = resume.follows_label(span.start, "phone")
-        dated = sum(p.span.end - p.span.start for p in block.periods if span.covers(p.span)) > 0.6 * len(text)
+        dated = (
+            sum(p.span.end - p.span.start for p in block.periods if span.covers(p.span)) > len(text) * 2 / 3
+        )
         is_fax = re.match(r"\s?\(fax", resume.text[span.end : span.end + 6], re.I)
         if is_fax or (not labelled and (dated or resume.follows_label(span.start, "not_phone"))):
             continue

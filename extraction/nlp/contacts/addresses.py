@@ -1,4 +1,4 @@
-"""Email addresses, phone numbers, links and the applicant's location."""
+"""The applicant's own email addresses, phone numbers and links."""
 
 import re
 from collections.abc import Iterator
@@ -6,16 +6,15 @@ from itertools import pairwise
 
 from extraction.claims import Kind, Topic
 from extraction.document import Line, Span
-from extraction.nlp.chapters import Chapter
-from extraction.nlp.letter import letter_rows
-from extraction.nlp.patterns import EMAIL, JAPANESE_ADDRESS, LINK
-from extraction.nlp.phones import phones_in
+from extraction.nlp.contacts.letter import letter_rows
+from extraction.nlp.contacts.location import location_in
+from extraction.nlp.contacts.phones import phones_in
+from extraction.nlp.patterns import EMAIL, LINK
 from extraction.nlp.prose import word_count
 from extraction.nlp.resume import Block, Item, Resume
+from extraction.nlp.sections.split import Section
 from extraction.nlp.terms import Tag
 
-_ITEMS = re.compile(r"\s?[|•·▪◦◆●■]\s?|\s[-–—/]\s")
-_ADDRESS_PARTS = re.compile(r"[,:]\s?|\b\d[\d-]{3,}\b|\b[A-Z]{1,2}\d\w? \d[A-Z]{2}\b")
 _USUAL_ENDING = re.compile(r"\.(?:com|org|net|edu|gov|info|[a-z]{2})$")
 # An address inside these is most likely a manager's or a co-author's.
 _OTHER_PEOPLES = {Topic.JOBS, Topic.EDUCATION, Topic.VOLUNTEERING, Topic.PUBLICATIONS}
@@ -24,7 +23,7 @@ _NEARBY = 200  # characters
 
 def _broken_email(resume: Resume, line: Line, following: Line) -> Span | None:
     """A narrow column breaks an address anywhere."""
-    above, below = resume.quote(line.span), resume.quote(following.span)
+    above, below = resume.document.quote(line.span), resume.document.quote(following.span)
     tail, rest = above.split()[-1], below.split()[0]
     if following.beside or rest[0].isupper() or not EMAIL.fullmatch(tail + rest):
         return None
@@ -41,32 +40,6 @@ def _emails(resume: Resume) -> list[Span]:
     broken = [span for pair in pairwise(resume.document.lines) if (span := _broken_email(resume, *pair))]
     whole = (Span(*match.span()) for match in EMAIL.finditer(resume.text))
     return sorted([*broken, *(span for span in whole if not any(map(span.overlaps, broken)))])
-
-
-def _town_before(resume: Resume, piece: Span) -> bool:
-    text = resume.quote(piece)
-    is_name = not re.search(r"\d", text) and word_count(text) <= 3 and not resume.terms(piece, Tag.TITLE)
-    return is_name and resume.text[piece.end] == ","
-
-
-def _location(resume: Resume, block: Block) -> Span | None:
-    """The town and region. The street is left out, since no recruiter filters by it."""
-    if address := JAPANESE_ADDRESS.search(resume.text, *block.span):
-        return Span(*address.span())
-    for item in resume.split(block.span, _ITEMS):
-        pieces = resume.split(item, _ADDRESS_PARTS)
-        if not pieces or word_count(resume.quote(item)) > 12:
-            continue
-        if any(resume.follows_label(piece.start, "personal") for piece in pieces):
-            continue
-        if known := [n for n, piece in enumerate(pieces) if resume.is_only(piece, Tag.PLACE)]:
-            first = known[0] - (known[0] > 0 and _town_before(resume, pieces[known[0] - 1]))
-            return Span(pieces[first].start, pieces[known[-1]].end)
-        if resume.follows_label(pieces[-1].start, "location") and not re.search(
-            r"\d|@", resume.quote(pieces[-1])
-        ):
-            return pieces[-1]
-    return None
 
 
 def _links(resume: Resume, block: Block, *, among_contacts: bool, emails: list[Span]) -> Iterator[Item]:
@@ -99,9 +72,9 @@ def _ways_to_reach(resume: Resume, block: Block, topic: Topic, emails: list[Span
     yield from phones_in(resume, block, among_contacts=apart and not has_other_numbers)
 
 
-def read_contacts(resume: Resume, chapters: list[Chapter], name: Span | None) -> Iterator[Item]:
+def read_contacts(resume: Resume, sections: list[Section], name: Span | None) -> Iterator[Item]:
     # By their ends, because a section of one row holds its block without the label.
-    topics = {block.span.end: chapter.topic for chapter in chapters for row in chapter.rows for block in row}
+    topics = {block.span.end: section.topic for section in sections for row in section.rows for block in row}
     emails = _emails(resume)
     letter = {block for row in resume.rows[: letter_rows(resume)] for block in row}
     own = []
@@ -111,6 +84,5 @@ def read_contacts(resume: Resume, chapters: list[Chapter], name: Span | None) ->
             own.append(block)
         if topic is Topic.CONTACT or not (topic is Topic.REFERENCES or resume.terms(block.span, Tag.REFEREE)):
             yield from _ways_to_reach(resume, block, topic, emails)
-    places = (place for block in own if (place := _location(resume, block)))
-    if location := next((place for place in places if not (name and place.overlaps(name))), None):
+    if location := location_in(resume, own, name):
         yield Kind.LOCATION, location

@@ -8,18 +8,19 @@ from typing import NamedTuple
 from extraction.claims import Kind
 from extraction.document import Span
 from extraction.headings import named_topics
-from extraction.nlp.events import date_cells
+from extraction.nlp.denials import is_denied
+from extraction.nlp.entries.events import date_cells
+from extraction.nlp.lists.wraps import unwrapped
 from extraction.nlp.patterns import LINK
+from extraction.nlp.places import is_place, is_town
 from extraction.nlp.prose import has_cjk, is_prose, word_count
-from extraction.nlp.resume import Block, Item, Look, Resume, Row, words_pattern
+from extraction.nlp.resume import ORG_TAGS, Block, Item, Look, Resume, Row, is_dated, words_pattern
 from extraction.nlp.terms import Tag
-from extraction.nlp.wraps import unwrapped
 from extraction.vocabulary import is_term
 
-_DETAIL = re.compile(r"\s?[|•·]\s?|\s[-–—/]\s|[,;、]\s?|:\s")
-_ISSUERS = Tag.ORGANISATION, Tag.SCHOOL, Tag.LEGAL_FORM
+_DETAIL = re.compile(r"\s?[|•·∙]\s?|\s[-–—/]\s|[,;、]\s?|:\s")
 _LONGEST_NAME = 16  # words
-_SPACED = 2.5  # points more than the tightest gap
+_SPACED = 3  # points more than the tightest gap
 
 
 class _Text(NamedTuple):
@@ -32,12 +33,18 @@ class _Text(NamedTuple):
 
     @property
     def dated(self) -> bool:
-        return any(block.periods for block in self.row)
+        return is_dated([self.row])
 
 
 @cache
 def _remark() -> re.Pattern[str]:
     return re.compile(rf"{words_pattern('words', 'closing')}$|{words_pattern('words', 'issued')}(?!\w)", re.I)
+
+
+@cache
+def _suffix() -> re.Pattern[str]:
+    number = r"\s(?:#|No\.|Nr\.|№|n[°º])\s?\S*\d.*|\s[A-Z]{0,3}-?\d{6,}.*"
+    return re.compile(rf"(?:\s?{words_pattern('words', 'obtained')}|{number})$")
 
 
 def _undated(resume: Resume, block: Block, start: int) -> Span:
@@ -67,16 +74,31 @@ def _text_of(resume: Resume, row: Row) -> _Text | None:
     return None
 
 
-def _without_suffix(resume: Resume, span: Span) -> Span:
+def _bare(resume: Resume, span: Span) -> Span:
+    """Without the issuer, remark or number after it. An abbreviation or a level in brackets is part of it."""
     end = span.end
     bracket = re.compile(r"\s?\(([^()]*)\)$").search(resume.text, *span)
-    if bracket and (resume.terms(Span(*bracket.span()), *_ISSUERS) or _remark().match(bracket[1])):
-        end = bracket.start()
-    if obtained := re.compile(rf"\s?{words_pattern('words', 'obtained')}$").search(
-        resume.text, span.start, end
+    if bracket and not (
+        re.fullmatch(r"[A-Z\d-]{2,8}", bracket[1]) or resume.is_only(Span(*bracket.span(1)), Tag.LEVEL)
     ):
-        end = obtained.start()
-    return Span(span.start, end)
+        end = bracket.start()
+    if suffix := _suffix().search(resume.text, span.start + 1, end):
+        end = suffix.start()
+    return resume.trimmed(
+        Span(span.start, end - (resume.text[end - 1] in ".。" and resume.text[end - 2].islower()))
+    )
+
+
+def _is_detail(resume: Resume, piece: Span) -> bool:
+    """An issuer, a town, a number or a remark."""
+    issuer = resume.terms(piece, *ORG_TAGS) and not resume.quote(piece).isupper()
+    placed = is_place(resume, piece) or is_town(resume, piece)
+    return bool(
+        issuer
+        or placed
+        or _remark().match(resume.text, *piece)
+        or re.match(r"\W*\w{0,3}\d{4}", resume.quote(piece))
+    )
 
 
 def _names(resume: Resume, span: Span, kind: Kind, *, alone: bool) -> list[Span]:
@@ -86,23 +108,22 @@ def _names(resume: Resume, span: Span, kind: Kind, *, alone: bool) -> list[Span]
     pieces = resume.split(span, _DETAIL)
     if kind is Kind.PUBLICATION or not pieces:
         return [span]
-    if kind is Kind.CERTIFICATION and len(pieces) > 1:
-        each_is_one = "、" in resume.quote(span) or all(
-            resume.terms(p, Tag.CERTIFICATE) and not resume.terms(p, *_ISSUERS) for p in pieces
-        )
-        if each_is_one or (
-            len(pieces) > (2 if alone else 3) and not re.search(r"\s[-–—]\s", resume.quote(span))
-        ):
-            return [_without_suffix(resume, piece) for piece in pieces]
+    if kind is Kind.CERTIFICATION and len(pieces) > 1 and not re.search(r"\s[-–—]\s|: ", resume.quote(span)):
+        names = [piece for piece in pieces if not _is_detail(resume, piece)]
+        known = [piece for piece in names if resume.terms(piece, Tag.CERTIFICATE)]
+        if len(names) == len(pieces) > (2 if alone else 3) or "、" in resume.quote(span):
+            return [_bare(resume, piece) for piece in pieces]
+        if len(known) > 1:
+            return [_bare(resume, piece) for piece in known]
     end = pieces[0].end
     for piece in pieces[1:]:
         joint, text = resume.text[end : piece.start].strip(), resume.quote(piece)
         subtitle = (joint == ":" and kind is Kind.CERTIFICATION) or is_term(text, "words", "tier")
-        enumerates = text[0].islower() or (" and " in text and not resume.terms(piece, *_ISSUERS))
-        if not subtitle and (joint != "," or not enumerates or _remark().match(text)):
+        enumerates = joint == "," and (re.match(r"[a-z]|\d\b", text) or re.search(" (?:and|&) ", text))
+        if not (subtitle or enumerates) or _is_detail(resume, piece):
             break
         end = piece.end
-    return [_without_suffix(resume, Span(pieces[0].start, end))]
+    return [_bare(resume, Span(pieces[0].start, end))]
 
 
 def _opens_item(resume: Resume, texts: list[_Text], index: int) -> bool | None:
@@ -123,10 +144,10 @@ def _opens_item(resume: Resume, texts: list[_Text], index: int) -> bool | None:
         resume.quote(text.span).split()[-1], "words", "tier"
     ):
         return True
-    return False if resume.terms(text.span, *_ISSUERS) or (text.dated and not first.dated) else None
+    return False if resume.terms(text.span, *ORG_TAGS) or (text.dated and not first.dated) else None
 
 
-def read_listing(resume: Resume, rows: list[Row], kind: Kind) -> Iterator[Item]:
+def read_named(resume: Resume, rows: list[Row], kind: Kind) -> Iterator[Item]:
     texts = [text for row in unwrapped(resume, rows) if (text := _text_of(resume, row))]
     for index, text in enumerate(texts):
         opens = _opens_item(resume, texts, index)
@@ -136,5 +157,5 @@ def read_listing(resume: Resume, rows: list[Row], kind: Kind) -> Iterator[Item]:
             wordy = word_count(quote) > _LONGEST_NAME or (
                 is_prose(quote) and not known and index > 0 and not opens
             )
-            if quote and (kind is Kind.PUBLICATION or not wordy):
+            if quote and not is_denied(resume, text.block, name) and (kind is Kind.PUBLICATION or not wordy):
                 yield kind, name

@@ -7,13 +7,13 @@ from functools import cache
 from extraction.claims import EntryType, Topic
 from extraction.dates import date_value
 from extraction.document import Span
-from extraction.nlp.chapters import Chapter
-from extraction.nlp.entries import Found, found_in
-from extraction.nlp.heads import Head, assign
-from extraction.nlp.phrases import phrases_in
+from extraction.nlp.entries.fields import Head, choose_fields
+from extraction.nlp.entries.phrases import phrases_in
+from extraction.nlp.entries.read import FoundEntry, found_in
+from extraction.nlp.entries.rows import EntryRow
 from extraction.nlp.resume import Resume, Row, span_of, words_pattern
+from extraction.nlp.sections.split import Section
 from extraction.nlp.terms import Tag
-from extraction.nlp.tiers import Tier
 from extraction.vocabulary import is_term, squeeze
 
 _YEAR = r"(?:\D{1,2} ?)?(?:\d[\dXx]*|元) ?"
@@ -41,11 +41,11 @@ def date_cells(resume: Resume, row: Row) -> Span | None:
     return Span(*match.span()) if match else None
 
 
-def is_form(resume: Resume, chapter: Chapter) -> bool:
+def is_form(resume: Resume, section: Section) -> bool:
     rows = [
-        r for r in chapter.rows if date_cells(resume, r) and not any(p.last for b in r for p in b.periods)
+        r for r in section.rows if date_cells(resume, r) and not any(p.last for b in r for p in b.periods)
     ]
-    in_cells = len(rows) == len(chapter.rows) and all(len(row) > 2 for row in rows)
+    in_cells = len(rows) == len(section.rows) and all(len(row) > 2 for row in rows)
     return in_cells or any(
         _words("words", "joined", "left").search(resume.text, *span_of([row])) for row in rows
     )
@@ -70,9 +70,9 @@ def _event(resume: Resume, row: Row) -> _Event:
     )
 
 
-def _type_of(resume: Resume, event: _Event, chapter: Chapter) -> EntryType:
+def _type_of(resume: Resume, event: _Event, section: Section) -> EntryType:
     studied = _words("words", "studied").search(resume.text, *span_of([event.row]))
-    unsaid = not event.joined and not event.left and Topic.EDUCATION in chapter.topics
+    unsaid = not event.joined and not event.left and Topic.EDUCATION in section.topics
     return (
         EntryType.EDUCATION
         if studied or (unsaid and resume.terms(event.subject, Tag.SCHOOL))
@@ -80,12 +80,12 @@ def _type_of(resume: Resume, event: _Event, chapter: Chapter) -> EntryType:
     )
 
 
-def _opened(resume: Resume, event: _Event, type: EntryType) -> Found:
+def _opened(resume: Resume, event: _Event, type: EntryType) -> FoundEntry:
     studies = type is EntryType.EDUCATION
     verbs = re.compile(rf"[にへ]?{words_pattern('words', 'joined')}|として.*|に配属")
     phrases = phrases_in(resume, event.row[-1], resume.split(event.subject, verbs), studies=studies)
-    head = Head([Tier(event.row, phrases, [])])
-    assign([head], studies=studies)
+    head = Head([EntryRow(event.row, phrases, [])])
+    choose_fields([head], studies=studies)
     if head.candidates:
         # The form's own order: the school or employer, then the faculty or role.
         head.org = head.candidates[0]
@@ -100,17 +100,17 @@ def _opened(resume: Resume, event: _Event, type: EntryType) -> Found:
     return found
 
 
-def _closes(resume: Resume, event: _Event, entry: Found) -> bool:
+def _closes(resume: Resume, event: _Event, entry: FoundEntry) -> bool:
     subject = resume.quote(event.subject)
     same = not squeeze(subject) or is_term(subject, "words", "same")
     named = entry.org is not None and squeeze(resume.quote(entry.org)) in squeeze(subject)
     return not event.joined and bool(event.left or event.present) and (same or named)
 
 
-def read_events(resume: Resume, chapter: Chapter) -> list[Found]:
-    entries: list[Found] = []
-    unclosed: Found | None = None
-    for event in (_event(resume, row) for row in chapter.rows):
+def read_events(resume: Resume, section: Section) -> list[FoundEntry]:
+    entries: list[FoundEntry] = []
+    unclosed: FoundEntry | None = None
+    for event in (_event(resume, row) for row in section.rows):
         if unclosed and _closes(resume, event, unclosed):
             unclosed.end = event.present or event.date
             unclosed.span = Span(unclosed.span.start, event.row[-1].span.end)
@@ -118,7 +118,7 @@ def read_events(resume: Resume, chapter: Chapter) -> list[Found]:
         elif date_cells(resume, event.row) and not is_term(
             resume.quote(event.subject), "words", "same", "closing"
         ):
-            found = _opened(resume, event, _type_of(resume, event, chapter))
+            found = _opened(resume, event, _type_of(resume, event, section))
             if found.org and (
                 event.joined or event.left or found.role or resume.terms(found.org, Tag.LEGAL_FORM)
             ):

@@ -4,27 +4,12 @@ import re
 from collections.abc import Iterator
 
 from extraction.document import Span
+from extraction.nlp.denials import is_denied
 from extraction.nlp.patterns import EMAIL, LINK
 from extraction.nlp.resume import Block, Resume, words_pattern
 from extraction.nlp.terms import Tag
 
-_CLAUSE_END = re.compile(r"[.;:!?]\s|[。;]|\s(?:but|however|aber|mais|pero|ma|mas|но)\s")
 _LIST_JOINT = re.compile(r"\s?[,/、&|]\s?(?:\w{1,3}\s)?|\s\w{1,3}\s")
-_NEGATION_REACH = 60  # characters
-
-
-def _is_denied(resume: Resume, block: Block, skill: Span) -> bool:
-    start = max(block.span.start, skill.start - _NEGATION_REACH)
-    start = max(
-        (match.end() for match in _CLAUSE_END.finditer(resume.text, start, skill.start)), default=start
-    )
-    for negation in resume.terms(Span(start, skill.start), Tag.NEGATION):
-        between = Span(negation.span.end, skill.start)
-        # "no downtime using Docker" denies the downtime, and "no Excel" is Portuguese for "in Excel".
-        direct = not resume.quote(between).strip() and resume.quote(negation.span) != "no"
-        if direct or resume.terms(between, Tag.KNOWING):
-            return True
-    return bool(resume.terms(Span(skill.end, min(skill.end + 12, block.span.end)), Tag.NEGATION_AFTER))
 
 
 def _is_meant(resume: Resume, block: Block, skill: Span, others: list[Span]) -> bool:
@@ -52,9 +37,5 @@ def mentions_in(resume: Resume, block: Block) -> Iterator[Span]:
     for index, skill in enumerate(skills):
         beside = skills[max(index - 1, 0) : index + 2]
         in_address = any(map(skill.overlaps, addresses))
-        if (
-            not in_address
-            and _is_meant(resume, block, skill, beside)
-            and not _is_denied(resume, block, skill)
-        ):
+        if not in_address and _is_meant(resume, block, skill, beside) and not is_denied(resume, block, skill):
             yield skill

@@ -1,4 +1,4 @@
-"""Jobs and degrees, as one reading finds them."""
+"""Reads the jobs or the degrees of a section."""
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
@@ -8,13 +8,12 @@ from itertools import zip_longest
 from extraction.claims import EntryType, Kind
 from extraction.dates import Period, date_value
 from extraction.document import Span
-from extraction.nlp.clues import STRONG
-from extraction.nlp.extents import degree_span, org_span, title_span
-from extraction.nlp.heads import Head, assign, mark_umbrellas
-from extraction.nlp.resume import Resume, span_of
-from extraction.nlp.segments import segment
+from extraction.nlp.entries.boundaries import split_entries
+from extraction.nlp.entries.extents import degree_span, org_span, title_span
+from extraction.nlp.entries.fields import Head, choose_fields
+from extraction.nlp.entries.rows import entry_rows
+from extraction.nlp.resume import Resume, Row, span_of
 from extraction.nlp.terms import Tag
-from extraction.nlp.tiers import Tier
 from extraction.vocabulary import squeeze
 
 _KINDS = {
@@ -29,7 +28,7 @@ _KINDS = {
 
 
 @dataclass
-class Found:
+class FoundEntry:
     """An entry and its fields. `shared` is as in `Entry`."""
 
     type: EntryType
@@ -71,29 +70,31 @@ def _dates(resume: Resume, periods: list[Period], type: EntryType) -> tuple[Span
     return (None, first.span) if periods[0].is_end or type is EntryType.EDUCATION else (first.span, None)
 
 
-def found_in(resume: Resume, head: Head, type: EntryType) -> Found:
+def found_in(resume: Resume, head: Head, type: EntryType) -> FoundEntry:
     studies = type is EntryType.EDUCATION
-    found = Found(type, span_of([tier.row for tier in head.tiers]))
+    found = FoundEntry(type, span_of([row.cells for row in head.rows]))
     found.role = (degree_span if studies else title_span)(resume, head, head.role) if head.role else None
     found.org = org_span(resume, head, head.org, studies=studies) if head.org else None
-    if dated := [tier for tier in head.tiers if tier.periods]:
+    if dated := [row for row in head.rows if row.periods]:
         found.start, found.end = _dates(
-            resume, next((t for t in dated if t.has_range), dated[0]).periods, type
+            resume, next((row for row in dated if row.has_range), dated[0]).periods, type
         )
     return found
 
 
-def _is_entry(resume: Resume, found: Found, head: Head) -> bool:
+def _is_entry(resume: Resume, found: FoundEntry, head: Head) -> bool:
     # Parental leave or illness is no job, and no business of a recruiter's filters.
     paused = any(resume.terms(phrase.span, Tag.PAUSE) for phrase in head.phrases)
     if paused and not (head.role and head.role.role and head.org):
         return False
     fields = [phrase for phrase in (head.role, head.org) if phrase]
-    plainly_study = found.type is EntryType.EDUCATION and any(p.role + p.org >= STRONG for p in fields)
+    plainly_study = found.type is EntryType.EDUCATION and any(phrase.is_known for phrase in fields)
     return bool((found.role and found.org) or (fields and (found.start or found.end or plainly_study)))
 
 
-def _with_shared_orgs(resume: Resume, heads: list[Head], type: EntryType) -> Iterator[tuple[Found, Head]]:
+def _with_shared_orgs(
+    resume: Resume, heads: list[Head], type: EntryType
+) -> Iterator[tuple[FoundEntry, Head]]:
     group: tuple[Span, Span] | None = None  # an employer above its roles, and the line that it stands on
     for head, following in zip_longest(heads, heads[1:]):
         found = found_in(resume, head, type)
@@ -108,7 +109,7 @@ def _with_shared_orgs(resume: Resume, heads: list[Head], type: EntryType) -> Ite
             yield found, head
 
 
-def _is_exam_of(resume: Resume, exam: Found, study: Found) -> bool:
+def _is_exam_of(resume: Resume, exam: FoundEntry, study: FoundEntry) -> bool:
     if exam.start or not (exam.end and study.start and study.end and study.org):
         return False
     years = {(date_value(resume.quote(span)) or "")[:4] for span in (exam.end, study.end)}
@@ -116,7 +117,9 @@ def _is_exam_of(resume: Resume, exam: Found, study: Found) -> bool:
     return len(years) == 1 and same_school and (exam.org is not None or study.role is None)
 
 
-def _with_exams_joined(resume: Resume, entries: list[tuple[Found, Head]]) -> list[tuple[Found, Head]]:
+def _with_exams_joined(
+    resume: Resume, entries: list[tuple[FoundEntry, Head]]
+) -> list[tuple[FoundEntry, Head]]:
     """A tabular CV may give the final exam a row of its own, above or below the years of study."""
     joined = entries[:1]
     for found, head in entries[1:]:
@@ -130,25 +133,24 @@ def _with_exams_joined(resume: Resume, entries: list[tuple[Found, Head]]) -> lis
     return joined
 
 
-def read_entries(resume: Resume, tiers: list[Tier], type: EntryType) -> list[Found]:
+def read_entries(resume: Resume, rows: list[Row], type: EntryType) -> list[FoundEntry]:
     studies = type is EntryType.EDUCATION
-    heads = [Head(piece) for piece in segment(resume, tiers, studies=studies)]
-    assign(heads, studies=studies)
-    if not studies:
-        mark_umbrellas(heads)
+    pieces = split_entries(resume, entry_rows(resume, rows, studies=studies), studies=studies)
+    heads = [Head(piece) for piece in pieces]
+    choose_fields(heads, studies=studies)
     entries = list(_with_shared_orgs(resume, heads, type))
     if studies:
         entries = _with_exams_joined(resume, entries)
     return [found for found, _ in entries]
 
 
-def without_repeats(resume: Resume, found: list[Found]) -> list[Found]:
+def without_repeats(resume: Resume, found: list[FoundEntry]) -> list[FoundEntry]:
     """A 履歴書 with a 職務経歴書 tells each job twice. The first telling stands."""
 
     def name(span: Span | None) -> str | None:
         return squeeze(resume.quote(span)) if span else None
 
-    def key(entry: Found) -> Hashable:
+    def key(entry: FoundEntry) -> Hashable:
         dates = (date_value(resume.quote(span)) if span else None for span in (entry.start, entry.end))
         return entry.type, name(entry.org), *dates
 
@@ -156,7 +158,7 @@ def without_repeats(resume: Resume, found: list[Found]) -> list[Found]:
     for entry in sorted(found, key=lambda entry: entry.span.end):
         tellings[key(entry)].setdefault(name(entry.role), entry.span.end)
 
-    def is_retold(entry: Found) -> bool:
+    def is_retold(entry: FoundEntry) -> bool:
         earlier = {role for role, end in tellings[key(entry)].items() if end <= entry.span.start}
         either_has_no_role = bool(earlier) and (entry.role is None or None in earlier)
         return name(entry.role) in earlier or (entry.start is not None and either_has_no_role)

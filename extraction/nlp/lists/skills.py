@@ -1,4 +1,4 @@
-"""The items of a skills section, whatever the trade, and the spoken languages among them."""
+"""The items of a skills section, whatever the trade."""
 
 import re
 from collections.abc import Iterator
@@ -7,17 +7,18 @@ from typing import NamedTuple
 from extraction.claims import Kind, Topic
 from extraction.document import Span
 from extraction.headings import hinted_topics, named_topics
-from extraction.nlp.chapters import Chapter
+from extraction.nlp.denials import is_denied
+from extraction.nlp.lists.languages import language_of
+from extraction.nlp.lists.skill_items import SEPARATOR, items_of, rating
+from extraction.nlp.lists.wraps import unwrapped
 from extraction.nlp.patterns import EMAIL
 from extraction.nlp.prose import is_prose, word_count
 from extraction.nlp.resume import Block, Item, Look, Resume, Row
-from extraction.nlp.skill_items import SEPARATOR, items_of, rating
-from extraction.nlp.spoken import language_of
+from extraction.nlp.sections.split import Section
 from extraction.nlp.terms import Tag
-from extraction.nlp.wraps import unwrapped
 from extraction.vocabulary import is_term
 
-_LONGEST_ITEM = 7  # words
+_LONGEST_ITEM = 10  # words
 _NOT_SKILLS = (Topic.OTHER, Topic.AWARDS, Topic.REFERENCES, Topic.VOLUNTEERING)
 
 
@@ -114,12 +115,7 @@ def _runs(resume: Resume, rows: list[Row]) -> Iterator[_Run]:
         if _is_row_of_captions(rows, index):
             caption = None
             continue
-        ratings = [n for n, cell in enumerate(row) if _is_rating(cell)]
-        if (
-            len(row) > 2 and len(ratings) == 1 and ratings[0] and len(rows) > 2
-        ):  # category, skill, years, remark
-            cells = [row[ratings[0] - 1]]
-        elif _is_caption(resume, rows, index):
+        if _is_caption(resume, rows, index):
             caption, cells = _topic_of(row[0].text), row[1:]
             if cells and resume.skills.canonical(row[0].text) and row[0].look == cells[0].look:
                 cells = row[:1]  # a product, and what its user can do with it
@@ -137,12 +133,6 @@ def _runs(resume: Resume, rows: list[Row]) -> Iterator[_Run]:
                 yield _Run(block, label, Topic.LANGUAGES)
             elif resume.is_only(label, Tag.SKILL) and is_prose(resume.quote(rest)):
                 yield _Run(block, label, None)
-            elif (
-                resume.is_only(label, Tag.SKILL)
-                and len(resume.quote(label)) < 4
-                and not _is_list(resume, block)
-            ):
-                yield _Run(block, block.span, caption)  # a product's own name, "1С: ЗУП"
             else:
                 caption = topic if end == block.span.end else None
                 yield _Run(block, rest, topic)
@@ -155,21 +145,28 @@ def _is_skill(resume: Resume, run: _Run, item: Span) -> bool:
     if resume.is_only(item, Tag.SKILL):
         return True
     among_languages = run.topic is Topic.LANGUAGES and resume.terms(run.span, Tag.LANGUAGE, Tag.LEVEL)
-    denied = " " in text and any(term.span.start == item.start for term in resume.terms(item, Tag.NEGATION))
+    denied = " " in text and any(
+        t.span.start == item.start for t in resume.terms(item, Tag.NEGATION, Tag.WISH)
+    )
     dated = any(period.last and period.span.overlaps(item) for period in run.block.periods)
-    signed = re.search(r", \d\d?\W+\w+\W+\d{4}$", run.block.text)  # "Town, date", above a signature
-    return not (among_languages or denied or dated or signed or resume.is_only(item, Tag.LEVEL))
+    return not (among_languages or denied or dated or resume.is_only(item, Tag.LEVEL))
 
 
-def read_skills(resume: Resume, chapter: Chapter) -> Iterator[Item]:
-    for run in _runs(resume, unwrapped(resume, chapter.rows)):
+def read_skills(resume: Resume, section: Section) -> Iterator[Item]:
+    for run in _runs(resume, unwrapped(resume, section.rows)):
         items = list(items_of(resume, run.span, bulleted=run.block.line.bullet))
-        longest = max((word_count(resume.quote(item)) for item in items), default=0)
-        sentence = is_prose(resume.quote(run.span)) and (longest > 5 or len(items) < 3)
+        lengths = [word_count(resume.quote(item)) for item in items]
+        # A list may have one long item. A sentence has few commas, or several long stretches between them.
+        is_list = (
+            len(items) > 2 and lengths[0] <= 5 and sum(length > 5 for length in lengths) <= len(items) // 4
+        )
+        if is_prose(resume.quote(run.span)) and not is_list and (len(items) < 3 or max(lengths) > 5):
+            continue
         for item in items:
-            if language := language_of(resume, item):
-                yield Kind.LANGUAGE, language
-            elif run.topic is Topic.CERTIFICATIONS and not sentence:
+            if language_of(resume, item) or is_denied(resume, run.block, item):
+                continue
+            certified = Topic.CERTIFICATIONS in section.topics and resume.terms(item, Tag.CERTIFICATE)
+            if certified or run.topic is Topic.CERTIFICATIONS:
                 yield Kind.CERTIFICATION, item
-            elif not sentence and _is_skill(resume, run, item):
+            elif _is_skill(resume, run, item):
                 yield Kind.SKILL, item

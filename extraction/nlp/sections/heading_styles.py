@@ -62,7 +62,7 @@ class HeadingStyles:
     def _commonest_by_column(self) -> set[_Style]:
         def weight(style: _Style) -> tuple[float, ...]:
             topics = self._topics_in(style)
-            return len(topics & {Topic.JOBS, Topic.EDUCATION}) + len(topics) / 2, style.size, style.bold
+            return 2 * len(topics & {Topic.JOBS, Topic.EDUCATION}) + len(topics), style.size, style.bold
 
         by_column: dict[int, set[_Style]] = defaultdict(set)
         for style, blocks in self._named.items():
@@ -93,7 +93,7 @@ class HeadingStyles:
             if len(rows) >= 3
             and (style.size > self._plain.size + 1 or style.capitals)
             and sum(bool(hinted_topics(row[0].text)) or self._could_be_a_heading(row) for row in rows)
-            >= 0.7 * len(rows)
+            > len(rows) * 2 / 3
         ]
         return {max(likely, key=lambda style: (style.size, style.capitals, style.bold))} if likely else set()
 
@@ -101,9 +101,9 @@ class HeadingStyles:
         """In the style, and with the rule and the space above that all its known headings have."""
         known = [heading.line for heading in self._named[style][:_ENOUGH]]
         least_gap = min((line.gap for line in known if line.gap), default=0.0)
-        ruled = block.line.ruled or sum(line.ruled for line in known) <= 0.6 * len(known)
+        ruled = block.line.ruled or sum(line.ruled for line in known) <= len(known) / 2
         # Larger type says enough, and the first heading often stands closer under the name.
-        cramped = style.size <= self._plain.size + 1 and 0 < block.line.gap < 0.7 * least_gap
+        cramped = style.size <= self._plain.size + 1 and 0 < block.line.gap < least_gap * 2 / 3
         return _style_of(block) == style and ruled and not cramped
 
     def _is_exclusive(self, style: _Style) -> bool:
@@ -122,7 +122,7 @@ class HeadingStyles:
             return False
         if style.size > self._plain.size + 1 or style.capitals:
             return next_row + after_date <= len(alike) / 6
-        return not next_row and not after_date and len(unnamed) <= 0.6 * len(alike)
+        return not next_row and not after_date and len(unnamed) <= len(alike) * 3 / 5
 
     def _is_prominent(self, block: Block) -> bool:
         style = _style_of(block)
@@ -167,7 +167,7 @@ class HeadingStyles:
         if current in WITH_ENTRIES:
             return (self._unstyled and (alone or apart)) or (alone and topic is Topic.LANGUAGES)
         if current is not Topic.SKILLS:
-            return apart if topic is current else len(row) == 1 or topic in LISTS or self._unstyled
+            return (apart or alone) if topic is current else len(row) == 1 or topic in LISTS or self._unstyled
         # The others may be skills in their own right: "Leadership", "Training", "Social media".
         if self._unstyled:
             return topic in _MAIN or apart or (alone and topic in LISTS)

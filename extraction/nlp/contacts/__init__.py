@@ -1,0 +1,1 @@
+"""The applicant's name, location and ways to be reached."""

@@ -1,0 +1,1 @@
+"""Skills, languages, certificates and the other things that resumes list."""

@@ -1,0 +1,98 @@
+"""Spoken languages. Their names come from CLDR."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+
+from extraction.claims import Topic
+from extraction.document import Span
+from extraction.headings import named_topics
+from extraction.nlp.denials import is_denied
+from extraction.nlp.prose import has_cjk
+from extraction.nlp.resume import ORG_TAGS, Block, Resume, words_pattern
+from extraction.nlp.sections.split import Section
+from extraction.nlp.terms import Tag
+
+_ONE_WORD_ITEM = re.compile(r"(?:(?<=[\n\t])|(?<=[,;|•] ))[^\W\d]{4,}(?= ?[(:–—-]|\.?[,;]|\.?$)")
+_REACH = 24  # characters from a language to the word that shows it to be one
+_SPEAKING = Tag.LEVEL, Tag.LANGUAGE_WORD
+
+
+@cache
+def _separator() -> re.Pattern[str]:
+    return re.compile(rf"[,;、。|•·/:]|\s{words_pattern('words', 'and')}\s|(?<=\))\s|\s[-–—]\s|\.\s")
+
+
+def _names_in(resume: Resume, span: Span) -> list[Span]:
+    names: list[Span] = []
+    for name in (term.span for term in resume.terms(span, Tag.LANGUAGE)):
+        if (
+            names
+            and resume.text[names[-1].end : name.start] == " "
+            and resume.is_only(names[-1], Tag.DIALECT)
+        ):
+            names[-1] = Span(names[-1].start, name.end)  # "Mandarin Chinese"
+        else:
+            names.append(name)
+    return names
+
+
+def language_of(resume: Resume, item: Span) -> Span | None:
+    """The language that an item such as "Fluent in Spanish" or "German (B2)" names."""
+    names = _names_in(resume, item)
+    if not names or resume.is_only(item, Tag.SKILL):
+        return None
+    before, after = Span(item.start, names[0].start), Span(names[0].end, item.end)
+    opens = before.start == before.end or resume.terms(before, *_SPEAKING, Tag.LEAD_IN)
+    closes = not re.match(r"\s?\w", resume.quote(after)) or resume.terms(after, *_SPEAKING, Tag.LANGUAGE)
+    return names[0] if opens and closes else None
+
+
+def _in_brackets(resume: Resume, start: int, span: Span) -> bool:
+    return resume.text.count("(", start, span.start) > resume.text.count(")", start, span.start)
+
+
+def _in_block(resume: Resume, block: Block, topics: tuple[Topic, ...]) -> Iterator[Span]:
+    """Outside a list of skills or languages, one counts only near a word such as "fluent" or "speak"."""
+    pieces = resume.split(block.span, _separator())
+    spoken = False
+    for piece in pieces:
+        around = Span(max(piece.start - _REACH, block.span.start), piece.end + _REACH)
+        spoken = spoken or bool(resume.terms(around, *_SPEAKING))
+        if name := language_of(resume, piece):
+            listed = Topic.LANGUAGES in topics or Topic.SKILLS in topics or piece == block.span
+            if (listed or spoken) and not resume.follows_label(
+                name.start, "personal"
+            ):  # "Nationality: French"
+                yield name
+        elif Topic.LANGUAGES in topics or (spoken and has_cjk(block.text)):
+            names = [] if resume.terms(piece, *ORG_TAGS, Tag.SKILL) else _names_in(resume, piece)
+            yield from (name for name in names if not _in_brackets(resume, piece.start, name))
+        else:
+            spoken = False
+
+
+def _unlisted(resume: Resume, block: Block, known: list[Span]) -> Iterator[Span]:
+    """Single words that stand where the known languages do: dialects, and other names for a language."""
+    for match in _ONE_WORD_ITEM.finditer(resume.text, *block.span):
+        span = Span(*match.span())
+        listed = resume.terms(span, Tag.LANGUAGE, *_SPEAKING) or named_topics(match[0])
+        if listed or match[0].islower() or _in_brackets(resume, block.span.start, span):
+            continue
+        if resume.terms(Span(span.end, span.end + _REACH), Tag.LEVEL) and resume.look(span) in map(
+            resume.look, known
+        ):
+            yield span
+
+
+def read_languages(resume: Resume, section: Section) -> list[Span]:
+    blocks = [block for row in section.rows for block in row]
+    found = {
+        span: block
+        for block in blocks
+        if resume.terms(block.span, Tag.LANGUAGE)
+        for span in _in_block(resume, block, section.topics)
+    }
+    if section.topics == (Topic.LANGUAGES,):
+        found |= {span: block for block in blocks for span in _unlisted(resume, block, list(found)[:5])}
+    return sorted(span for span, block in found.items() if not is_denied(resume, block, span))

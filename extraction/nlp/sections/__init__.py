@@ -1,0 +1,1 @@
+"""Cuts a resume into sections, and says what each is about."""

@@ -1,0 +1,201 @@
+"""A resume's sections, with their rows."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
+
+from extraction.claims import Topic
+from extraction.document import Span
+from extraction.headings import named_topics
+from extraction.nlp.denials import denies_what_follows
+from extraction.nlp.prose import is_prose
+from extraction.nlp.resume import Block, Resume, Row, is_dated, span_of
+from extraction.nlp.sections.heading_styles import LISTS, WITH_ENTRIES, HeadingStyles
+from extraction.nlp.sections.topics import is_plain_list, stray_entries, topic_by_content
+from extraction.nlp.terms import Tag
+from extraction.vocabulary import is_term
+
+_COLUMN_LABELS = "dates", "employer", "title", "institution", "degree", "location", "column"
+
+
+@dataclass(eq=False)
+class Section:
+    """One unbroken run of a section's rows."""
+
+    topics: tuple[Topic, ...]
+    rows: list[Row] = field(default_factory=list)
+    heading: Block | None = None
+    wished: bool = False  # it lists what the applicant does not have
+
+    @property
+    def topic(self) -> Topic:
+        return self.topics[0] if self.topics else Topic.OTHER
+
+    def resumed(self) -> "Section":
+        """The same section, going on after other text."""
+        return replace(self, rows=[]) if self.rows else self
+
+
+def _has_skills_heading(resume: Resume) -> bool:
+    return any(Topic.SKILLS in named_topics(row[0].text) for row in resume.rows)
+
+
+def _inline_section(resume: Resume, row: Row, current: Topic) -> Section | None:
+    """A row such as "Certifications: Registered Nurse" is a section of its own."""
+    block = row[0]
+    label, colon, rest = block.text.partition(":")
+    topics = named_topics(label) if colon and rest.strip() else ()
+    if not topics or topics[0] not in LISTS | {Topic.EDUCATION} or current in (Topic.SKILLS, topics[0]):
+        return None
+    span = resume.trimmed(Span(block.span.start + len(label) + 1, block.span.end))
+    certified = topics[0] is Topic.CERTIFICATIONS and not is_term(label, "words", "grade")
+    if current in WITH_ENTRIES and not certified and topics[0] is not Topic.EDUCATION:
+        spoken = topics[0] is Topic.LANGUAGES and resume.terms(span, Tag.LANGUAGE)
+        # Under a job, a list of technologies is that job's. It is told by coming again under the next.
+        once = resume.text.count(f"{label}:") == 1 and not block.line.bullet
+        own = (
+            topics[0] is Topic.SKILLS
+            and once
+            and (current is Topic.EDUCATION or not _has_skills_heading(resume))
+        )
+        if not (spoken or own):
+            return None
+    if span.start == span.end:
+        return None
+    return Section(topics, rows=[[resume.part_of(block, span), *row[1:]]], heading=block)
+
+
+def _with_headings_parted(resume: Resume, row: Row) -> Row:
+    """A heading may stand so close to its text that only its capitals and weight part them."""
+    block = row[0]
+    opening = re.match(r"(?:[^\W\da-zà-ÿа-я]{2,} (?:& )?)+(?=[^\W\d]\w*[a-zà-ÿа-я])", block.text)
+    if opening and block.line.words[0].style.bold and not block.line.bullet and named_topics(opening[0]):
+        cut = block.span.start + opening.end()
+        heading, rest = Span(block.span.start, cut - 1), Span(cut, block.span.end)
+        return [resume.part_of(block, heading), resume.part_of(block, rest), *row[1:]]
+    return row
+
+
+def _without_column_labels(row: Row) -> Row:
+    """A table's header row says nothing, unless it holds the heading: "年 月 免許・資格"."""
+    rest = [block for block in row if not is_term(block.text, "labels", *_COLUMN_LABELS)]
+    labels = len(row) - len(rest)
+    dated = any(re.search(r"\d", block.text) for block in rest)
+    bold = len(row) > 2 and labels and all(block.look.bold for block in row)
+    if dated or not (bold or labels >= max(2, len(rest) / 2)):
+        return row
+    return rest if len(rest) == 1 and rest[0] is row[-1] and named_topics(rest[0].text) else []
+
+
+def _opens_in_a_description(block: Block) -> bool:
+    return block.line.bullet or block.text[0].islower() or is_prose(block.text)
+
+
+def _starts_higher(block: Block, other: Block) -> bool:
+    ours, theirs = block.line.words[0].rect, other.line.words[0].rect
+    return not (ours and theirs) or (block.line.page or 0, ours.top) < (other.line.page or 0, theirs.top)
+
+
+def _opening_of_column(resume: Resume, first: Block, before: Section, above: Section | None) -> Section:
+    """The section that a new column is in until its first heading. `above` is the last across the page."""
+    if above and above.topic in WITH_ENTRIES and _opens_in_a_description(first):
+        return above.resumed()
+    if before.heading and not _starts_higher(first, before.heading):
+        return before  # cards side by side, under one heading
+    opening = resume.text[first.span.start : first.span.start + 160]
+    return Section((Topic.CONTACT,)) if "@" in opening or resume.is_large(first) else before
+
+
+def _opens_wishes(resume: Resume, block: Block) -> bool:
+    is_caption = block.text.endswith(":") or block.look[:2] > resume.body_look[:2]
+    return is_caption and not block.line.bullet and denies_what_follows(resume, block.span)
+
+
+def _topics_by_content(resume: Resume, section: Section, headed: set[Topic]) -> tuple[Topic, ...]:
+    """The content decides where a heading is unknown or vague. `headed` are the topics found so far."""
+    rows, topic = section.rows, section.topic
+    content = topic_by_content(resume, rows)
+    missing = content in (Topic.JOBS, Topic.EDUCATION) and content not in headed
+    heading = section.heading.text.partition(":")[0] if section.heading else ""
+    hinted = bool(heading) and not named_topics(heading)
+    if not section.topics:
+        skills = content is Topic.OTHER and Topic.SKILLS not in headed and is_plain_list(rows)
+        return (Topic.SKILLS if skills else content,)
+    if topic is Topic.SUMMARY and heading and all(row[0].line.bullet for row in rows) and is_plain_list(rows):
+        return (Topic.SKILLS,)  # "Highlights"
+    if (
+        topic is Topic.EDUCATION
+        and not is_dated(rows)
+        and not resume.terms(span_of(rows), Tag.DEGREE, Tag.SCHOOL)
+    ):
+        return (Topic.SKILLS if content is Topic.OTHER else content,)  # "Core qualifications"
+    if missing and section.topics == (Topic.CERTIFICATIONS,) and content is Topic.EDUCATION:
+        return content, topic  # "Training"
+    if hinted and topic is Topic.JOBS and is_prose(rows[0][0].text) and not is_dated(rows):
+        return (Topic.SUMMARY,)  # "Career statement"
+    # Unpaid work and projects look just like jobs, so content cannot overrule a plain word for them.
+    if (
+        missing
+        and hinted
+        and (topic not in WITH_ENTRIES or is_term(heading.split()[0], "words", "catch_all"))
+    ):
+        return (content,)  # "Sea service", "Leadership record"
+    return section.topics
+
+
+def _with_strays(resume: Resume, section: Section, missing: set[Topic]) -> Iterator[Section]:
+    """Jobs or degrees that have no section lost their heading, as in a file of text boxes, or had none."""
+    if section.topic in (Topic.VOLUNTEERING, Topic.REFERENCES, Topic.PUBLICATIONS) or not missing:
+        yield section
+        return
+    starts = {0: section.topics}
+    current = section.topic
+    for index, topic in stray_entries(resume, section.rows):
+        if topic is not current and (topic in missing or topic is section.topic):
+            starts[index], current = (topic,), topic
+    for start, end in pairwise([*starts, len(section.rows)]):
+        yield replace(section, topics=starts[start], rows=section.rows[start:end])
+
+
+def find_sections(resume: Resume, name: Span | None) -> list[Section]:
+    styles = HeadingStyles(resume)
+    current = Section((Topic.CONTACT,))
+    sections = [current]
+    by_column: dict[int, Section] = {}
+    column = resume.rows[0][0].line.column if resume.rows else 0
+    for row in filter(None, (_without_column_labels(_with_headings_parted(resume, r)) for r in resume.rows)):
+        block = row[0]
+        if block.line.column != column:
+            column = block.line.column
+            if column and column in by_column:
+                current = by_column[column].resumed()
+            else:
+                current = _opening_of_column(resume, block, current, by_column.get(0) if column else None)
+        if name and any(cell.span.overlaps(name) for cell in row):
+            current = Section((Topic.CONTACT,), rows=[row])
+        elif len(row) == 1 and is_term(block.text, "words", "document_titles"):
+            current = Section((Topic.CONTACT,)) if resume.is_large(block) else current
+        elif (topics := styles.topics(row, current.topic)) is not None:
+            wished = denies_what_follows(resume, block.span)
+            continued = topics == current.topics and current.topic in WITH_ENTRIES  # on a new page
+            if not continued:
+                current = Section((Topic.OTHER,) if wished else topics, heading=block, wished=wished)
+            current.rows += [row[1:]] if row[1:] else []
+        elif inline := _inline_section(resume, row, current.topic):
+            sections.append(inline)
+            current = inline if inline.topic is Topic.EDUCATION else current.resumed()
+        elif len(row) == 1 and current.topic in LISTS and _opens_wishes(resume, block):
+            current = Section((Topic.OTHER,), heading=block, wished=True)
+        else:
+            current.rows.append(row)
+        by_column[column] = current
+        sections.append(current)
+    sections = [section for section in dict.fromkeys(sections) if section.rows]
+    headed = {topic for section in sections for topic in section.topics}
+    # The longest first, since the main account of a career is longer than any sideline.
+    for section in sorted(sections, key=lambda section: (section.heading is None, -len(section.rows))):
+        section.topics = _topics_by_content(resume, section, headed)
+        headed |= set(section.topics)
+    missing = {Topic.JOBS, Topic.EDUCATION} - headed
+    return [part for section in sections for part in _with_strays(resume, section, missing)]
