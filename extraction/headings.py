@@ -51,7 +51,11 @@ def _qualified(text: str) -> Topic | None:
 @lru_cache(maxsize=4096)
 def named_topics(text: str) -> tuple[Topic, ...]:
     """The topics of a heading that is made of known headings and nothing else."""
-    bare = re.sub(r"^\d{1,2}[.)]?\s+", "", _trailer().sub("", text)) if len(text) < 2 * _MAX_LENGTH else text
+    bare = (
+        re.sub(r"^(?:\d{1,2}[.)]?|[IVX]{1,4}[.)])\s+", "", _trailer().sub("", text))
+        if len(text) < 2 * _MAX_LENGTH
+        else text
+    )
     if len(bare) > _MAX_LENGTH:
         return ()
     if topic := _topics().get(squeeze(text)) or _qualified(bare):
@@ -77,7 +81,10 @@ def hinted_topics(text: str) -> tuple[Topic, ...]:
         return named
     topics: list[Topic] = []
     for part in _conjunction().split(text):
-        found = [_topics()[squeeze(word)] for word in _keywords().findall(fold(part))]
+        words = _keywords().findall(fold(part))
+        # "Leadership" is volunteering only where no other word says more.
+        words = [word for word in words if not is_term(word, "words", "catch_all")] or words
+        found = [_topics()[squeeze(word)] for word in words]
         stemmed = _by_stem(part)
         found += [t for t in stemmed if t is Topic.VOLUNTEERING] if set(found) - set(_VAGUE_LAST) else stemmed
         narrow = [topic for topic in found if topic in _NARROW_FIRST]

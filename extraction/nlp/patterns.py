@@ -1,9 +1,10 @@
-"""The shapes of addresses."""
+"""The shapes of addresses, and the marks that part a line."""
 
 import re
 
 from extraction.vocabulary import CJK
 
+BULLETS = "|•·∙⋅▪◦●■◆◇♦✦❖"
 EMAIL = re.compile(
     r"(?<![A-Za-z0-9._%+-])[A-Za-zÀ-ÿ0-9._%+-]{1,64}@(?:[A-Za-zÀ-ÿ0-9-]{1,63}\.){1,6}[A-Za-z]{2,24}"
 )

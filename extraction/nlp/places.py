@@ -33,13 +33,14 @@ def is_town(resume: Resume, span: Span) -> bool:
 
 def town_at_end(resume: Resume, span: Span) -> Span | None:
     """The longest town that a span ends in, unless it is part of a name: "University of Leeds"."""
-    words = list(re.compile(r"[^\s–—-]+(?:-[^\s–—-]+)*|(?<=-)\w+").finditer(resume.text, *span))
-    for index in range(max(len(words) - _LONGEST_TOWN, 0), len(words)):
-        town = Span(words[index].start(), span.end)
+    starts = [match.start() for match in re.compile(r"(?<![^\s–—-])\w").finditer(resume.text, *span)]
+    for start in starts[-_LONGEST_TOWN:]:
+        town, before = Span(start, span.end), resume.text[span.start : start].split()
         large = [term.span for term in resume.terms(town, Tag.PLACE)] == [town]
-        if not words[index][0][0].islower() and (large or is_town(resume, town)):
-            linked = index and is_term(words[index - 1][0], "words", "of", "at", "employed_by")
-            return None if linked and not is_term(words[index - 1][0], "words", "located") else town
+        ends_a_name = before and before[-1][-1].isalpha() and resume.terms(town, Tag.SCHOOL)
+        if not resume.text[start].islower() and not ends_a_name and (large or is_town(resume, town)):
+            linked = before and is_term(before[-1], "words", "of", "at", "employed_by")
+            return None if linked and not is_term(before[-1], "words", "located") else town
     return None
 
 
@@ -47,7 +48,9 @@ def towns_with_regions(resume: Resume, span: Span) -> Iterator[tuple[Span, Span]
     """Each known town that has its region after it, and that region: "Tacoma, WA", "Tacoma WA"."""
     for region in (term.span for term in resume.terms(span, Tag.REGION)):
         before = resume.text[span.start : region.start]
-        if before.rstrip().endswith(",") or re.fullmatch("[A-Z]{2}", resume.quote(region)):
+        # With no comma, only a code will do, and not after another region: "Tacoma, WA PR Manager".
+        coded = re.fullmatch("[A-Z]{2}", resume.quote(region)) and not re.search(r", \w+ $", before)
+        if coded or before.rstrip().endswith(","):
             end = span.start + len(before.rstrip(", "))
             if town := town_at_end(resume, Span(span.start, end)):
                 yield town, region

@@ -27,14 +27,7 @@ _NAMED = {
     Topic.PUBLICATIONS: Kind.PUBLICATION,
 }
 _WITH_PROSE = {Topic.SUMMARY, Topic.JOBS, Topic.EDUCATION, Topic.SKILLS, Topic.PROJECTS, Topic.VOLUNTEERING}
-_WITH_LANGUAGES = {
-    Topic.LANGUAGES,
-    Topic.SKILLS,
-    Topic.CONTACT,
-    Topic.SUMMARY,
-    Topic.CERTIFICATIONS,
-    Topic.OTHER,
-}
+_WITHOUT_LANGUAGES = {Topic.REFERENCES, Topic.PUBLICATIONS, Topic.PROJECTS, Topic.AWARDS}
 
 
 def _is_a_certificate(resume: Resume, entry: FoundEntry, section: Section) -> bool:
@@ -76,11 +69,7 @@ def _certificates_beside(
 
 def _listed(resume: Resume, section: Section) -> Iterator[Item]:
     topic = section.topic
-    spoken = (
-        read_languages(resume, section)
-        if _WITH_LANGUAGES & set(section.topics) and not section.wished
-        else []
-    )
+    spoken = read_languages(resume, section) if topic not in _WITHOUT_LANGUAGES and not section.wished else []
     yield from ((Kind.LANGUAGE, span) for span in spoken)
     # With no spoken language under it, "Languages" means programming languages.
     programming = topic is Topic.LANGUAGES and not spoken and resume.terms(span_of(section.rows), Tag.SKILL)

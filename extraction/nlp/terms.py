@@ -28,6 +28,7 @@ class Tag(StrEnum):
     RANK = "rank"
     LEGAL_FORM = "legal_form"
     ORGANISATION = "organisation"
+    UNIT = "unit"
     SCHOOL = "school"
     DEGREE = "degree"
     SUBJECT = "subject"
@@ -64,7 +65,7 @@ def _regions() -> list[str]:
 
 def _language_names() -> Iterator[str]:
     # Of CLDR's three-letter codes most are tiny languages, and many share their name with a common word.
-    wanted = re.compile(r"[a-z]{2}(_[A-Za-z]+)?|yue|fil|ceb|gsw")
+    wanted = re.compile(r"[a-z]{2}(_[A-Za-z]+)?|yue|fil|ceb|gsw|haw|hmn|kok|mai|pap|ilo")
     for locale in locales():
         yield from (
             name

@@ -2,69 +2,96 @@
 
 import re
 from collections.abc import Iterator
+from itertools import zip_longest
 
 from extraction.document import Span
 from extraction.nlp.denials import is_denied
-from extraction.nlp.patterns import EMAIL, JAPANESE_ADDRESS, LINK
+from extraction.nlp.patterns import BULLETS, EMAIL, JAPANESE_ADDRESS, LINK
 from extraction.nlp.places import is_place, is_town, town_at_end, towns_with_regions
 from extraction.nlp.prose import word_count
 from extraction.nlp.resume import ORG_TAGS, Block, Resume
 from extraction.nlp.terms import Tag
+from extraction.vocabulary import is_term
 
-_ITEMS = re.compile(r"\s?[|•·▪◦◆●■∙]\s?|\s(?:[-–—/*]|//)\s")
+_ITEMS = re.compile(rf"\s?[{BULLETS}]\s?|\s(?:[-–—/*]|//)\s")
 _POSTCODE = (
     r"\b\d{4} ?[A-Z]{2}\b|\b\d[\d-]{3,}\b|\b[A-Z]{1,2}\d\w? ?\d[A-Z][A-Z\d]\b|\b[A-Z]\d[A-Z] ?\d[A-Z]\d\b"
 )
-_PARTS = re.compile(rf"[,:]\s?|{_POSTCODE}|{EMAIL.pattern}")
+_PARTS = re.compile(rf"[,:/]\s?|\s(?=\()|{_POSTCODE}|{EMAIL.pattern}")
 _KOREAN_ADDRESS = re.compile(r"(?:[가-힣]{2,5}(?:특별시|광역시|도)|서울시?) [가-힣]{1,5}[시군구]\b")
+_REGION_AFTER = re.compile(r" ?\(([^()]+)\)|(?: ?, ?| ?/ ?)([^,/()\d]+?)(?= ?[,(\d]|$)")
 _AFTER_POSTCODE = re.compile(r"(?<![\d-])(?:\d{4,5}|\d\d-\d{3}|\d{4}-\d{3}|\d{4} ?[A-Z]{2}) $")
 
 
 def _could_be_a_town(resume: Resume, piece: Span) -> bool:
     text = resume.quote(piece)
-    known = resume.terms(piece, Tag.TITLE, Tag.DEGREE, *ORG_TAGS) or LINK.fullmatch(text)
+    known = (
+        resume.terms(piece, Tag.TITLE, Tag.SKILL, *ORG_TAGS)
+        or LINK.fullmatch(text)
+        or _is_label(resume, piece)
+    )
     return not (known or re.search(r"[\d@]", text) or text[0].islower()) and word_count(text) <= 4
 
 
-def _in_item(resume: Resume, item: Span) -> Iterator[Span]:
-    """The surest first."""
-    pieces = resume.split(item, _PARTS)
-    regions = [piece for piece in pieces if resume.is_only(piece, Tag.REGION)]
-    end = regions[-1].end if regions else 0
+def _is_label(resume: Resume, piece: Span) -> bool:
+    return resume.text.startswith(":", piece.end) or is_term(
+        resume.quote(piece), "labels", "phone", "location"
+    )
+
+
+def _with_regions(resume: Resume, town: Span, item: Span) -> Span:
+    """A town takes in the names that follow it: "Salvador, Bahia", "Sherbrooke (Québec)"."""
+    end = town.end
+    while (match := _REGION_AFTER.match(resume.text, end, item.end)) and match.lastindex:
+        name = Span(*match.span(match.lastindex))
+        if not (is_place(resume, name) or (match[2] and end == town.end and _could_be_a_town(resume, name))):
+            break
+        end = match.end()
+    return Span(town.start, end)
+
+
+def _in_item(resume: Resume, item: Span) -> Iterator[tuple[int, Span]]:
+    """Each possible town, after the rank of the best reason to take it for one."""
+    pieces = [piece for piece in resume.split(item, _PARTS) if not _is_label(resume, piece)]
     for town, region in towns_with_regions(resume, item):
         whole = next((p for p in pieces if p.end == town.end and _could_be_a_town(resume, p)), town)
-        start = town.start if resume.follows_label(town.start, "location") else whole.start
-        yield Span(start, max(region.end, end))
-    for piece, following in zip(pieces, [*pieces[1:], None], strict=False):
-        before_region = following in regions and resume.text[piece.end] == ","
+        labelled = resume.follows_label(town.start, "location")
+        yield 1, Span(town.start if labelled else whole.start, region.end)
+    for piece, following in zip_longest(pieces, pieces[1:]):
+        known = is_place(resume, piece) or is_town(resume, piece)
+        postcode = _AFTER_POSTCODE.search(resume.text, max(piece.start - 10, item.start), piece.start)
+        # A house number may have four digits too, but opens its line.
+        posted = postcode and (postcode.start() > item.start or " " not in resume.quote(piece))
         reasons = (
-            before_region,
-            _AFTER_POSTCODE.search(resume.text, max(piece.start - 10, 0), piece.start),
-            resume.follows_label(piece.start, "location") and not following,
+            resume.follows_label(piece.start, "location") and (known or not following),
+            posted
+            or (following and resume.text[piece.end] in ",/" and resume.is_only(following, Tag.REGION)),
+            known,
         )
-        if (
-            is_place(resume, piece)
-            or is_town(resume, piece)
-            or (any(reasons) and _could_be_a_town(resume, piece))
+        if any(reasons) and (known or _could_be_a_town(resume, piece)):
+            yield [*map(bool, reasons)].index(True), piece
+    for piece in pieces[-1:]:
+        if (town := town_at_end(resume, piece)) and (
+            re.search(r"\d", resume.quote(item)) or resume.follows_label(town.start, "location")
         ):
-            yield Span(piece.start, end if before_region else piece.end)
-    if re.search(r"\d", resume.quote(item)):  # a street with no comma after it
-        yield from filter(None, (town_at_end(resume, piece) for piece in pieces[-1:]))
+            yield 3, town  # after a street with no comma
 
 
-def _in_block(resume: Resume, block: Block) -> Iterator[Span]:
+def _in_block(resume: Resume, block: Block) -> Iterator[tuple[int, Span]]:
     for pattern in (JAPANESE_ADDRESS, _KOREAN_ADDRESS):
-        yield from (Span(*match.span()) for match in pattern.finditer(resume.text, *block.span))
+        yield from ((0, Span(*match.span())) for match in pattern.finditer(resume.text, *block.span))
     for item in resume.split(block.span, _ITEMS):
-        personal = any(
-            resume.follows_label(piece.start, "personal") for piece in resume.split(item, _PARTS)[:2]
-        )
+        personal = any(resume.follows_label(p.start, "personal") for p in resume.split(item, _PARTS)[:2])
         if word_count(resume.quote(item)) <= 14 and not personal:
-            yield from _in_item(resume, item)
+            yield from ((rank, _with_regions(resume, town, item)) for rank, town in _in_item(resume, item))
 
 
 def location_in(resume: Resume, blocks: list[Block], name: Span | None) -> Span | None:
     """`blocks` are those of the applicant's own details."""
-    places = ((block, place) for block in blocks for place in _in_block(resume, block))
-    own = (place for block, place in places if not is_denied(resume, block, place))
-    return next((place for place in own if not (name and place.overlaps(name))), None)
+    found = [
+        (rank, place)
+        for block in blocks
+        for rank, place in _in_block(resume, block)
+        if not (name and place.overlaps(name)) and not is_denied(resume, block, place)
+    ]
+    return min(found, key=lambda ranked: (ranked[0], ranked[1].start))[1] if found else None

@@ -11,15 +11,15 @@ from extraction.claims import Topic
 from extraction.document import Span
 from extraction.headings import hinted_topics, named_topics
 from extraction.nlp.contacts.letter import letter_rows
-from extraction.nlp.patterns import EMAIL, LINK
+from extraction.nlp.patterns import BULLETS, EMAIL, LINK
 from extraction.nlp.prose import has_cjk
 from extraction.nlp.resume import ORG_TAGS, Block, Resume, Row, span_of, words_pattern
 from extraction.nlp.terms import Tag
-from extraction.vocabulary import CJK, is_term, squeeze
+from extraction.vocabulary import CJK, HANGUL, any_of, is_term, squeeze, terms
 
-_SEPARATOR = re.compile(r"\s?[|•·,(]\s?|\s[-–—/]\s|:\s?")
+_SEPARATOR = re.compile(rf"(?!(?<=[{CJK}])·)[,({BULLETS}]|\s[-–—/]\s|:|\s(?=[\d+]|\S+@|[{CJK}]+:)")
 _LETTER = r"[^\W\d_]|[\u0300-\u036f\u0900-\u0dff]"  # with the marks that Indic scripts write vowels in
-_SHAPE = re.compile(rf"(?:{_LETTER})(?:{_LETTER}|[ \t\n,.'’‘\"“”・-])*")
+_SHAPE = re.compile(rf"(?:{_LETTER})(?:{_LETTER}|[ \t\n,.'’‘\"“”・·-])*")
 _SURNAME_FIRST = re.compile(r"(?:[^\W\d]+|[A-ZÀ-Ý ]+), (?:[^\W\d]{5,}|[^\W\d]+ [^\W\d]+|[A-Z][a-z]+)")
 _OPENING_ROWS = 6
 _LAST_ROW = 60
@@ -37,7 +37,9 @@ class _Candidate(NamedTuple):
 def _prefix() -> re.Pattern[str]:
     """What may stand before a name on its line: "Name:", "Curriculum vitae of", "Dr"."""
     title = rf"{words_pattern('words', 'document_titles')}(?: {words_pattern('words', 'of')})?:?\s"
-    label = rf"(?P<label>{words_pattern('labels', 'name')})(?:\s?:\s?|\s(?=[{CJK}])|$)"
+    # Forms space out the two characters of a Chinese, Japanese or Korean label.
+    labels = any_of(" ".join(term) if len(term) == 2 else term for term in terms("labels", "name"))
+    label = rf"(?:\d\. )?(?P<label>{labels})(?:\s?:\s?|\s(?=[{CJK}{HANGUL}])|$)"
     return re.compile(rf"(?:{label}|{title})?(?:{words_pattern('words', 'honorific')}\.? )*", re.I)
 
 

@@ -19,7 +19,12 @@ _MOST_DATED = 4  # rows in one entry
 def head_of(rows: list[EntryRow]) -> list[EntryRow]:
     """The rows above the description, and any below that label themselves: "Position: Porter"."""
     top = list(takewhile(lambda row: row.is_head or row.is_labelled, rows[:_HEAD_ROWS]))
-    return top + [row for row in rows[len(top) :] if row.is_labelled]
+    later = [row for row in rows[len(top) :] if row.is_labelled]
+    if not later and any(row.fields for row in top) and not any(row.has_role for row in top):
+        # A few words on the employer's trade may stand between its name and the title.
+        below = takewhile(lambda row: not row.periods, rows[len(top) : len(top) + _HEAD_ROWS])
+        later = [row for row in below if row.has_role and row.cells[0].look.bold][:1]
+    return top + later
 
 
 def _dates(row: EntryRow) -> tuple[str, ...]:

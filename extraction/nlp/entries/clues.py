@@ -74,8 +74,10 @@ def _job_clues(resume: Resume, span: Span) -> tuple[Clue, Clue]:
     if titles:
         return Clue.KNOWN, Clue.NONE
     if orgs or "«" in text:
-        # "Financial services" is a firm's trade, not its name.
-        return Clue.NONE, Clue.HINT if _SENTENCE_CASE.fullmatch(text) else Clue.KNOWN
+        # "Financial services" is a firm's trade and "Emergency Department" a part of one.
+        return Clue.NONE, Clue.HINT if _SENTENCE_CASE.fullmatch(text) or resume.terms(
+            span, Tag.UNIT
+        ) else Clue.KNOWN
     return Clue.HINT if resume.terms(span, Tag.RANK) else Clue.NONE, Clue.NONE
 
 

@@ -81,24 +81,24 @@ def degree_span(resume: Resume, head: Head, degree: Phrase) -> Span:
 
 
 def org_span(resume: Resume, head: Head, org: Phrase, *, studies: bool) -> Span:
-    """A name runs on over "Acme, Inc." and "Smith, Jones & Co", and over a campus if the town is given too."""
+    """A name runs on over "Smith, Jones & Co", and over the campus in "University of California, Davis"."""
     first = last = org
     before, bare_form = _preceding(resume, head, org), resume.is_only(org.span, Tag.LEGAL_FORM)
-    placed_elsewhere = any(
-        other.place >= Clue.KNOWN and other.block is not org.block for other in head.phrases
-    )
+    placed_elsewhere = any(p.place >= Clue.KNOWN and p.block is not org.block for p in head.phrases)
+    of_a_region = any(term.span.end == org.span.end for term in resume.terms(org.span, Tag.REGION))
+    has_campus = resume.terms(org.span, Tag.SCHOOL) and (placed_elsewhere or of_a_region)
     following = [(p, mark) for p, mark in _following(resume, head, org) if p.block is org.block]
     for index, (phrase, mark) in enumerate(following):
         unfinished = (mark == "," and not org.org) or (mark == "" and has_cjk(org.text))
         reasons = (
-            resume.is_only(phrase.span, Tag.LEGAL_FORM) or (last is org and bare_form and not before),
+            last is org and bare_form and not before,
             unfinished and phrase.org == Clue.CERTAIN,
             unfinished and " " not in last.text and any(_AND.search(p.text) for p, _ in following[index:]),
-            last is org
+            has_campus
+            and last is org
             and mark in (",", "-", "–")
             and phrase.place
-            and placed_elsewhere
-            and _is_school(resume, org),
+            and not _is_in_a_state(resume, phrase),
             mark in ("・", "/")
             and not (phrase.role or phrase.place or studies)
             and head.role
@@ -112,5 +112,6 @@ def org_span(resume: Resume, head: Head, org: Phrase, *, studies: bool) -> Span:
     return _span(resume, first, last)
 
 
-def _is_school(resume: Resume, org: Phrase) -> bool:
-    return bool(resume.terms(org.span, Tag.SCHOOL))
+def _is_in_a_state(resume: Resume, town: Phrase) -> bool:
+    """Then it is the school's address: "University of Oregon, Eugene, OR"."""
+    return bool(resume.terms(Span(town.span.start, min(town.span.end + 24, town.block.span.end)), Tag.REGION))

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from extraction.document import Span
 from extraction.nlp.entries.clues import Phrase, mark_places, phrase_at
-from extraction.nlp.patterns import EMAIL
+from extraction.nlp.patterns import BULLETS, EMAIL
 from extraction.nlp.places import is_place, is_town, located_in, town_at_end, towns_with_regions
 from extraction.nlp.prose import has_cjk
 from extraction.nlp.resume import ORG_TAGS, Block, Resume, look_of, words_pattern
@@ -16,7 +16,7 @@ from extraction.vocabulary import CJK, is_term
 
 _SEPARATOR = re.compile(
     rf"""
-    \s?[|•·▪◦∙]\s? | [,;、]\s? | :\s | \s(?:[-–—~@/]|//)\s | --+ | —+
+    \s?[{BULLETS}]\s? | [,;、]\s? | :\s | \s(?:[-–—~@/]|//)\s | --+ | —+
     | (?<=\w)[-–]\s(?=[A-ZА-Я])  # a dash that lost a space, as in OCR
     | (?<=[^\W\d]{{7}})\.\s | (?<=[^\W\d]{{5}})\.$  # full stops after words too long to be abbreviations
     | (?<=[{CJK}]): | 】 | (?<=[{CJK})])[ ・/](?=[{CJK}])
@@ -39,6 +39,11 @@ def _at() -> re.Pattern[str]:
 
 
 @cache
+def _as() -> re.Pattern[str]:
+    return re.compile(rf"\b{words_pattern('words', 'as_role')}\s")
+
+
+@cache
 def _dangling() -> re.Pattern[str]:
     return re.compile(rf"(?:\s{words_pattern('words', 'of', 'and', 'at', 'employed_by', 'located')}|[&-])$")
 
@@ -58,9 +63,10 @@ def _before(offset: int) -> Span:
 
 def _goes_on(resume: Resume, offset: int) -> bool:
     """Whether the text at an offset carries on the name before it: "of Leeds", "& Sons", "II"."""
-    rest = resume.text[offset : offset + 12]
-    word = re.match(r"\.? (\w+)", rest)
-    return not word or word[1][0].islower() or is_term(word[1], "words", "of", "and") or word[1] in "III"
+    word = re.compile(r"\.? +(\w+)").match(resume.text, offset)
+    if not word or word[1][0].islower() or word[1] in ("I", "II", "III", "IV"):
+        return True
+    return word[1] != "The" and is_term(word[1], "words", "of", "and")
 
 
 def _around_places(resume: Resume, span: Span, role: Tag) -> Iterator[Span]:
@@ -93,7 +99,10 @@ def _at_style_changes(resume: Resume, span: Span, role: Tag) -> Iterator[Span]:
 
 def _introduces_org(resume: Resume, word: str, left: Span, right: Span, role: Tag) -> bool:
     if is_term(word, "words", "before_firm"):
-        return bool(resume.terms(right, Tag.LEGAL_FORM) or resume.terms(left, Tag.LEAD_IN))
+        is_a_firm = (
+            role is Tag.TITLE and not is_term(word, "words", "located") and resume.terms(right, *ORG_TAGS)
+        )
+        return bool(resume.terms(right, Tag.LEGAL_FORM) or (is_a_firm and resume.terms(left, role)))
     if is_term(word, "words", "employed_by"):
         return True
     # "Jefe de cocina en Casa Lucio": a title in small letters, and then a name.
@@ -107,7 +116,10 @@ def _at_prepositions(resume: Resume, span: Span, role: Tag) -> Iterator[Span]:
     matches = list(_at().finditer(resume.text, *span))
     for match in sorted(matches, key=lambda match: not is_term(match[0], "words", "employed_by")):
         left, right = Span(span.start, match.start()), Span(match.end(), span.end)
-        inside_a_name = resume.terms(left, *ORG_TAGS) and not resume.terms(left, role, Tag.SUBJECT)
+        *_, last = [None, *resume.terms(left, *ORG_TAGS, role, Tag.SUBJECT)]
+        inside_a_name = (last and last.tag in ORG_TAGS) or resume.quote(left).count("(") > resume.quote(
+            left
+        ).count(")")
         if not inside_a_name and _introduces_org(resume, match[0], left, right, role):
             yield Span(*match.span())
             return
@@ -123,7 +135,7 @@ def _at_brackets(resume: Resume, span: Span, role: Tag) -> Iterator[Span]:
             stays = not (remark or other_field or is_place(resume, inside) or is_town(resume, inside))
         else:
             stays = match[1].isupper() and match[1].isalpha() and not is_place(resume, inside)
-        if not stays:
+        if not stays and not resume.is_only(inside, Tag.LEGAL_FORM):
             yield from (Span(match.start(), inside.start), Span(inside.end, match.end()))
 
 
@@ -135,7 +147,12 @@ def _before_a_town(resume: Resume, span: Span, role: Tag) -> Iterator[Span]:
             yield Span(*match.span())
     if (town := town_at_end(resume, span)) and resume.text[span.start : town.start].isascii():
         *_, last = [None, *resume.terms(Span(span.start, town.start), *ORG_TAGS)]
-        if last and last.span.start > span.start and town.start - last.span.end <= len(". "):
+        if (
+            last
+            and is_town(resume, town)
+            and last.span.start > span.start
+            and town.start - last.span.end <= len(". ")
+        ):
             yield _before(town.start)
 
 
@@ -217,6 +234,9 @@ def _run_on(resume: Resume, span: Span, role: Tag) -> Iterator[Span]:
 
 def _at_remarks(resume: Resume, span: Span, role: Tag) -> Iterator[Span]:
     yield from (term.span for term in resume.terms(span, Tag.LEAD_IN) if term.span.start == span.start)
+    for match in _as().finditer(resume.text, *span) if role is Tag.TITLE else ():
+        if resume.terms(Span(match.end(), span.end), role):
+            yield Span(*match.span())
     for term in resume.terms(span, Tag.GRADE) if role is Tag.DEGREE else ():
         if not resume.text.startswith(" in ", term.span.end):  # "BA with Honors in History"
             yield _before(term.span.start)
@@ -224,10 +244,10 @@ def _at_remarks(resume: Resume, span: Span, role: Tag) -> Iterator[Span]:
 
 # Where one field runs into the next with no separator. Each sees the pieces that the ones before it left.
 _CUTS = (
-    _at_brackets,
     _at_style_changes,
     _at_remarks,
     _at_prepositions,
+    _at_brackets,
     _at_false_wrap,
     _before_a_town,
     _run_on,
@@ -243,16 +263,24 @@ def phrases_in(resume: Resume, block: Block, spans: list[Span], *, studies: bool
     for cuts in _CUTS:
         parts = (part for piece in pieces for part in _parts(resume, piece, list(cuts(resume, piece, role))))
         pieces = list(parts)
-    phrases = []
-    for span in map(resume.trimmed, pieces):
-        if dangling := _dangling().search(resume.text, *span):
-            span = Span(span.start, dangling.start())
-        # A bracket that a separator parted is cut in two.
-        for piece in resume.split(span, _SEPARATOR):
-            if any(map(str.isalpha, resume.quote(piece))):
-                phrases.append(phrase_at(resume, block, piece, studies=studies))
+    named: list[Span] = []
+    # Brackets that were cut off may have separators inside them.
+    for piece in (piece for span in pieces for piece in resume.split(span, _SEPARATOR)):
+        if dangling := _dangling().search(resume.text, *piece):
+            piece = Span(piece.start, dangling.start())
+        if named and _is_legal_suffix(resume, named[-1], piece):
+            named[-1] = Span(named[-1].start, piece.end)
+        elif any(map(str.isalpha, resume.quote(piece))):
+            named.append(piece)
+    phrases = [phrase_at(resume, block, span, studies=studies) for span in named]
     mark_places(resume, phrases)
     return phrases
+
+
+def _is_legal_suffix(resume: Resume, name: Span, piece: Span) -> bool:
+    """The end of "Acme, Inc.", but not of "Denver, CO" or "Calgary, AB"."""
+    joined = resume.text[name.end : piece.start].strip() in (",", ".", "")
+    return joined and resume.is_only(piece, Tag.LEGAL_FORM) and not resume.is_only(piece, Tag.REGION)
 
 
 def _parts(resume: Resume, span: Span, cuts: list[Span]) -> list[Span]:

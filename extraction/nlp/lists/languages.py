@@ -8,8 +8,10 @@ from extraction.claims import Topic
 from extraction.document import Span
 from extraction.headings import named_topics
 from extraction.nlp.denials import is_denied
-from extraction.nlp.prose import has_cjk
+from extraction.nlp.patterns import BULLETS
+from extraction.nlp.prose import has_cjk, is_prose
 from extraction.nlp.resume import ORG_TAGS, Block, Resume, words_pattern
+from extraction.nlp.sections.heading_styles import WITH_ENTRIES
 from extraction.nlp.sections.split import Section
 from extraction.nlp.terms import Tag
 
@@ -20,7 +22,7 @@ _SPEAKING = Tag.LEVEL, Tag.LANGUAGE_WORD
 
 @cache
 def _separator() -> re.Pattern[str]:
-    return re.compile(rf"[,;、。|•·/:]|\s{words_pattern('words', 'and')}\s|(?<=\))\s|\s[-–—]\s|\.\s")
+    return re.compile(rf"[,;、。★☆/:{BULLETS}]|\s{words_pattern('words', 'and')}\s|(?<=\))\s|\s[-–—]\s|\.\s")
 
 
 def _names_in(resume: Resume, span: Span) -> list[Span]:
@@ -60,7 +62,11 @@ def _in_block(resume: Resume, block: Block, topics: tuple[Topic, ...]) -> Iterat
         around = Span(max(piece.start - _REACH, block.span.start), piece.end + _REACH)
         spoken = spoken or bool(resume.terms(around, *_SPEAKING))
         if name := language_of(resume, piece):
-            listed = Topic.LANGUAGES in topics or Topic.SKILLS in topics or piece == block.span
+            listed = (
+                Topic.LANGUAGES in topics
+                or Topic.SKILLS in topics
+                or (piece == block.span and topics[0] not in WITH_ENTRIES)
+            )
             if (listed or spoken) and not resume.follows_label(
                 name.start, "personal"
             ):  # "Nationality: French"
@@ -91,6 +97,7 @@ def read_languages(resume: Resume, section: Section) -> list[Span]:
         span: block
         for block in blocks
         if resume.terms(block.span, Tag.LANGUAGE)
+        and not (section.topic in WITH_ENTRIES and (block.line.bullet or is_prose(block.text)))
         for span in _in_block(resume, block, section.topics)
     }
     if section.topics == (Topic.LANGUAGES,):

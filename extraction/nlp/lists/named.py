@@ -11,14 +11,15 @@ from extraction.headings import named_topics
 from extraction.nlp.denials import is_denied
 from extraction.nlp.entries.events import date_cells
 from extraction.nlp.lists.wraps import unwrapped
-from extraction.nlp.patterns import LINK
+from extraction.nlp.patterns import BULLETS, LINK
 from extraction.nlp.places import is_place, is_town
 from extraction.nlp.prose import has_cjk, is_prose, word_count
 from extraction.nlp.resume import ORG_TAGS, Block, Item, Look, Resume, Row, is_dated, words_pattern
 from extraction.nlp.terms import Tag
 from extraction.vocabulary import is_term
 
-_DETAIL = re.compile(r"\s?[|•·∙]\s?|\s[-–—/]\s|[,;、]\s?|:\s")
+_DETAIL = re.compile(rf"\s?[{BULLETS}]\s?|\s[-–—/]\s|[,;、]\s?|:\s|(?<=[^\W\d]{6})\.\s")
+_NEXT_ITEM = re.compile(f"[;{BULLETS}]")
 _LONGEST_NAME = 16  # words
 _SPACED = 3  # points more than the tightest gap
 
@@ -44,7 +45,8 @@ def _remark() -> re.Pattern[str]:
 @cache
 def _suffix() -> re.Pattern[str]:
     number = r"\s(?:#|No\.|Nr\.|№|n[°º])\s?\S*\d.*|\s[A-Z]{0,3}-?\d{6,}.*"
-    return re.compile(rf"(?:\s?{words_pattern('words', 'obtained')}|{number})$")
+    remark = rf"\s{words_pattern('words', 'issued')}(?:\s.*)?"
+    return re.compile(rf"(?:\s?{words_pattern('words', 'obtained')}|{remark}|{number})$")
 
 
 def _undated(resume: Resume, block: Block, start: int) -> Span:
@@ -91,7 +93,7 @@ def _bare(resume: Resume, span: Span) -> Span:
 
 def _is_detail(resume: Resume, piece: Span) -> bool:
     """An issuer, a town, a number or a remark."""
-    issuer = resume.terms(piece, *ORG_TAGS) and not resume.quote(piece).isupper()
+    issuer = resume.terms(piece, *ORG_TAGS) and not resume.terms(piece, Tag.CERTIFICATE, Tag.TITLE, Tag.SKILL)
     placed = is_place(resume, piece) or is_town(resume, piece)
     return bool(
         issuer
@@ -111,14 +113,20 @@ def _names(resume: Resume, span: Span, kind: Kind, *, alone: bool) -> list[Span]
     if kind is Kind.CERTIFICATION and len(pieces) > 1 and not re.search(r"\s[-–—]\s|: ", resume.quote(span)):
         names = [piece for piece in pieces if not _is_detail(resume, piece)]
         known = [piece for piece in names if resume.terms(piece, Tag.CERTIFICATE)]
-        if len(names) == len(pieces) > (2 if alone else 3) or "、" in resume.quote(span):
+        if len(names) == len(pieces) > (
+            1 if alone and not resume.terms(pieces[0], Tag.TITLE) else 3
+        ) or "、" in resume.quote(span):
             return [_bare(resume, piece) for piece in pieces]
         if len(known) > 1:
             return [_bare(resume, piece) for piece in known]
     end = pieces[0].end
     for piece in pieces[1:]:
         joint, text = resume.text[end : piece.start].strip(), resume.quote(piece)
-        subtitle = (joint == ":" and kind is Kind.CERTIFICATION) or is_term(text, "words", "tier")
+        subtitle = (
+            (joint == ":" and kind is Kind.CERTIFICATION)
+            or is_term(text, "words", "tier")
+            or (joint == "," and resume.terms(piece, Tag.TITLE) and resume.terms(piece, Tag.SKILL))
+        )
         enumerates = joint == "," and (re.match(r"[a-z]|\d\b", text) or re.search(" (?:and|&) ", text))
         if not (subtitle or enumerates) or _is_detail(resume, piece):
             break
@@ -147,15 +155,35 @@ def _opens_item(resume: Resume, texts: list[_Text], index: int) -> bool | None:
     return False if resume.terms(text.span, *ORG_TAGS) or (text.dated and not first.dated) else None
 
 
+def _side_by_side(resume: Resume, row: Row) -> list[Row]:
+    """The certificates of one row, each with its own details: "CPR (2021); First Aid, Red Cross"."""
+    parts = [resume.part_of(block, piece) for block in row for piece in resume.split(block.span, _NEXT_ITEM)]
+    texts = [_text_of(resume, [part]) for part in parts]
+    # A cell with only a date, or an issuer, shows that the row is about one certificate.
+    several = len(parts) > 1 and all(
+        text
+        and text.look == texts[0].look
+        and not _is_detail(resume, Span(text.span.start, resume.split(text.span, _DETAIL)[0].end))
+        for text in texts
+        if texts[0]
+    )
+    return [[part] for part in parts] if several and texts[0] else [row]
+
+
 def read_named(resume: Resume, rows: list[Row], kind: Kind) -> Iterator[Item]:
-    texts = [text for row in unwrapped(resume, rows) if (text := _text_of(resume, row))]
-    for index, text in enumerate(texts):
+    rows = unwrapped(resume, rows)
+    texts = [text for row in rows if (text := _text_of(resume, row))]
+    for index, first in enumerate(texts):
         opens = _opens_item(resume, texts, index)
-        for name in [] if opens is False else _names(resume, text.span, kind, alone=len(texts) == 1):
-            quote = resume.quote(name)
-            known = kind is Kind.CERTIFICATION and resume.terms(name, Tag.CERTIFICATE)
-            wordy = word_count(quote) > _LONGEST_NAME or (
-                is_prose(quote) and not known and index > 0 and not opens
-            )
-            if quote and not is_denied(resume, text.block, name) and (kind is Kind.PUBLICATION or not wordy):
-                yield kind, name
+        parts = _side_by_side(resume, first.row) if kind is Kind.CERTIFICATION else [first.row]
+        for text in filter(None, (_text_of(resume, part) for part in parts if opens is not False)):
+            for name in _names(resume, text.span, kind, alone=len(texts) == len(parts) == 1):
+                quote = resume.quote(name)
+                known = kind is Kind.CERTIFICATION and resume.terms(name, Tag.CERTIFICATE)
+                wordy = word_count(quote) > _LONGEST_NAME or (is_prose(quote) and not known and not opens)
+                if (
+                    quote
+                    and (kind is Kind.PUBLICATION or not wordy)
+                    and not is_denied(resume, text.block, name)
+                ):
+                    yield kind, name

@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from functools import cache
 
 from extraction.document import Span
+from extraction.nlp.patterns import BULLETS
 from extraction.nlp.prose import has_cjk
 from extraction.nlp.resume import Resume, words_pattern
 from extraction.nlp.terms import Tag
 from extraction.vocabulary import CJK, is_term
 
-SEPARATOR = re.compile(r"[,;、|•·▪◦●■◆★♦⋅∙]|\s//?\s|\s\*\s|\.\s(?=[A-ZА-ЯÀ-Ý])")
-_BARS = re.compile(r"[|•·]")
+SEPARATOR = re.compile(rf"[,;、★{BULLETS}]|\s//?\s|\s\*\s|\.\s(?=[A-ZА-ЯÀ-Ý])")
+_BARS = re.compile(f"[{BULLETS}]")
 _DASHES = re.compile(r"\s[-–]\s")
 _CJK_SPACE = re.compile(rf"(?<=[{CJK}]) | (?=[{CJK}])")
 # The middle dot also stands inside a name that is spelled in katakana.
@@ -78,13 +79,19 @@ def _halves(resume: Resume, item: Span, *, ends_list: bool) -> list[Span]:
     if len(halves) != 2:
         return [item]
     known = [resume.is_only(half, Tag.SKILL, Tag.LANGUAGE) for half in halves]
-    if ends_list and known[1] and resume.text[halves[1].start].isupper():
-        return halves
-    return (
-        halves
-        if all(known) and "&" not in resume.quote(item) and resume.text[halves[1].start].isupper()
-        else [item]
+    # Two capitalised names at the end of a list are two items, unless they are one name: "Health and Safety".
+    named = resume.text[halves[1].start].isupper() and "&" not in resume.quote(item)
+    apart = (
+        all(known)
+        or (
+            any(known)
+            and not resume.is_only(item, Tag.SKILL)
+            and all(resume.text[h.start].isupper() for h in halves)
+            and ends_list
+        )
+        or (ends_list and known[1])
     )
+    return halves if named and apart and not resume.skills.canonical(resume.quote(item)) else [item]
 
 
 def _with_brackets_opened(resume: Resume, item: Span) -> list[Span]:

@@ -3,16 +3,16 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from extraction.claims import Topic
 from extraction.document import Span
-from extraction.headings import named_topics
+from extraction.headings import hinted_topics, named_topics
 from extraction.nlp.denials import denies_what_follows
-from extraction.nlp.prose import is_prose
+from extraction.nlp.prose import is_prose, word_count
 from extraction.nlp.resume import Block, Resume, Row, is_dated, span_of
 from extraction.nlp.sections.heading_styles import LISTS, WITH_ENTRIES, HeadingStyles
-from extraction.nlp.sections.topics import is_plain_list, stray_entries, topic_by_content
+from extraction.nlp.sections.topics import is_plain_list, is_run_of_items, stray_entries, topic_by_content
 from extraction.nlp.terms import Tag
 from extraction.vocabulary import is_term
 
@@ -45,32 +45,46 @@ def _inline_section(resume: Resume, row: Row, current: Topic) -> Section | None:
     """A row such as "Certifications: Registered Nurse" is a section of its own."""
     block = row[0]
     label, colon, rest = block.text.partition(":")
-    topics = named_topics(label) if colon and rest.strip() else ()
-    if not topics or topics[0] not in LISTS | {Topic.EDUCATION} or current in (Topic.SKILLS, topics[0]):
+    if rest.strip():
+        cells = [
+            resume.part_of(block, resume.trimmed(Span(block.span.end - len(rest), block.span.end))),
+            *row[1:],
+        ]
+    else:
+        cells = row[1:]
+    hinted = colon and word_count(label) <= 4 and hinted_topics(label)[:1] == (Topic.LANGUAGES,)
+    topics = (Topic.LANGUAGES,) if hinted else named_topics(label)
+    if not (topics and cells and cells[0].text) or current in (Topic.SKILLS, topics[0]):
         return None
-    span = resume.trimmed(Span(block.span.start + len(label) + 1, block.span.end))
-    certified = topics[0] is Topic.CERTIFICATIONS and not is_term(label, "words", "grade")
-    if current in WITH_ENTRIES and not certified and topics[0] is not Topic.EDUCATION:
-        spoken = topics[0] is Topic.LANGUAGES and resume.terms(span, Tag.LANGUAGE)
-        # Under a job, a list of technologies is that job's. It is told by coming again under the next.
-        once = resume.text.count(f"{label}:") == 1 and not block.line.bullet
-        own = (
-            topics[0] is Topic.SKILLS
-            and once
-            and (current is Topic.EDUCATION or not _has_skills_heading(resume))
-        )
-        if not (spoken or own):
-            return None
-    if span.start == span.end:
-        return None
-    return Section(topics, rows=[[resume.part_of(block, span), *row[1:]]], heading=block)
+    # Under a job, a list of technologies is that job's. It is told by coming again under the next.
+    once = resume.text.count(f"{label}{colon}") == 1 and not block.line.bullet
+    own = {
+        Topic.LANGUAGES: resume.terms(span_of([cells]), Tag.LANGUAGE),
+        Topic.CERTIFICATIONS: not is_term(label, "words", "grade") and not is_term(label, "words", "degree"),
+        Topic.SKILLS: once and (current is Topic.EDUCATION or not _has_skills_heading(resume)),
+        Topic.EDUCATION: colon and not is_term(label, "labels", "institution", "degree"),
+    }
+    is_a_list = topics[0] in LISTS or (topics[0] in (Topic.EDUCATION, Topic.JOBS) and is_dated([cells]))
+    opens = own.get(topics[0]) or (current not in WITH_ENTRIES and is_a_list and colon)
+    return Section(topics, [cells], block) if opens else None
 
 
 def _with_headings_parted(resume: Resume, row: Row) -> Row:
-    """A heading may stand so close to its text that only its capitals and weight part them."""
+    """A heading may stand so close to its text that only its capitals part them."""
     block = row[0]
-    opening = re.match(r"(?:[^\W\da-zà-ÿа-я]{2,} (?:& )?)+(?=[^\W\d]\w*[a-zà-ÿа-я])", block.text)
-    if opening and block.line.words[0].style.bold and not block.line.bullet and named_topics(opening[0]):
+    openings = (
+        match
+        for match in re.finditer(r"(?<=[^\W\d]) (?=\w)", block.text[:40])
+        if block.text[: match.start()].isupper()
+    )
+    opening = next((m for m in reversed(list(openings)) if named_topics(block.text[: m.start()])), None)
+    if (
+        opening
+        and not block.text.isupper()
+        and not block.line.bullet
+        and not named_topics(block.text)
+        and opening.start() > 4
+    ):
         cut = block.span.start + opening.end()
         heading, rest = Span(block.span.start, cut - 1), Span(cut, block.span.end)
         return [resume.part_of(block, heading), resume.part_of(block, rest), *row[1:]]
@@ -122,7 +136,12 @@ def _topics_by_content(resume: Resume, section: Section, headed: set[Topic]) -> 
     if not section.topics:
         skills = content is Topic.OTHER and Topic.SKILLS not in headed and is_plain_list(rows)
         return (Topic.SKILLS if skills else content,)
-    if topic is Topic.SUMMARY and heading and all(row[0].line.bullet for row in rows) and is_plain_list(rows):
+    if (
+        topic is Topic.SUMMARY
+        and heading
+        and is_plain_list(rows)
+        and not any(is_prose(row[0].text) for row in rows[:1])
+    ):
         return (Topic.SKILLS,)  # "Highlights"
     if (
         topic is Topic.EDUCATION
@@ -135,11 +154,8 @@ def _topics_by_content(resume: Resume, section: Section, headed: set[Topic]) -> 
     if hinted and topic is Topic.JOBS and is_prose(rows[0][0].text) and not is_dated(rows):
         return (Topic.SUMMARY,)  # "Career statement"
     # Unpaid work and projects look just like jobs, so content cannot overrule a plain word for them.
-    if (
-        missing
-        and hinted
-        and (topic not in WITH_ENTRIES or is_term(heading.split()[0], "words", "catch_all"))
-    ):
+    vague = is_term(heading.split()[0], "words", "catch_all") if topic in WITH_ENTRIES and heading else hinted
+    if missing and vague:
         return (content,)  # "Sea service", "Leadership record"
     return section.topics
 
@@ -156,6 +172,15 @@ def _with_strays(resume: Resume, section: Section, missing: set[Topic]) -> Itera
             starts[index], current = (topic,), topic
     for start, end in pairwise([*starts, len(section.rows)]):
         yield replace(section, topics=starts[start], rows=section.rows[start:end])
+
+
+def _with_unheaded_skills(section: Section) -> Iterator[Section]:
+    """A resume with no heading for its skills may run them on one line under its summary."""
+    if section.topic not in (Topic.CONTACT, Topic.SUMMARY):
+        yield section
+        return
+    for is_skills, rows in groupby(section.rows, is_run_of_items):
+        yield replace(section, topics=(Topic.SKILLS,) if is_skills else section.topics, rows=list(rows))
 
 
 def find_sections(resume: Resume, name: Span | None) -> list[Section]:
@@ -184,7 +209,7 @@ def find_sections(resume: Resume, name: Span | None) -> list[Section]:
             current.rows += [row[1:]] if row[1:] else []
         elif inline := _inline_section(resume, row, current.topic):
             sections.append(inline)
-            current = inline if inline.topic is Topic.EDUCATION else current.resumed()
+            current = inline if inline.topic in WITH_ENTRIES else current.resumed()
         elif len(row) == 1 and current.topic in LISTS and _opens_wishes(resume, block):
             current = Section((Topic.OTHER,), heading=block, wished=True)
         else:
@@ -198,4 +223,6 @@ def find_sections(resume: Resume, name: Span | None) -> list[Section]:
         section.topics = _topics_by_content(resume, section, headed)
         headed |= set(section.topics)
     missing = {Topic.JOBS, Topic.EDUCATION} - headed
+    if Topic.SKILLS not in headed:
+        sections = [part for section in sections for part in _with_unheaded_skills(section)]
     return [part for section in sections for part in _with_strays(resume, section, missing)]
