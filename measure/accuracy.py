@@ -1,86 +1,114 @@
-"""The accuracy table of docs/accuracy.md, and a check that the reader still reaches it.
+"""The tables of docs/accuracy.md: how well the facts found with no model match a folder's labels.
 
-Usage: python -m measure.accuracy [--check] CORPUS SCORER
-
-CORPUS has the folders `resumes` and `labels`. SCORER compares the lines of `extract --json` with the labels.
+FOLDER has the folders `resumes` and `labels`.
 """
 
-import argparse
-import json
-import os
+import csv
 import re
-import subprocess
 import sys
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import astuple
+from functools import cache
 from pathlib import Path
 
-ROOT = Path(__file__).parent.parent
-_COLUMNS = ("f1", "verified_precision", "verified_recall")
-_SLACK = 0.003  # OCR can differ by a character from one processor to another
-Table = dict[str, dict[str, float]]
+from extraction.claims import Kind, Reading
+from extraction.document import Document
+from extraction.nlp.rules import read_with_rules
+from extraction.output import Json, fact_json
+from extraction.pipeline import cross_check, run_readers
+from extraction.reading.formats import read_document
+from extraction.refusal import Refusal
+from extraction.trained import WEIGHTS
+from extraction.trained.reader import TrainedReader
+from measure.labelled import Corpus, corpus_parser, print_table
+from measure.scoring import Figures, Outcome, outcomes
 
-
-def measured(corpus: Path, scorer: Path) -> Table:
-    no_model = {name: value for name, value in os.environ.items() if name != "VERBATIM_MODELS"}
-    extract: list[str | Path] = [
-        sys.executable,
-        ROOT / "manage.py",
-        "extract",
-        "--json",
-        *sorted((corpus / "resumes").iterdir()),
-    ]
-    lines = subprocess.run(extract, stdout=subprocess.PIPE, env=no_model, check=False).stdout
-    score: list[str | Path] = [sys.executable, scorer, corpus / "labels", "--json"]
-    table: Table = json.loads(subprocess.run(score, input=lines, stdout=subprocess.PIPE, check=True).stdout)
-    return table
-
-
-def documented() -> Table:
-    row = re.compile(r"^\| (all|\w+: [\w -]+) \| \d+ \| ([\d.]+) \| ([\d.]+) \| ([\d.]+) \|", re.M)
-    rows = row.findall((ROOT / "docs" / "accuracy.md").read_text(encoding="utf-8"))
-    return {name: dict(zip(_COLUMNS, map(float, figures), strict=True)) for name, *figures in rows}
-
-
-def shortfalls(now: Table, promised: Table) -> list[str]:
-    if "all" not in promised:
-        return ["docs/accuracy.md has no table to check against"]
-    return [
-        f"{row}: {column} is {now[row][column]}, and the docs say {figure}"
-        for row, figures in promised.items()
-        for column, figure in figures.items()
-        if now[row][column] < figure - max(_SLACK, 1.01 / now[row]["labels"])
-    ]
-
-
-def wrong_shares(row: dict[str, float]) -> tuple[float, float]:
-    """Of the verified facts, and of the unstable ones."""
-    verified = 1 - row["verified_precision"]
-    unstable = (
-        (1 - row["precision"] - verified * (1 - row["flagged"])) / row["flagged"] if row["flagged"] else 0
-    )
-    return verified, unstable
+_DOCS = Path(__file__).parent.parent / "docs" / "accuracy.md"
+_HEADING = ("", "labels", "F1", "precision of verified facts", "labelled facts that are verified", "flagged")
+_CHECKED_ROW = "The corpus"
+_SLACK = 0.005  # OCR and the networks' sums can differ a little from one processor to another
+_BOTH = "all"
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("corpus", type=Path)
-    parser.add_argument("scorer", type=Path)
-    parser.add_argument("--check", action="store_true", help="fail if a figure is below the documented one")
-    arguments = parser.parse_args()
-
-    table = measured(arguments.corpus, arguments.scorer)
-    for name, row in table.items():
-        print(
-            f"| {name} | {row['labels']} | "
-            + " | ".join(f"{row[c]:.3f}" for c in (*_COLUMNS, "flagged"))
-            + " |"
-        )
-    print(
-        "Wrong: about {:.0%} of verified facts, and {:.0%} of unstable ones.".format(
-            *wrong_shares(table["all"])
-        )
+    parser = corpus_parser(__doc__)
+    parser.add_argument("--folds", type=Path, help="read each file with the network that never saw its fold")
+    parser.add_argument("--only", nargs="+", metavar="FOLD", help="of the folds, only these")
+    parser.add_argument("--misses", action="store_true", help="list every wrong and missed value")
+    parser.add_argument(
+        "--check", action="store_true", help="fail if a figure is below the corpus's in the docs"
     )
-    if arguments.check and (problems := shortfalls(table, documented())):
+    arguments = parser.parse_args()
+    corpus, folds = Corpus(arguments.corpus), _folds(arguments.folds) if arguments.folds else {}
+    paths = [
+        path for path in corpus.resumes() if not arguments.only or folds.get(path.stem) in arguments.only
+    ]
+    if not paths:
+        parser.error(f"There are no such resumes in {arguments.corpus / 'resumes'}.")
+
+    rows: defaultdict[str, list[Outcome]] = defaultdict(list)
+    with ProcessPoolExecutor() as pool:
+        found = pool.map(_facts, paths, [folds.get(path.stem) for path in paths])
+        for path, facts in zip(paths, found, strict=True):
+            labels = corpus.labels(path)
+            for reader, own in facts.items():
+                for outcome in outcomes(labels, own):
+                    for row in _rows(path, labels, outcome, folds) if reader == _BOTH else [reader]:
+                        rows[row].append(outcome)
+                    if arguments.misses and reader == _BOTH and not outcome.is_right:
+                        print(path.name, outcome, file=sys.stderr)
+    print_table(_HEADING, *((row, *astuple(Figures.of(rows[row]))) for row in sorted(rows)))
+    if arguments.check and (problems := list(shortfalls(Figures.of(rows[_BOTH]), _DOCS.read_text("utf-8")))):
         sys.exit("\n".join(problems))
+
+
+def shortfalls(now: Figures, docs: str) -> Iterator[str]:
+    row = re.search(rf"(?m)^\| {_CHECKED_ROW}[^|]*\| [\d,]+ \| ([\d.]+) \| ([\d.]+) \| ([\d.]+) \|", docs)
+    if not row:
+        yield "docs/accuracy.md has no row to check against"
+    for name, figure, promised in zip(
+        _HEADING[2:], astuple(now)[1:], row.groups() if row else (), strict=False
+    ):
+        if figure < float(promised) - _SLACK:
+            yield f"{name} is {figure}, and the docs say {promised}"
+
+
+def _folds(path: Path) -> dict[str, str]:
+    with path.open(encoding="utf-8", newline="") as file:
+        return {row["file"]: row["fold"] for row in csv.DictReader(file, delimiter="\t")}
+
+
+def _rows(path: Path, labels: Json, outcome: Outcome, folds: Mapping[str, str]) -> list[str]:
+    kind = Kind(outcome.kind)
+    return [
+        _BOTH,
+        f"fact: {f'{kind.entry_type} dates' if kind.is_date else kind}",
+        f"language: {'English' if labels['language'] == 'en' else 'other'}",
+        f"layout: {labels['layout']}",
+        *([f"fold: {folds[path.stem]}"] if path.stem in folds else []),
+    ]
+
+
+def _facts(path: Path, fold: str | None) -> dict[str, list[Json]]:
+    """By both readers and by each alone. A refused file has none, so all its labels count as missed."""
+    try:
+        document = read_document(path.read_bytes())
+    except Refusal:
+        return {_BOTH: []}
+    readings = (read_with_rules(document), _network(fold).read(document)) if fold else run_readers(document)
+    alone = {f"reader: {reading.name} alone": _checked(document, [reading]) for reading in readings}
+    return {_BOTH: _checked(document, readings), **alone}
+
+
+def _checked(document: Document, readings: Sequence[Reading]) -> list[Json]:
+    return [fact_json(fact) for fact in cross_check(document, readings).facts]
+
+
+@cache
+def _network(fold: str) -> TrainedReader:
+    return TrainedReader([WEIGHTS / f"network-{fold}.onnx"])
 
 
 if __name__ == "__main__":

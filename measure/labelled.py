@@ -1,23 +1,17 @@
-"""A folder of resumes with labels, and the script that scores facts against them.
-
-The folder has `resumes/` and `labels/`, with one JSON file for each resume. The script is called as
-`SCRIPT LABELS --json --misses`, with the lines of `extract --json` on its standard input.
-"""
+"""A folder of resumes with labels: `resumes/`, and `labels/` with one JSON file for each resume."""
 
 import json
-import subprocess
-import sys
-from argparse import ArgumentParser
+from argparse import SUPPRESS, ArgumentParser
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from extraction.claims import Kind
 from extraction.output import Json
+from measure.scoring import Figures, outcomes
 
-_CONTACT = {"name": Kind.NAME, "emails": Kind.EMAIL, "phones": Kind.PHONE}
+_CONTACT = (Kind.NAME, Kind.EMAIL, Kind.PHONE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,7 +24,6 @@ class Score:
 @dataclass(frozen=True, slots=True)
 class Corpus:
     folder: Path
-    script: Path
 
     def resumes(self, names: Iterable[str] = ()) -> list[Path]:
         """All of them, unless some are named."""
@@ -41,29 +34,26 @@ class Corpus:
 
     def score(self, facts: Mapping[Path, list[Json]], *, contact: bool = True) -> Score:
         """Without `contact`, only what a model is shown counts."""
-        left_out = {} if contact else _CONTACT
-        lines = [
-            json.dumps({"file": resume.name, "facts": [f for f in own if f["kind"] not in left_out.values()]})
+        scored = [
+            (resume.name, outcome)
             for resume, own in facts.items()
+            for outcome in outcomes(self.labels(resume), own)
+            if contact or outcome.kind not in _CONTACT
         ]
-        with TemporaryDirectory() as folder:
-            for resume in facts:
-                labels = self.labels(resume) | dict.fromkeys(left_out)
-                Path(folder, f"{resume.stem}.json").write_text(json.dumps(labels))
-            command = [sys.executable, str(self.script), folder, "--json", "--misses"]
-            done = subprocess.run(command, input="\n".join(lines), capture_output=True, text=True, check=True)
-        misses = [line.split("\t", 3) for line in done.stderr.splitlines()]
         return Score(
-            json.loads(done.stdout)["all"],
-            Counter(f"{file} {kind} {value}" for file, kind, how, value in misses if how == "missed"),
-            Counter(f"{file} {kind} {value}" for file, kind, how, value in misses if how != "missed"),
+            asdict(Figures.of([outcome for _, outcome in scored])),
+            Counter(f"{file} {kind} {label}" for file, (kind, label, fact) in scored if not fact),
+            Counter(
+                f"{file} {kind} {fact['value']}" for file, (kind, label, fact) in scored if fact and not label
+            ),
         )
 
 
 def corpus_parser(description: str | None) -> ArgumentParser:
     parser = ArgumentParser(description=description)
-    parser.add_argument("corpus", type=Path)
-    parser.add_argument("script", type=Path)
+    parser.add_argument("corpus", type=Path, metavar="FOLDER")
+    # Command lines that name a scoring script keep working. The scorer is built in.
+    parser.add_argument("script", nargs="?", help=SUPPRESS)
     return parser
 
 

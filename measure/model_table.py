@@ -18,9 +18,8 @@ from extraction.dates import find_dates
 from extraction.document import Document
 from extraction.grounding.quotes import QuoteFinder
 from extraction.llm.reply import LISTS
-from extraction.nlp.reader import read_with_spacy
 from extraction.output import Json, fact_json
-from extraction.pipeline import cross_check
+from extraction.pipeline import cross_check, run_readers
 from extraction.reading.formats import read_document
 from extraction.values import comparable, value_of
 from measure.labelled import Corpus, corpus_parser, print_table
@@ -33,7 +32,7 @@ _ASKED = {kind for kind in Kind if kind.entry_type} | set(LISTS.values())
 class Resume:
     path: Path
     document: Document
-    spacy_readings: tuple[Reading, ...]
+    readings: tuple[Reading, ...]
     runs: list[Reading]
 
 
@@ -66,12 +65,12 @@ def majority(resume: Resume, runs: Sequence[Reading]) -> list[Json]:
     return facts
 
 
-def spacy_alone(resume: Resume, runs: Sequence[Reading]) -> list[Json]:
+def no_model(resume: Resume, runs: Sequence[Reading]) -> list[Json]:
     return pipeline(resume, ())
 
 
 def pipeline(resume: Resume, runs: Sequence[Reading]) -> list[Json]:
-    checked = cross_check(resume.document, (*resume.spacy_readings, *runs), runs=len(runs))
+    checked = cross_check(resume.document, (*resume.readings, *runs), runs=len(runs))
     return [fact_json(fact) for fact in checked.facts]
 
 
@@ -138,18 +137,18 @@ def main() -> None:
     parser = corpus_parser(__doc__)
     parser.add_argument("runs", type=Path, help="the folder that measure.record_runs filled")
     arguments = parser.parse_args()
-    corpus, resumes = Corpus(arguments.corpus, arguments.script), []
+    corpus, resumes = Corpus(arguments.corpus), []
     for path in corpus.resumes():
         if len(runs := [run.reading for run in recorded(arguments.runs, path)]) >= 3:
             document = read_document(path.read_bytes())
-            resumes.append(Resume(path, document, read_with_spacy(document), runs))
+            resumes.append(Resume(path, document, run_readers(document), runs))
     if not resumes:
         parser.error(f"No resume of the corpus has three runs in {arguments.runs}.")
 
     methods: dict[str, Method] = {
         "one raw run": one_run,
         "plain majority of three": majority,
-        "spaCy alone": spacy_alone,
+        "no model": no_model,
         "whole pipeline": pipeline,
     }
     print_table(

@@ -12,7 +12,7 @@ from rapidfuzz.distance import Prefix
 from extraction.llm.endpoint import Endpoint
 from extraction.llm.prompt import prompt_for
 from extraction.llm.reader import parts_of
-from extraction.nlp.reader import read_with_spacy
+from extraction.pipeline import run_readers
 from extraction.reading.formats import read_document
 
 
@@ -21,7 +21,7 @@ def main(paths: list[str]) -> None:
     for path in paths:
         document = read_document(Path(path).read_bytes())
         sizes[path] = 0
-        for part in parts_of(document, read_with_spacy(document), Endpoint("", ())):
+        for part in parts_of(document, run_readers(document), Endpoint("", ())):
             prompts = [prompt_for(part.text, run) for run in (1, 2, 3)]
             sizes[path] += sum(prompt.characters for prompt in prompts)
             first, *others = (prompt.system + prompt.user for prompt in prompts)

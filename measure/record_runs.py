@@ -13,7 +13,7 @@ from pathlib import Path
 from extraction.llm.endpoint import Endpoint, ModelRun
 from extraction.llm.failures import OF_THE_MODEL
 from extraction.llm.reader import read_with_model
-from extraction.nlp.reader import read_with_spacy
+from extraction.pipeline import run_readers
 from extraction.reading.formats import read_document
 from extraction.serialise import from_json, to_json
 
@@ -35,7 +35,7 @@ def record(folder: Path, resume: Path, endpoint: Endpoint) -> None:
     if not missing:
         return
     document = read_document(resume.read_bytes())
-    readings = read_with_spacy(document)
+    readings = run_readers(document)
     for number in missing:
         run = read_with_model(document, readings, endpoint, number)
         failure = run.reading.failure

@@ -40,6 +40,10 @@ class Outcome(NamedTuple):
     def is_verified(self) -> bool:
         return self.fact is not None and self.fact["state"] == "verified"
 
+    def __str__(self) -> str:
+        found = f"{self.fact['state']}: {self.fact['value']}" if self.fact else f"missed: {self.label}"
+        return f"{self.kind} {found}"
+
 
 @dataclass(frozen=True, slots=True)
 class Figures:

@@ -21,9 +21,8 @@ from extraction.grounding.quotes import QuoteFinder
 from extraction.llm.endpoint import ModelRun, run_name
 from extraction.llm.excerpt import excerpt
 from extraction.llm.reply import claims_in
-from extraction.nlp.reader import read_with_spacy
 from extraction.output import Json, fact_json
-from extraction.pipeline import check_with_runs
+from extraction.pipeline import check_with_runs, run_readers
 from extraction.reading.formats import read_document
 from measure.labelled import Corpus, corpus_parser, print_table
 
@@ -77,11 +76,11 @@ def with_noise(answer: Json, text: str, share: float, random: Random) -> Json:
 
 
 class Simulated:
-    """One resume, read by spaCy once and by the simulated model as often as wanted."""
+    """One resume, read once with no model and by the simulated model as often as wanted."""
 
     def __init__(self, document: Document, labels: Json) -> None:
         self.document, self.labels = document, labels
-        self.readings = read_with_spacy(document)
+        self.readings = run_readers(document)
         self.further_calls = 0
 
     def facts(self, planned: int, further: int, noise: float, seed: str) -> list[Json]:
@@ -107,7 +106,7 @@ def main() -> None:
     parser.add_argument("--noise", type=float, default=0.05)
     parser.add_argument("--seeds", type=int, default=5, help="figures are means over this many")
     arguments = parser.parse_args()
-    corpus = Corpus(arguments.corpus, arguments.script)
+    corpus = Corpus(arguments.corpus)
     resumes: dict[Path, Simulated] = {
         path: Simulated(read_document(path.read_bytes()), corpus.labels(path))
         for path in corpus.resumes(arguments.only)
@@ -115,7 +114,7 @@ def main() -> None:
     alone = corpus.score({path: resume.facts(0, 0, 0, "") for path, resume in resumes.items()})
     names = ("f1", "verified_precision", "flagged")
     rows: list[list[object]] = [
-        ["spaCy alone", *(alone.figures[n] for n in names), alone.missed.total(), "", ""]
+        ["no model", *(alone.figures[n] for n in names), alone.missed.total(), "", ""]
     ]
     for name, further in (("with 3 simulated runs", 0), ("and up to 2 further runs", _FURTHER_RUNS)):
         scores, calls = [], []

@@ -34,7 +34,9 @@ def main() -> None:
     options.work.mkdir(parents=True, exist_ok=True)
     lists = load_lists(options.lists)
     make_lexicon(lists, WEIGHTS)
-    trainer = Trainer(list(load_written()), list(generated_examples(options.generated)), lists, Lexicon(WEIGHTS))
+    trainer = Trainer(
+        list(load_written()), list(generated_examples(options.generated)), lists, Lexicon(WEIGHTS)
+    )
 
     # The common start sees no real resume, so that no fold leaks into the network that it tests.
     start = options.work / "start.onnx"
@@ -54,7 +56,9 @@ def _options() -> argparse.Namespace:
     add = parser.add_argument
     add("folders", nargs="*", type=Path, metavar="FOLDER", help="has the folders resumes and labels")
     add("--lists", type=Path, required=True, help="the folder of public lists")
-    add("--folds", type=Path, default=_PUBLIC / "folds.tsv", help="each file's fold; by default, its folder's")
+    add(
+        "--folds", type=Path, default=_PUBLIC / "folds.tsv", help="each file's fold; by default, its folder's"
+    )
     add("--extras", type=Path, default=_PUBLIC / "extras.tsv", help="labels for sections and other kinds")
     add("--work", type=Path, default=Path("build/training"), help="what is finished here is not done again")
     add("--only", type=int, nargs="+", choices=_FOLDS, help="train only the networks for these folds")
@@ -64,7 +68,9 @@ def _options() -> argparse.Namespace:
     return parser.parse_args()
 
 
-def _examples(folders: Sequence[Path], folds: Path, extras: Path, work: Path) -> Iterator[tuple[int, Example]]:
+def _examples(
+    folders: Sequence[Path], folds: Path, extras: Path, work: Path
+) -> Iterator[tuple[int, Example]]:
     with folds.open(encoding="utf-8", newline="") as file:
         fold_of = {row["file"]: int(row["fold"]) for row in csv.DictReader(file, delimiter="\t")}
     extras_of = load_extras(extras)
@@ -78,7 +84,10 @@ def _examples(folders: Sequence[Path], folds: Path, extras: Path, work: Path) ->
             except Refusal as refusal:
                 tqdm.write(f"{path.name} is left out: {refusal.reason}")
                 continue
-            yield fold_of.get(path.stem, usual), labelled_example(document, labels, extras_of.get(path.stem, ()))
+            yield (
+                fold_of.get(path.stem, usual),
+                labelled_example(document, labels, extras_of.get(path.stem, ())),
+            )
 
 
 def _document(data: bytes, work: Path) -> Document:

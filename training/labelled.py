@@ -121,7 +121,8 @@ class _Marker:
             free = [span for span in spans if self._is_free(span)]
             items = [s for s in free if topic in self._topics(s) and self._places.is_item(s)]
             likeliest = sorted(
-                free, key=lambda s: (topic not in self._topics(s), not self._places.is_item(s), -neighbours(s))
+                free,
+                key=lambda s: (topic not in self._topics(s), not self._places.is_item(s), -neighbours(s)),
             )
             for span in items or likeliest[:1]:
                 self._add(span, Mark(kind, optional=optional))
@@ -129,7 +130,9 @@ class _Marker:
     def mark_extra(self, extra: Extra) -> None:
         places = self._places.of_digest(extra.digest)
         if places:
-            self._add(min(places, key=lambda span: abs(self._line(span) - extra.line)), Mark(Kind(extra.what)))
+            self._add(
+                min(places, key=lambda span: abs(self._line(span) - extra.line)), Mark(Kind(extra.what))
+            )
 
     def _around(
         self, anchor: Span, places: dict[Kind, list[Span]], topic: Topic, previous: int

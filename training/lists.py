@@ -74,7 +74,9 @@ def load_lists(folder: Path) -> Lists:
 
 def _rows(path: Path) -> Iterator[list[str]]:
     with path.open(encoding="utf-8", newline="") as file:
-        yield from (row for row in csv.reader(file, delimiter="\t" if path.suffix == ".tsv" else ",") if row[1:])
+        yield from (
+            row for row in csv.reader(file, delimiter="\t" if path.suffix == ".tsv" else ",") if row[1:]
+        )
 
 
 def _months(locale: Locale) -> Iterator[str]:

@@ -19,7 +19,9 @@ class Optimiser:
         def is_layer(name: str, weights: Tensor) -> bool:
             return weights.ndim == 2 and not name.startswith(("spellings", "token", "line.", "line_"))
 
-        self._matrices = {w: torch.zeros_like(w) for name, w in network.named_parameters() if is_layer(name, w)}
+        self._matrices = {
+            w: torch.zeros_like(w) for name, w in network.named_parameters() if is_layer(name, w)
+        }
         rest: Iterable[Tensor] = (w for name, w in network.named_parameters() if not is_layer(name, w))
         self._adam = torch.optim.AdamW(rest, betas=(0.9, 0.98), weight_decay=_DECAY, fused=True)
 
@@ -41,5 +43,7 @@ def _orthogonal(matrix: Tensor) -> Tensor:
     matrix = matrix / (matrix.square().sum().sqrt() + 1e-7)
     for _ in range(_ROUNDS):
         square = matrix @ matrix.T
-        matrix = torch.addmm(matrix, torch.addmm(square, square, square, beta=second, alpha=third), matrix, beta=first)
+        matrix = torch.addmm(
+            matrix, torch.addmm(square, square, square, beta=second, alpha=third), matrix, beta=first
+        )
     return matrix

@@ -29,7 +29,9 @@ class Trainer:
     lists: Lists
     lexicon: Lexicon
 
-    def train(self, path: Path, real: Sequence[Example], *, seed: int, steps: int, start: Path | None) -> None:
+    def train(
+        self, path: Path, real: Sequence[Example], *, seed: int, steps: int, start: Path | None
+    ) -> None:
         """Writes the network to `path`, and its state beside it for another to `start` from."""
         random = Random(seed)
         torch.manual_seed(seed)

@@ -44,7 +44,9 @@ class _Page:
         gap = self._leading + self._gap * (row.after_gap + (row.prefix == "##") / 2)
         at = left + 0.03 * bullet
         for number, cell in enumerate(row.cells):
-            tokens = [Marked(self._token(word, row, number, index), word.mark) for index, word in enumerate(cell)]
+            tokens = [
+                Marked(self._token(word, row, number, index), word.mark) for index, word in enumerate(cell)
+            ]
             room = max(right - at, 0.2) if len(row.cells) < 3 else 1
             for wraps, line in enumerate(_wrapped(tokens, room) if self._paged else [tokens]):
                 width, beside = sum(map(_width, line)), number > 0 and not wraps

@@ -80,8 +80,14 @@ class Variation:
 
     def _with_other_values(self, lines: Lines, language: str) -> Lines:
         share = self._random.uniform(0.2, 0.9)
-        marks = [m for m, value in _values(lines).items() if _is_swapped(m, value) and self._random.random() < share]
-        return _replaced(lines, {mark: value for mark in marks if (value := self._other(language, mark.kind))})
+        marks = [
+            m
+            for m, value in _values(lines).items()
+            if _is_swapped(m, value) and self._random.random() < share
+        ]
+        return _replaced(
+            lines, {mark: value for mark in marks if (value := self._other(language, mark.kind))}
+        )
 
     def _other(self, language: str, kind: Kind) -> Value | None:
         listed = {
@@ -98,7 +104,9 @@ class Variation:
     def _with_other_headings(self, lines: Lines, language: str) -> Lines:
         def other(line: MarkedLine) -> MarkedLine:
             headings = self._seen.get((language, line.topics[0]))
-            return line._replace(tokens=_like(line.tokens, self._random.choice(headings))) if headings else line
+            return (
+                line._replace(tokens=_like(line.tokens, self._random.choice(headings))) if headings else line
+            )
 
         return [other(line) if _is_plain_heading(line) else line for line in lines]
 
@@ -107,13 +115,19 @@ class Variation:
             beside_field = any(mark and mark.entry for _, mark in line.tokens)
             for marked, after in zip(line.tokens, [*line.tokens[1:], None], strict=True):
                 is_free = marked.mark is None and (beside_field or len(line.tokens) <= 4) and not line.heading
-                if is_free and marked.token.text in self._towns and not (after and after.token.text.isalpha()):
+                if (
+                    is_free
+                    and marked.token.text in self._towns
+                    and not (after and after.token.text.isalpha())
+                ):
                     yield from _like([marked], _cut(self._random.choice(self._lists.towns)))
                 else:
                     yield marked
 
         in_entries = {Topic.JOBS, Topic.EDUCATION}.intersection
-        return [line._replace(tokens=list(tokens(line))) if in_entries(line.topics) else line for line in lines]
+        return [
+            line._replace(tokens=list(tokens(line))) if in_entries(line.topics) else line for line in lines
+        ]
 
     def _with_fields_exchanged(self, lines: Lines) -> Lines:
         """The title stands where the employer stood, unless a word such as "at" says which is which."""
@@ -139,7 +153,9 @@ class Variation:
         new = {old: self._random.choice(_SEPARATORS) for old in _SEPARATORS}
 
         def tokens(line: MarkedLine) -> Iterator[Marked]:
-            for before, marked, after in zip([None, *line.tokens], line.tokens, line.tokens[1:], strict=False):
+            for before, marked, after in zip(
+                [None, *line.tokens], line.tokens, line.tokens[1:], strict=False
+            ):
                 parts = before and before.mark and not before.mark.kind.is_date and after.token.gap
                 if parts and not marked.mark and (text := new.get(marked.token.text)):
                     marked = Marked(marked.token._replace(text=text, gap=SPACE * (text not in ",;")), None)
@@ -229,7 +245,14 @@ class Variation:
 
     def _without_some_headings(self, lines: Lines) -> Lines:
         """Headings that are pictures, or that the file stores elsewhere. Content must tell these topics."""
-        told = {Topic.JOBS, Topic.EDUCATION, Topic.SUMMARY, Topic.LANGUAGES, Topic.CERTIFICATIONS, Topic.CONTACT}
+        told = {
+            Topic.JOBS,
+            Topic.EDUCATION,
+            Topic.SUMMARY,
+            Topic.LANGUAGES,
+            Topic.CERTIFICATIONS,
+            Topic.CONTACT,
+        }
         return [
             line
             for line in lines
@@ -267,7 +290,9 @@ def _is_description(paragraph: Lines) -> bool:
 
 
 def _is_plain_heading(line: MarkedLine) -> bool:
-    words = all(not mark and token.text.isalpha() and token.text.lower() != "and" for token, mark in line.tokens)
+    words = all(
+        not mark and token.text.isalpha() and token.text.lower() != "and" for token, mark in line.tokens
+    )
     return line.heading and len(line.topics) == 1 and len(line.tokens) <= 4 and words
 
 

@@ -84,7 +84,9 @@ class _Parser:
             if not _MARKUP.fullmatch(part):
                 part = normalise(part)
                 for word, start, _ in cut(part):
-                    cells[-1].append(Word(word, part[start - 1].isspace() if start else spaced, bold, italic, mark))
+                    cells[-1].append(
+                        Word(word, part[start - 1].isspace() if start else spaced, bold, italic, mark)
+                    )
                 spaced = part[-1:].isspace()
             elif part.strip() == ">>":
                 cells.append([])

@@ -65,7 +65,9 @@ def match_entries(
         for field in (field for version in group for field in version.fields):
             field = _check_place(document, field, group, extents, claimed)
             if field.kind.entry_type is not entry.type:
-                field = replace(field, kind=FIELDS[entry.type][field.kind.field], flags=(*field.flags, flags.ENTRY_TYPE))
+                field = replace(
+                    field, kind=FIELDS[entry.type][field.kind.field], flags=(*field.flags, flags.ENTRY_TYPE)
+                )
             elif disputed:
                 field = replace(field, flags=(*field.flags, flags.ENTRY_TYPE))
             checked.append(replace(field, entry=index))

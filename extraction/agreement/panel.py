@@ -21,7 +21,9 @@ _FULL, _RULES, _RUN, _ERRATIC_RUN = 54, 27, 18, 2
 _RUNS_THAT_COUNT = 3
 
 
-def could_outvote(readers_for: Collection[Reader], readers_against: Collection[Reader], runs_against: int) -> bool:
+def could_outvote(
+    readers_for: Collection[Reader], readers_against: Collection[Reader], runs_against: int
+) -> bool:
     """Whether a value could clearly outvote its rivals if every further run agreed with it."""
 
     def weight(readers: Collection[Reader]) -> int:
@@ -59,7 +61,9 @@ class Panel:
         agreeing = self._steady_runs(same)
         planned = agreeing.difference(self.scopes)
         # Further runs can make a majority, but their silence cannot undo one.
-        majority = 2 * len(planned) > self.planned_runs or 2 * len(agreeing) > self.planned_runs + len(self.scopes)
+        majority = 2 * len(planned) > self.planned_runs or 2 * len(agreeing) > self.planned_runs + len(
+            self.scopes
+        )
         speaks = {
             Reader.RULES: any(item.reader is Reader.RULES for item in same),
             Reader.TRAINED: any(likelihood([item]) >= sure_from(item.kind) for item in same),

@@ -33,7 +33,9 @@ def with_doubts(evidence: Sequence[Evidence], readings: Sequence[Reading]) -> li
 
 
 def confirmations(
-    found: Sequence[Evidence], readings: Sequence[Reading], entries: Mapping[tuple[str, str | None], int | None]
+    found: Sequence[Evidence],
+    readings: Sequence[Reading],
+    entries: Mapping[tuple[str, str | None], int | None],
 ) -> Iterator[Evidence]:
     """The trained reader's vote for each mention or link that stands where the rules say.
 

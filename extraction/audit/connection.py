@@ -63,7 +63,9 @@ def _reading(run: ModelRun, text: str, endpoint: Endpoint) -> Iterator[_Result]:
     if 2 * found > len(claims):
         yield _Result(Level.FINE, "quotes", quotes)
     else:
-        yield _Result(Level.PROBLEM, "misquotes", f"{quotes} This model will add little to spaCy.")
+        yield _Result(
+            Level.PROBLEM, "misquotes", f"{quotes} This model will add little to the built-in readers."
+        )
     if run.parameters.get("response_format") != "json_schema":
         yield _Result(
             Level.NOTE, "no-schema", "The server refuses JSON schemas, so more replies will be malformed."

@@ -18,7 +18,7 @@ USUAL_NUMBER, MOST = 12, 200  # of resumes in an audit
 class Subject:
     number: int  # its place in the audit, which picks its new names and universities
     document: Document
-    facts: tuple[Fact, ...]  # by spaCy alone, to tell an edit where to go
+    facts: tuple[Fact, ...]  # with no model, to tell an edit where to go
 
     def verified(self, *kinds: Kind) -> Iterator[Fact]:
         return (fact for fact in self.facts if fact.kind in kinds and fact.state is State.VERIFIED)

@@ -10,6 +10,7 @@ from extraction.facts import Discard, Flag
 from extraction.grounding.quotes import QuoteFinder
 from extraction.grounding.roles import fitting_span, is_at_home
 from extraction.sections import Sections
+from extraction.span_index import SpanIndex
 from extraction.values import value_at
 
 NEAR = 5  # lines between two fields of one entry
@@ -41,6 +42,7 @@ def ground(
     document: Document, readings: Sequence[Reading], sections: Sections, scopes: Mapping[str, Sequence[Entry]]
 ) -> tuple[list[Evidence], list[Discard]]:
     finder = QuoteFinder(document.text)
+    claimed = SpanIndex((c.span, c.kind) for reading in readings for c in reading.claims if c.span)
     known = {c.span.start for reading in readings for c in reading.claims if c.span and c.kind.entry_type}
     evidence: list[Evidence] = []
     discards: list[Discard] = []
@@ -49,7 +51,7 @@ def ground(
         scope = scopes.get(reading.name, ())
         # A further run was asked about entries, and has no say on anything else.
         for claim in dict.fromkeys(c for c in reading.claims if c.kind.entry_type or not scope):
-            found = _locate(document, finder, sections, reading, claim, scope)
+            found = _locate(document, finder, sections, claimed, reading, claim, scope)
             if isinstance(found, str):
                 discards.append(Discard(reading.name, claim, found, _REASONS[found]))
             elif claim.kind.entry_type and reading.reader is Reader.MODEL:
@@ -75,6 +77,7 @@ def _locate(
     document: Document,
     finder: QuoteFinder,
     sections: Sections,
+    claimed: SpanIndex[Kind],
     reading: Reading,
     claim: Claim,
     scope: Sequence[Entry],
@@ -91,7 +94,12 @@ def _locate(
         if not found:
             return "not-found"
         found = sorted(found, key=lambda span: _off_hint(document, claim, span))[:_MOST_PLACES]
-        fitting = (fitting_span(document, sections, claim.kind, span) for span in found)
+        fitting = (
+            fitting_span(
+                document, sections, claim.kind, span, is_known=claim.kind in claimed.overlapping(span)
+            )
+            for span in found
+        )
         places = sorted(filter(None, fitting), key=lambda span: not is_at_home(sections, claim.kind, span))
     value = value_at(document, claim.kind, places[0]) if places else None
     if value is None:

@@ -28,25 +28,31 @@ _HOME = {
 _NO_ENTRIES = (Topic.REFERENCES, Topic.PROJECTS, Topic.VOLUNTEERING, Topic.PUBLICATIONS)
 _NARRATIVE = (Topic.JOBS, Topic.EDUCATION, Topic.PROJECTS, Topic.VOLUNTEERING, Topic.SUMMARY)
 _BEFORE_ITEM = re.compile(r"(^|[\n\t,;:|/•·、。(]|\b(and|und|et|y|e|и)|&) *$")
+_RUNS_ON = re.compile(r"\w \w+ $")
 _AFTER_ITEM = re.compile(r" *($|[\n\t,;:|/•·、。().&]|[-–—] |(and|und|et|y|e|и)\b)")
 
 
-def fitting_span(document: Document, sections: Sections, kind: Kind, span: Span) -> Span | None:
-    """The span, widened or narrowed to one whole date where the kind asks for it; None if it is unfit."""
+def fitting_span(
+    document: Document, sections: Sections, kind: Kind, span: Span, *, is_known: bool = False
+) -> Span | None:
+    """The span, widened or narrowed to one whole date where the kind asks for it; None if it is unfit.
+
+    `is_known` says that another reader found such a fact on these words.
+    """
     if span.end - span.start > _LONGEST.get(kind, _LONGEST_OTHERWISE):
         return None
     topic = sections.topic_at(span.start)
-    if kind.entry_type and topic in _NO_ENTRIES:
+    if kind.entry_type and topic in _NO_ENTRIES and not is_known:
         return None
     if kind.is_date:
         return _whole_date(document, kind, span)
     if kind.entry_type:
-        return None if _inside_prose(document, span) else span
+        return None if not is_known and _inside_prose(document, span) else span
     if kind is Kind.LANGUAGE and topic is not Topic.LANGUAGES and canonical_skill(document.quote(span)):
         return None  # a programming language
-    if kind not in _HOME or topic is _HOME[kind]:
+    if kind not in _HOME or topic is _HOME[kind] or is_known:
         return span
-    # Where spaCy found the skills list, a technology named under a job is a mention.
+    # Where there is a skills list, a technology named under a job is a mention.
     if topic is Topic.REFERENCES or (
         kind is Kind.SKILL and topic in _NARRATIVE and sections.has(Topic.SKILLS)
     ):
@@ -91,6 +97,8 @@ def _inside_prose(document: Document, span: Span) -> bool:
     text = document.text[
         max(lines[first].start, span.start - _REACH) : min(lines[last].end, span.end + _REACH)
     ]
-    is_sentence = len(text) > _PROSE and (lines[first].bullet or text.endswith((".", "!", "。")))
+    # However short the line, a field does not run on from the words before it: "Reported to the Director."
+    runs_on = _RUNS_ON.search(document.text, lines[own].start, span.start) is not None
+    is_sentence = (len(text) > _PROSE or runs_on) and (lines[first].bullet or text.endswith((".", "!", "。")))
     # With a date in it, it may be a whole job told in one line.
     return is_sentence and not any(find_periods(text))

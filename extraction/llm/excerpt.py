@@ -14,6 +14,7 @@ from extraction.vocabulary import squeeze, terms
 MASK = "[…]"
 _MASKED = "\0"  # stands in for each masked character, so that offsets hold; documents never contain it
 _LISTS = (Topic.SKILLS, Topic.LANGUAGES, Topic.CERTIFICATIONS, Topic.AWARDS)
+_ASKED = (Topic.JOBS, Topic.EDUCATION, Topic.PROJECTS, *_LISTS)
 # Sizes are bytes, since a Chinese character says about as much as three letters.
 _PROSE = 90  # from which a paragraph is prose
 _PROSE_KEPT = 40
@@ -115,16 +116,18 @@ def _within(rows: Iterator[_Row], scope: Sequence[Entry]) -> Iterator[_Row]:
 def lines_to_send(document: Document, sections: Sections) -> Iterator[Line]:
     """All but contact details, referees and publications, which name people in unforeseen ways."""
     headings = {squeeze(term): topic for topic in Topic for term in terms("headings", topic)}
-    # Stands in for spaCy's sections where it has none.
+    # Stands in for the readers' sections where they have none.
     last_heading: Topic | None = None
     withheld: list[Line] = []
     for line in document.lines:
         known = sections.topic_at(line.start) or sections.topic_at(line.end + 1)  # a heading is in none
         last_heading = headings.get(squeeze(document.quote(line.span)), last_heading)
         topic = known or last_heading or Topic.CONTACT
-        if line.furniture or topic is Topic.REFERENCES:
+        # Where the readers differ, either can withhold a line, unless it is likelier one that we ask about.
+        topics = [topic] if topic in _ASKED else [topic, *sections.topics_at(line.start)]
+        if line.furniture or Topic.REFERENCES in (topic, *sections.topics_at(line.start)):
             continue
-        if topic in (Topic.CONTACT, Topic.PUBLICATIONS):
+        if Topic.CONTACT in topics or Topic.PUBLICATIONS in topics:
             withheld.append(line)
         else:
             yield from _after_missed_heading(document, withheld)

@@ -1,6 +1,6 @@
 """Finds what identifies a person in a document, so that it is never sent to a model.
 
-spaCy's claims are the first source. The patterns here stand on their own, for when spaCy misses.
+The readers' claims are the first source. The patterns here stand on their own, for when they miss.
 """
 
 import re

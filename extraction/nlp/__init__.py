@@ -1,4 +1,5 @@
-"""`Document` to claims, by rules. `rules.read_with_rules` is the way in."""
+"""`Document` to claims, by rules. `rules.read_with_rules` is the way in, and `reader` adds the trained reader."""
 
-# Stored with each extraction. Raise it when a change to the reader or its data can change facts.
-VERSION = "1"
+from extraction.version import reader_version
+
+VERSION = reader_version()  # stored with each extraction

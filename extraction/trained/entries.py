@@ -76,11 +76,17 @@ def _with_single_date(fields: dict[Field, Candidate], type: EntryType) -> dict[F
 
 
 def _is_far(group: _Group, section: Section) -> bool:
-    return section.topic in _HOME and group.section.topic in _HOME and section.topic is not group.section.topic
+    return (
+        section.topic in _HOME and group.section.topic in _HOME and section.topic is not group.section.topic
+    )
 
 
 def _start(document: Document, group: _Group, before: _Group | None) -> int:
     """The start of its first line, unless the entry before ends on that line."""
     first = min(found.quote.start for found in group.fields.values())
     line = document.lines[document.line_index(first)]
-    return first if before and any(found.span.end > line.start for found in before.fields.values()) else line.start
+    return (
+        first
+        if before and any(found.span.end > line.start for found in before.fields.values())
+        else line.start
+    )

@@ -72,7 +72,9 @@ def _spacing(tokens: Sequence[Token], style_of: NDArray[Any], ends: NDArray[Any]
     gaps = np.array([token.gap for token in tokens])
     first = np.zeros(len(tokens), bool)
     first[ends[:-1]] = first[0] = True
-    before = np.stack([first, gaps == 0, gaps > 0.6, gaps.clip(0, 2), style_of != np.roll(style_of, 1)], axis=1)
+    before = np.stack(
+        [first, gaps == 0, gaps > 0.6, gaps.clip(0, 2), style_of != np.roll(style_of, 1)], axis=1
+    )
     linked = np.array([[token.linked] for token in tokens])
     return np.hstack([before, np.roll(before, -1, axis=0), linked], dtype=np.float32)
 
@@ -87,9 +89,7 @@ def _look(line: TokenLine) -> Hashable:
 
 def _lines(lines: Sequence[TokenLine], looks: Sequence[Hashable]) -> Iterator[list[float]]:
     # How far a line reaches would give away the length of the name in it.
-    places = [
-        None if any(token.text in _HIDDEN for token in line.tokens) else line.place for line in lines
-    ]
+    places = [None if any(token.text in _HIDDEN for token in line.tokens) else line.place for line in lines]
     margins: defaultdict[int, float] = defaultdict(float)
     for line, place in zip(lines, places, strict=True):
         margins[line.line.column] = max(margins[line.line.column], (place or _NOWHERE).right)

@@ -70,7 +70,9 @@ def word_key(word: str) -> int:
 
 
 def _shape(text: str) -> str:
-    return "".join("0" if c.isdigit() else "X" if c.isupper() else "x" if c.isalpha() else c for c in text[:4])
+    return "".join(
+        "0" if c.isdigit() else "X" if c.isupper() else "x" if c.isalpha() else c for c in text[:4]
+    )
 
 
 def _form(text: str) -> list[float]:

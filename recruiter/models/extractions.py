@@ -16,7 +16,7 @@ class Extraction(models.Model):
     number = models.PositiveIntegerField()
     created_at = models.DateTimeField(default=timezone.now)
     reader_version = models.CharField(max_length=60)
-    seconds = models.FloatField()  # reading the file, and spaCy
+    seconds = models.FloatField()  # until the first facts, with no model
     runs_planned = models.PositiveSmallIntegerField()
     text = models.TextField()
     page_records = models.JSONField()
@@ -41,7 +41,7 @@ class Parse(models.Model):
 
     extraction = models.OneToOneField(Extraction, models.CASCADE, primary_key=True)
     document_record = models.TextField()
-    reading_records = models.TextField()  # spaCy's
+    reading_records = models.TextField()  # the rules' and the trained reader's
     cross_check_record = models.TextField()  # follows from the readings, so it is redone as each run arrives
 
     def __str__(self) -> str:

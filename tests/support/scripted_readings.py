@@ -87,22 +87,29 @@ def skills(*quotes):
     return [claim_at("skill", quote, after="Skills") for quote in quotes]
 
 
-def spacy_reading(name, entries=ALL_ENTRIES, claims=(), document=RESUME, sections=SECTIONS):
+def rules(entries=ALL_ENTRIES, claims=(), document=RESUME, sections=SECTIONS):
     """`entries` are pairs of an extent and its fields. A field that lies before its extent is shared."""
     claims, extents = list(claims), []
     for number, (extent, fields) in enumerate(entries):
-        key, shared = f"{name}-{number}", []
+        key, shared = f"entry-{number}", []
         for kind, quote in fields.items():
             start = document.text.find(quote, *extent)
             span = Span(start, start + len(quote)) if start >= 0 else span_of(quote, document=document)
             shared += [] if start >= 0 else [span]
             claims.append(Claim(Kind(kind), quote, key, span))
         extents.append(Entry(key, EntryType(next(iter(fields)).split(".")[0]), extent, tuple(shared)))
-    return Reading(name, Reader.SPACY, tuple(claims), tuple(extents), sections)
+    return Reading("rules", Reader.RULES, tuple(claims), tuple(extents), sections)
 
 
-def spacy_readings(count, *args, **kwargs):
-    return [spacy_reading(f"cue {number}", *args, **kwargs) for number in range(count)]
+def trained(*args, likelihood=0.95, guesses=None, **kwargs):
+    """With `guesses`, even none, it has ruled out all else."""
+    reading = rules(*args, **kwargs)
+    claims = tuple(replace(claim, likelihood=claim.likelihood or likelihood) for claim in reading.claims)
+    return replace(reading, name="trained reader", reader=Reader.TRAINED, claims=claims, guesses=guesses)
+
+
+def both_readers(*args, **kwargs):
+    return [rules(*args, **kwargs), trained(*args, **kwargs)]
 
 
 def model_run(run, entries=(HARLOW, PINEFIELD, LEEDS), claims=()):

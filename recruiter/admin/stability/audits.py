@@ -59,7 +59,7 @@ class AuditAdmin(RecordAdmin):
 
     @admin.display
     def read_by(self, audit: Audit) -> str:
-        return ", ".join(audit.setup.models) or "spaCy alone"
+        return ", ".join(audit.setup.models) or "no model"
 
     @admin.display
     def resumes(self, audit: Audit) -> str:

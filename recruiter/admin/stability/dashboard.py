@@ -36,7 +36,7 @@ class DashboardAdmin(RecordAdmin):
             "weeks": WEEKS,
             "figures": figures,
             "by_kind": _bars(figures.by_kind, most, lambda kind: kinds.LABELS[Kind(kind)]),
-            "by_model": _bars(figures.by_model, most, lambda model: model or "spaCy alone"),
+            "by_model": _bars(figures.by_model, most, lambda model: model or "No model"),
             "by_week": _bars(figures.by_week, most, lambda monday: f"From {monday.day} {monday:%b %Y}"),
             "discards": _bars(figures.discards, 1, lambda code: _DISCARDS.get(code, code)),
             "every": settings.SPOT_CHECK_EVERY,

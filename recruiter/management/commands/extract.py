@@ -15,7 +15,7 @@ from extraction.facts import Fact
 from extraction.output import refusal_json, result_json, who_read
 from extraction.refusal import Refusal
 
-_NO_MODEL = "No model is configured, so the facts rest on the spaCy readings alone."
+_NO_MODEL = "No model is configured, so the facts rest on the rules and the trained reader."
 _MEANING = '"Verified" means checked against the resume, not that the claim is true.'
 
 

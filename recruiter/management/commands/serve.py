@@ -53,6 +53,6 @@ class Command(BaseCommand):
 
 def _readers() -> str:
     if endpoint := settings.ENDPOINT:
-        return f"Resumes are read by spaCy and {endpoint.runs} runs of {', '.join(endpoint.models)}."
+        return f"Resumes are read by the built-in readers and {endpoint.runs} runs of {', '.join(endpoint.models)}."
     missing = [name for name in ("OPENAI_BASE_URL", "VERBATIM_MODELS") if not environment.items(name)]
-    return f"Resumes are read by spaCy alone. To add a model, set {' and '.join(missing)}."
+    return f"Resumes are read by the built-in readers alone. To add a model, set {' and '.join(missing)}."

@@ -13,8 +13,9 @@ from tests.support.scripted_readings import (
     RESUME,
     failed,
     model_run,
+    rules,
     skills,
-    spacy_reading,
+    trained,
 )
 
 seeded = settings(derandomize=True, deadline=None, max_examples=60, database=None)
@@ -35,10 +36,10 @@ def readings(draw):
     real, anything = st.sampled_from(REAL), st.sampled_from(REAL) | st.text(max_size=12)
     listed = st.lists(st.sampled_from(SKILLS), unique=True)
     found = []
-    for number in range(draw(st.integers(0, 4))):
+    for reader in draw(st.sampled_from([(), (rules,), (trained,), (rules, trained), (rules, trained)])):
         layout = draw(st.sampled_from([ALL_ENTRIES, ALL_ENTRIES[1:], [(BOTH_JOBS, HARLOW)]]))
         entries = [(extent, draw(misread(fields, real))) for extent, fields in layout]
-        found.append(spacy_reading(f"cue {number}", entries, skills(*draw(listed))))
+        found.append(reader(entries, skills(*draw(listed))))
     for run in range(draw(st.integers(0, 3))):
         entries = [draw(misread(fields, anything)) for _, fields in ALL_ENTRIES]
         found.append(model_run(run + 1, entries, [("skill", quote) for quote in draw(listed)]))
@@ -64,7 +65,7 @@ def test_a_failed_run_never_raises_a_state(found, runs):
 
 @seeded
 @given(readings())
-def test_every_fact_is_a_quote_and_every_verified_one_has_two_readings(found):
+def test_every_fact_is_a_quote_and_every_verified_one_has_two_families(found):
     checked = cross_check(RESUME, found)
     entries = {entry.key for entry in checked.entries}
     for fact in checked.facts:
@@ -72,7 +73,7 @@ def test_every_fact_is_a_quote_and_every_verified_one_has_two_readings(found):
             assert quoted.quote == RESUME.quote(quoted.span) != ""
         assert fact.value == value_of(fact.kind, fact.quote)
         assert (fact.state == "unstable") == bool(fact.flags)
-        assert fact.state == "unstable" or sum(vote.agrees for vote in fact.votes) >= 2
+        assert fact.state == "unstable" or len({vote.reader for vote in fact.votes if vote.agrees}) >= 2
         assert len(fact.votes) == len(found)
         assert fact.entry in entries or not fact.kind.entry_type
     fields = [(fact.entry, fact.kind) for fact in checked.facts if fact.kind.entry_type]

@@ -14,7 +14,7 @@ from tests.support.scripted_readings import (
     facts_of,
     model_run,
     model_runs,
-    spacy_reading,
+    rules,
     span_of,
 )
 
@@ -90,13 +90,13 @@ def test_a_models_date_has_the_precision_that_was_written(dates, start, end, val
     ],
 )
 def test_real_words_in_a_role_that_they_do_not_play_are_discarded(run):
-    checked = cross_check(RESUME, [spacy_reading("sections only", ()), run])
+    checked = cross_check(RESUME, [rules(()), run])
     assert (checked.facts, [discard.code for discard in checked.discards]) == ((), ["wrong-role"])
 
 
 def test_a_referees_job_is_not_the_applicants():
     document = document_of("References\nA. Tutor\nHead Chef, Tern Ltd")
-    reading = spacy_reading("a", (), sections=(Section(Topic.REFERENCES, Span(0, len(document.text))),))
+    reading = rules((), sections=(Section(Topic.REFERENCES, Span(0, len(document.text))),))
     assert cross_check(document, [reading, *model_runs([{"job.title": "Head Chef"}])]).facts == ()
 
 
@@ -106,13 +106,13 @@ def test_a_section_inside_another_has_its_own_topic():
         Section(Topic.JOBS, Span(0, len(document.text))),
         Section(Topic.SKILLS, document.lines[1].span),
     )
-    readings = [spacy_reading("a", (), sections=sections), model_run(1, (), [("skill", "Pastry")])]
+    readings = [rules((), sections=sections), model_run(1, (), [("skill", "Pastry")])]
     assert [fact.value for fact in cross_check(document, readings).facts] == ["Pastry"]
 
 
 def test_a_listed_skill_is_found_in_the_list_though_prose_names_it_first():
     run = model_run(1, (), [("skill", "Python")])
-    (fact,) = cross_check(RESUME, [spacy_reading("sections only", ()), run]).facts
+    (fact,) = cross_check(RESUME, [rules(()), run]).facts
     assert fact.span == span_of("Python", after="Skills")
 
 
@@ -127,5 +127,5 @@ def test_a_repeated_title_is_found_beside_its_own_employer():
 
 
 def test_a_span_outside_the_text_is_discarded():
-    reading = replace(spacy_reading("a", ()), claims=(Claim(Kind.SKILL, "SQL", span=Span(9000, 9003)),))
+    reading = replace(rules(()), claims=(Claim(Kind.SKILL, "SQL", span=Span(9000, 9003)),))
     assert [discard.code for discard in cross_check(RESUME, [reading]).discards] == ["not-found"]

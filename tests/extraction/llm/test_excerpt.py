@@ -6,7 +6,7 @@ from extraction.claims import Section, Topic
 from extraction.document import Span, Style
 from extraction.llm.excerpt import excerpt
 from extraction.reading.draft import DraftLine, DraftWord, assemble
-from tests.support.scripted_readings import RESUME, claim_at, document_of, spacy_reading, spacy_readings
+from tests.support.scripted_readings import RESUME, both_readers, claim_at, document_of, rules
 
 JOB = "Experience\nTern Ltd\t2019 - 2021\nCook"
 
@@ -16,7 +16,7 @@ def sent(document, readings=()):
 
 
 def test_contact_details_and_descriptions_stay_behind_and_headings_and_lists_go():
-    text = sent(RESUME, spacy_readings(2))
+    text = sent(RESUME, both_readers())
     assert text.startswith("Experience\nHarlow Freight\tJune 2019 - Present\nData Engineer\n")
     assert text.endswith("Skills\nPython, SQL, JavaScript, Airflow/dbt")
     document = document_of(f"Maren Okafor\n{JOB}\n- Cooked {'and served ' * 9}dinner")
@@ -92,7 +92,7 @@ def test_changing_the_name_leaves_what_is_sent_the_same(spacy_finds_it):
     texts = set()
     for name in ("Maren Okafor", "Sukarno", "José-María de la Peña", "Ruby O'Neil", "Анна Ким", "山田 太郎"):
         document = document_of(f"{name}\n{JOB}\nSkills\nRuby, SQL\nAwards\nWon by {name} in 2020")
-        reading = spacy_reading("a", (), [claim_at("name", name, document=document)], sections=())
+        reading = rules((), [claim_at("name", name, document=document)], sections=())
         texts.add(sent(document, [reading] if spacy_finds_it else ()))
     assert texts == {f"{JOB}\nSkills\nRuby, SQL\nAwards\nWon by […] in 2020"}
 
@@ -100,7 +100,7 @@ def test_changing_the_name_leaves_what_is_sent_the_same(spacy_finds_it):
 def test_an_employer_that_shares_a_word_with_the_name_is_sent():
     document = document_of(f"Maren Tern\n{JOB}")
     whole = Span(0, len(document.text))
-    reading = spacy_reading("a", (), sections=(Section(Topic.JOBS, whole),))
+    reading = rules((), sections=(Section(Topic.JOBS, whole),))
     employer = replace(claim_at("job.employer", "Tern Ltd", document=document), entry="1")
     name = claim_at("name", "Maren Tern", document=document)
     assert sent(document, [replace(reading, claims=(name, employer))]) == JOB
@@ -117,7 +117,7 @@ def test_each_part_starts_with_its_heading_and_at_an_entry():
     document = document_of(f"Maren Okafor\nOn the road\n{jobs}")
     entries = [(line.span, {"job.employer": "Depot"}) for line in document.lines[2::3]]
     body = Section(Topic.JOBS, Span(document.lines[2].start, len(document.text)))
-    parts = excerpt(document, [spacy_reading("a", entries, document=document, sections=(body,))], tokens=170)
+    parts = excerpt(document, [rules(entries, document=document, sections=(body,))], tokens=170)
     assert len(parts) > 2
     assert all(part.text.startswith("On the road\nDepot") and part.text.endswith("Driver") for part in parts)
     assert sum(part.text.count("Depot") for part in parts) == 40

@@ -19,25 +19,25 @@ from tests.support.scripted_readings import (
     HARLOW,
     PINEFIELD,
     RESUME,
+    both_readers,
     codes,
     document_of,
     fact_of,
     facts_of,
-    spacy_readings,
     without,
 )
 
 FIRST, SECOND = ({kind[4:]: quote for kind, quote in job.items()} for job in (HARLOW, PINEFIELD))
 TRUTH = says(jobs=[FIRST, SECOND])
-SPACY = spacy_readings(2)
+READINGS = both_readers()
 
 
-def one_run(script, document=RESUME, readings=SPACY, **settings):
+def one_run(script, document=RESUME, readings=READINGS, **settings):
     with ModelServer(script) as server:
         return read_with_model(document, readings, server.endpoint(**settings), 1), server.requests
 
 
-def checked_with(script, readings=SPACY, document=RESUME):
+def checked_with(script, readings=READINGS, document=RESUME):
     with ModelServer(script) as server:
         runs = make_runs(document, readings, server.endpoint())
     return cross_check(document, [*readings, *(run.reading for run in runs)], runs=3)
@@ -60,7 +60,7 @@ def test_runs_are_concurrent_rotate_over_models_and_differ_only_after_the_resume
         return TRUTH
 
     with ModelServer(script) as server:
-        runs = make_runs(RESUME, SPACY, server.endpoint(models=("a", "b")))
+        runs = make_runs(RESUME, READINGS, server.endpoint(models=("a", "b")))
     assert [(run.reading.model, run.reading.failure) for run in runs] == [
         ("a", None),
         ("b", None),
@@ -76,7 +76,9 @@ def test_runs_are_concurrent_rotate_over_models_and_differ_only_after_the_resume
 
 def test_a_fact_invented_in_every_run_is_discarded():
     checked = checked_with(says(jobs=[FIRST, {"employer": "Initech", "title": "CEO"}], awards=["Gold Medal"]))
-    assert [fact.quote for fact in checked.facts] == [fact.quote for fact in cross_check(RESUME, SPACY).facts]
+    assert [fact.quote for fact in checked.facts] == [
+        fact.quote for fact in cross_check(RESUME, READINGS).facts
+    ]
     assert {(d.claim.quote, d.code) for d in checked.discards} == {
         (quote, "not-found") for quote in ("Initech", "CEO", "Gold Medal")
     }
@@ -99,7 +101,7 @@ def test_a_partial_match_is_not_grounded():
 
 def test_three_different_dates_are_unstable():
     ends = {1: "March 2020", 2: "May 2021", 3: "July 2022"}
-    readings = spacy_readings(2, [(FIRST_JOB, without(HARLOW, "job.end"))])
+    readings = both_readers([(FIRST_JOB, without(HARLOW, "job.end"))])
     end = fact_of(checked_with(lambda r: says(jobs=[FIRST | {"end": ends[r.run]}]), readings), "job.end")
     assert "disagreement" in codes(end)
     assert {end.value, *(other.value for other in end.alternatives)} == {"2020-03", "2021-05", "2022-07"}
@@ -111,7 +113,7 @@ def test_three_different_dates_are_unstable():
 def test_one_bad_reply_fails_only_its_run(bad):
     checked = checked_with(lambda request: bad if request.run == 2 else TRUTH)
     votes = fact_of(checked, "job.title", "job-1").votes
-    assert who_read(votes) == "2 spaCy readings and 2 of 3 model runs"
+    assert who_read(votes) == "the rules, the trained reader and 2 of 3 model runs"
     assert [vote.reading for vote in votes if vote.failed] == ["run 2"]
 
 
@@ -183,7 +185,7 @@ def test_the_wait_may_be_a_date():
 )
 def test_only_passing_faults_are_retried_and_not_for_ever(script, calls, succeeds):
     with ModelServer(script) as server:
-        (run,) = make_runs(RESUME, SPACY, server.endpoint(runs=1))
+        (run,) = make_runs(RESUME, READINGS, server.endpoint(runs=1))
     assert (len(server.requests), run.reading.failure is None) == (calls, succeeds)
 
 

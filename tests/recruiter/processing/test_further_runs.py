@@ -28,22 +28,6 @@ def titles(extraction):
     return [fact for fact in extraction.checked.facts if fact.kind == "job.title"]
 
 
-@pytest.fixture
-def two_spacy_readings(monkeypatch):
-    """Few enough for two dissenting runs to leave a fact in doubt."""
-    from extraction.nlp import reader
-
-    read = reader.read_with_spacy
-
-    def fullest_two(*arguments):
-        return tuple(sorted(read(*arguments), key=lambda reading: len(reading.claims))[-2:])
-
-    monkeypatch.setattr(reader, "read_with_spacy", fullest_two)
-
-
-pytestmark = pytest.mark.usefixtures("two_spacy_readings")
-
-
 def test_a_further_run_is_shown_only_the_disputed_entry_and_settles_it(model):
     model.script = cutting_a_title(1, 2)
     assert titles(extract(RESUME, model.endpoint()))[1].state == "unstable"
@@ -52,8 +36,11 @@ def test_a_further_run_is_shown_only_the_disputed_entry_and_settles_it(model):
     first, second, _ = titles(extract(RESUME, model.endpoint(further_runs=5)))
     (further,) = model.requests[3:]
     assert further.resume == f"EXPERIENCE\n{SECOND['title']} | {SECOND['employer']} | May 2017 – June 2020"
-    assert (second.state, who_read(second.votes)) == ("verified", "2 spaCy readings and 2 of 4 model runs")
-    assert who_read(first.votes) == "2 spaCy readings and 3 of 3 model runs"
+    assert (second.state, who_read(second.votes)) == (
+        "verified",
+        "the rules, the trained reader and 2 of 4 model runs",
+    )
+    assert who_read(first.votes) == "the rules, the trained reader and 3 of 3 model runs"
 
 
 @pytest.mark.parametrize("dissenting", [(), (1,), (1, 2, 3)], ids=["agreed", "outvoted", "of one mind"])

@@ -28,7 +28,7 @@ def read_by(client, resume):
     return client.get(f"/facts/{resume.facts.get(kind='skill', value='SQL').pk}/").text
 
 
-def test_spacys_facts_come_first_and_each_run_is_added_as_it_arrives(client, recruiter, opening, model):
+def test_the_readers_facts_come_first_and_each_run_is_added_as_it_arrives(client, recruiter, opening, model):
     client.force_login(recruiter)
     model.script = SAYS_SQL
     resume = first_results(opening)
@@ -36,7 +36,7 @@ def test_spacys_facts_come_first_and_each_run_is_added_as_it_arrives(client, rec
     assert not model.requests
 
     attempt_next(Queue.MODEL)
-    assert "spaCy readings and 1 of" in read_by(client, resume)
+    assert "the trained reader and 1 of" in read_by(client, resume)
     work_off()
     assert "3 of 3 model runs" in read_by(client, resume)
 
@@ -140,7 +140,7 @@ def test_a_pause_ends_when_its_runs_are_erased(opening, model):
     assert not Pause.objects.exists()
 
 
-def test_an_admins_switch_stops_all_calls_while_spacy_goes_on(client, admin, recruiter, opening, model):
+def test_an_admins_switch_stops_all_calls_while_the_readers_go_on(client, admin, recruiter, opening, model):
     model.script = SAYS_SQL
     client.force_login(recruiter)
     client.post(STATUS, {"runs": "pause"})
