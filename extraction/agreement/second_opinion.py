@@ -10,6 +10,8 @@ from extraction.span_index import SpanIndex
 
 # Only the rules find these, by a vocabulary or a pattern. The second voice is on where they stand.
 PLACED = (Kind.SKILL_MENTION, Kind.LINK)
+# A pattern seldom finds noise, and the networks have seen too few awards, projects and papers to judge.
+_NEVER_RULED_OUT = (*PLACED, Kind.EMAIL, Kind.PHONE, Kind.AWARD, Kind.PROJECT, Kind.PUBLICATION)
 _NOT_THE_APPLICANTS = {
     Kind.SKILL_MENTION: (Topic.REFERENCES, Topic.OTHER),
     Kind.LINK: (Topic.REFERENCES,),
@@ -27,7 +29,7 @@ def with_doubts(evidence: Sequence[Evidence], readings: Sequence[Reading]) -> li
         return not any(_is_alike(claim, item) for claim in possible.overlapping(item.span))
 
     return [
-        replace(item, ruled_out=True) if judges and item.kind not in PLACED and is_ruled_out(item) else item
+        replace(item, ruled_out=True) if judges and item.kind not in _NEVER_RULED_OUT and is_ruled_out(item) else item
         for item in evidence
     ]
 
