@@ -1,4 +1,4 @@
-from recruiter.models.columns import Column
+from recruiter.models.columns import Cell, Column, Finding, Findings, Override, StaleCell
 from recruiter.models.extractions import Extraction, Parse, Run
 from recruiter.models.facts import Decision, Fact
 from recruiter.models.index import IndexedResume
@@ -6,6 +6,14 @@ from recruiter.models.jobs import Drawing, Job, Queue, Wakeup
 from recruiter.models.log import Event
 from recruiter.models.openings import Application, Batch, Opening, Outcome, Stage, Upload
 from recruiter.models.operations import Heartbeat, Pause
+from recruiter.models.questions import (
+    Credential,
+    IndexJob,
+    ModelAnswer,
+    Passages,
+    QuestionJob,
+    QuestionSwitch,
+)
 from recruiter.models.resumes import Distinction, Person, Resume
 from recruiter.models.skills import Skill
 from recruiter.models.stability import KindCount, ModelCheck, SpotCheck, Summary
@@ -15,25 +23,35 @@ from recruiter.models.triage import Note, Seen, StageChange
 __all__ = [
     "Application",
     "Batch",
+    "Cell",
     "Column",
+    "Credential",
     "Decision",
     "Distinction",
     "Drawing",
     "Event",
     "Extraction",
     "Fact",
+    "Finding",
+    "Findings",
     "Heartbeat",
+    "IndexJob",
     "IndexedResume",
     "Job",
     "KindCount",
     "Membership",
+    "ModelAnswer",
     "ModelCheck",
     "Note",
     "Opening",
     "Outcome",
+    "Override",
     "Parse",
+    "Passages",
     "Pause",
     "Person",
+    "QuestionJob",
+    "QuestionSwitch",
     "Queue",
     "Resume",
     "Role",
@@ -44,6 +62,7 @@ __all__ = [
     "SpotCheck",
     "Stage",
     "StageChange",
+    "StaleCell",
     "Summary",
     "Upload",
     "Wakeup",

@@ -14,6 +14,7 @@ class IndexedResume(models.Model):
     words = models.TextField()  # of the text in order, then of the facts
     lexemes = SearchVectorField()  # the same words, and each pair of neighbours
     digest_record = models.JSONField()
+    version = models.PositiveSmallIntegerField(default=0)  # of the code that made it
 
     class Meta:
         # Every search scans the list of pending entries, which is 4 MB by default.

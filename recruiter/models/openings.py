@@ -12,6 +12,7 @@ class Opening(models.Model):
     name = models.CharField(
         max_length=200, unique=True, error_messages={"unique": "There is an opening with this name already."}
     )
+    advert = models.TextField(blank=True, default="", editable=False)
     created_by = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.PROTECT, null=True, editable=False, related_name="+"
     )
