@@ -15,6 +15,7 @@ from extraction.document import Document
 from extraction.facts import CrossCheck
 from extraction.grounding.evidence import ground
 from extraction.llm.endpoint import Endpoint, ModelRun
+from extraction.reading.contents.own_facts import own_facts
 from extraction.sections import Sections
 from extraction.skills import Skills
 
@@ -63,7 +64,8 @@ def cross_check(
     sections = Sections(answered)
     evidence, discards = ground(document, answered, sections, scopes)
     checked = tally(document, Panel(ordered, max(runs, made), scopes), evidence, discards)
-    return replace(checked, notices=tuple(unread_entries(document, sections, checked.facts)))
+    checked = replace(checked, notices=tuple(unread_entries(document, sections, checked.facts)))
+    return own_facts(document, checked)
 
 
 def check_with_runs(

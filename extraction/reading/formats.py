@@ -5,6 +5,7 @@ from collections.abc import Callable
 from importlib import import_module
 
 from extraction.document import Document
+from extraction.reading.contents.notices import with_contents_noted
 from extraction.reading.sniff import PICTURES, sniff
 from extraction.refusal import NeedsOcr, Refusal
 
@@ -76,4 +77,4 @@ def read_document(data: bytes, *, ocr: bool = True) -> Document:
         hidden = "hidden-text" in notices
         found = f"All the text in the {noun} is hidden." if hidden else f"No text was found in the {noun}."
         raise Refusal("no-text", f"{found} Open it to check, or ask for another copy.")
-    return document
+    return with_contents_noted(document)

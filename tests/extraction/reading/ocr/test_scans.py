@@ -69,6 +69,7 @@ def test_a_scan_under_an_agencys_note_is_the_resume(format):
     with pytest.raises(NeedsOcr):
         read_document(data, ocr=False)
     read = extract(data)
+    assert values(read.checked.facts, "email") == ["maren@example.org"]
     assert values(read.checked.facts, "job.employer") == ["Tern Hotels Ltd"]
     assert read.document.text.count("Kestrel Staffing") == 1
     ocr, stamp = read.document.notices

@@ -1,0 +1,1 @@
+"""What a file holds: one resume, several, a letter, or something else."""
