@@ -21,6 +21,7 @@ from recruiter.queues import QUEUES, STABILITY, TURN, attempt_next
 logger = logging.getLogger(__name__)
 
 RESEND_AFTER = timedelta(seconds=15)
+BROKER_TIMEOUT = 3  # seconds
 
 _UNSENT = """
     UPDATE recruiter_job SET sent_at = statement_timestamp() WHERE id IN (
@@ -42,7 +43,12 @@ app.conf.update(
     CELERY_DB_REUSE_MAX=10_000,
 )
 if settings.BROKER_URL:
-    app.conf.update(broker_url=settings.BROKER_URL)
+    # Celery would let the variable itself override a plain `broker_url`.
+    app.conf.update(broker_read_url=settings.BROKER_URL, broker_write_url=settings.BROKER_URL)
+    if settings.BROKER_URL.startswith("redis"):
+        # Without these, a Redis that takes connections and never answers blocks its caller for good.
+        timeouts = {"socket_timeout": BROKER_TIMEOUT, "socket_connect_timeout": BROKER_TIMEOUT}
+        app.conf.update(broker_transport_options=timeouts)
 else:
     # The address is only a name for the log: the transport uses Django's connection.
     app.conf.update(broker_transport="recruiter.service.broker:Transport", broker_url="database")

@@ -127,6 +127,8 @@ def outside_broker() -> str:
         raise ImproperlyConfigured(
             "CELERY_BROKER_URL must be a Redis (redis://) or RabbitMQ (amqp://) address."
         )
+    if url.startswith("rediss://") and "ssl_cert_reqs" not in parse_qs(urlsplit(url).query):
+        url += ("&" if "?" in url else "?") + "ssl_cert_reqs=required"  # by default kombu checks none
     return url
 
 

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from datetime import timedelta
 from typing import TypeVar
 
+from django.conf import settings
 from django.db import DatabaseError, connection, transaction
 from django.db.models import Max, QuerySet
 from django.db.models.functions import Now
@@ -46,7 +47,22 @@ def due(among: QuerySet[Work]) -> QuerySet[Work]:
 
 
 def claim(queue: str) -> Job | None:
-    return claim_first(due(Job.objects.filter(queue=queue).select_related("resume")))
+    waiting = due(Job.objects.filter(queue=queue).select_related("resume"))
+    if queue == Queue.MODEL:
+        return claim_first(waiting)
+    return claim_first(waiting.filter(attempts=0)) or _claim_retry(queue, waiting.filter(attempts__gt=0))
+
+
+@transaction.atomic
+def _claim_retry(queue: str, waiting: QuerySet[Job]) -> Job | None:
+    """A file that hung a worker will probably hang the next one, so retries get half of them at most."""
+    # Locking the jobs that were tried keeps two workers from both counting none.
+    tried = Job.objects.filter(queue=queue, attempts__gt=0).select_for_update().order_by("pk")
+    if not list(tried.values_list("pk")):
+        return None
+    running = tried.filter(attempts__gt=1, leased=True, due_at__gt=Now()).count()
+    workers = settings.WORKERS // (2 if queue == Queue.OCR else 1)
+    return claim_first(waiting) if running < max(workers // 2, 1) else None
 
 
 @transaction.atomic

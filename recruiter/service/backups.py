@@ -3,15 +3,11 @@
 import hashlib
 import json
 import os
-import shutil
-import subprocess
 import tempfile
 import zipfile
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO
 
 from django.contrib.auth.models import User
 from django.core.files.base import ContentFile
@@ -20,19 +16,17 @@ from django.db import connection, transaction
 from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
 from django.utils import timezone
-from psycopg.conninfo import make_conninfo
 
 from recruiter.models import Opening, Resume
-from recruiter.service import programs
+from recruiter.service import dumps
+from recruiter.service.dumps import BackupError
+
+__all__ = ["BackupError", "Contents", "back_up", "restore"]
 
 FORMAT = 1
 MANIFEST, DUMP, FILES = "manifest.json", "database.dump", "files/"
 # These hold only for the installation that is running, and a session would let a reader of the backup in.
 _LEFT_OUT = ("django_session", "recruiter_heartbeat", "recruiter_wakeup")
-
-
-class BackupError(Exception):
-    """The message says why, and what to do."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,18 +66,16 @@ def restore(path: Path) -> Contents:
             "This installation is not empty. Restore into a new VERBATIM_DATA_DIR, or a new database."
         )
     try:
-        with zipfile.ZipFile(path) as archive:
+        with zipfile.ZipFile(path) as archive, tempfile.TemporaryDirectory() as folder:
             contents = _checked(archive)
+            dump, script = Path(archive.extract(DUMP, folder)), Path(folder, "script")
+            dumps.write_script(dump, script)
             # The files go first: until the database is in, a failed restore can simply be run again.
             for name in archive.namelist():
                 if name.startswith(FILES):
                     default_storage.save(name.removeprefix(FILES), ContentFile(archive.read(name)))
             _drop_everything()
-            with archive.open(DUMP) as dump, tempfile.TemporaryFile() as copy:
-                shutil.copyfileobj(dump, copy)
-                copy.seek(0)
-                with _program("pg_restore", "--no-owner", "--no-acl", "--single-transaction", stdin=copy):
-                    pass
+            dumps.run_script(script)
     except (zipfile.BadZipFile, KeyError, ValueError) as error:
         raise BackupError(f"{path} is damaged, or is not a backup of Verbatim.") from error
     return contents
@@ -94,10 +86,8 @@ def _dump(archive: zipfile.ZipFile) -> tuple[list[Resume], list[tuple[str, str]]
     with transaction.atomic(), connection.cursor() as cursor:
         cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
         cursor.execute("SELECT pg_export_snapshot()")
-        arguments = ["--format=custom", f"--snapshot={cursor.fetchone()[0]}"]
-        arguments += [f"--exclude-table-data={table}" for table in _LEFT_OUT]
-        with _program("pg_dump", *arguments) as output, archive.open(DUMP, "w", force_zip64=True) as member:
-            shutil.copyfileobj(output, member)
+        with archive.open(DUMP, "w", force_zip64=True) as member:
+            dumps.write_dump(member, snapshot=cursor.fetchone()[0], without_data=_LEFT_OUT)
         return list(Resume.objects.only("sha256")), list(MigrationRecorder(connection).applied_migrations())
 
 
@@ -145,27 +135,3 @@ def _drop_everything() -> None:
             cursor.execute(f"DROP FUNCTION {function} CASCADE")
         for table in connection.introspection.table_names():
             cursor.execute(f"DROP TABLE {connection.ops.quote_name(table)} CASCADE")
-
-
-@contextmanager
-def _program(name: str, *arguments: str, stdin: IO[bytes] | None = None) -> Iterator[IO[bytes]]:
-    """Runs a Postgres client on Django's database, and gives its output."""
-    version = connection.pg_version // 10_000  # type: ignore[attr-defined]
-    program = programs.client(name, version)
-    if program is None:
-        raise BackupError(f"{name} {version} or later was not found. Install PostgreSQL's client programs.")
-    database = connection.settings_dict
-    where = {"dbname": database["NAME"], **{key.lower(): database[key] for key in ("HOST", "PORT", "USER")}}
-    address = make_conninfo(**{key: value for key, value in where.items() if value}, **database["OPTIONS"])
-    # Anyone on the machine can read a command line.
-    environment = os.environ | ({"PGPASSWORD": database["PASSWORD"]} if database["PASSWORD"] else {})
-    command = [str(program), f"--dbname={address}", "--no-password", *arguments]
-    with (
-        tempfile.TemporaryFile() as errors,
-        subprocess.Popen(command, env=environment, stdin=stdin, stdout=subprocess.PIPE, stderr=errors) as run,
-    ):
-        assert run.stdout
-        yield run.stdout
-        if run.wait():
-            errors.seek(0)
-            raise BackupError(f"{name} failed: {errors.read().decode(errors='replace').strip()[-1000:]}")

@@ -27,13 +27,11 @@ def find(version: int | None = None) -> Path | None:
     return None
 
 
-def client(name: str, version: int) -> Path | None:
-    """The oldest that is not older than the server: a newer one writes dumps that older ones can't read."""
+def clients(name: str, version: int) -> list[Path]:
+    """Those of this version or later, oldest first: a newer one writes dumps that older ones can't read."""
     candidates = [*(folder / name for folder in _folders()), *map(Path, filter(None, [shutil.which(name)]))]
     versions = {program: _version(program) for program in candidates}
-    return min(
-        (each for each in candidates if versions[each] >= version), key=versions.__getitem__, default=None
-    )
+    return sorted((each for each in versions if versions[each] >= version), key=versions.__getitem__)
 
 
 def wheel_folders() -> list[Path]:

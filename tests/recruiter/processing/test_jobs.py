@@ -34,6 +34,18 @@ def test_a_single_upload_passes_a_running_batch(opening):
     assert outcomes(single) == {"urgent.pdf": "read"}
 
 
+def test_retries_go_last_and_leave_a_worker_for_new_files(opening, settings):
+    settings.WORKERS = 2
+    send(opening, {"hangs.pdf": b"1", "hangs too.pdf": b"2", "good.pdf": b"3"})
+    first, _ = jobs.claim(Queue.READ), jobs.claim(Queue.READ)
+    let_leases_run_out()
+    assert jobs.claim(Queue.READ).resume.original() == b"3"
+    assert jobs.claim(Queue.READ) == first
+    assert jobs.claim(Queue.READ) is None
+    send(opening, {"new.pdf": b"4"})
+    assert jobs.claim(Queue.READ).resume.original() == b"4"
+
+
 def test_pictures_wait_in_their_own_queue(opening):
     send(opening, {"scan.png": b"\x89PNG\r\n\x1a\n..."})
     assert not attempt_next(Queue.READ)

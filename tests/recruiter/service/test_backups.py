@@ -1,10 +1,13 @@
 import json
+import re
 import zipfile
+from urllib.parse import quote
 
 import psycopg
 import pytest
 
 from recruiter.models import Resume
+from recruiter.service import programs
 from tests.support.files import folder_of_resumes, zip_of
 from tests.support.installation import Installation, wait_until
 
@@ -81,6 +84,48 @@ def test_a_restore_names_what_is_missing_and_leaves_a_day_to_set_a_hold(running,
         assert restored.count("privacy_retention WHERE due_at > now() + '23 h'") == 1
 
 
+def test_a_backup_restores_with_newer_programs_an_extension_and_no_superuser(running, tmp_path):
+    running.sql("CREATE EXTENSION pg_stat_statements")
+    assert running.manage("backup", tmp_path / "backup.zip").stdout.startswith("Backed up")
+    running.sql("DROP EXTENSION pg_stat_statements")
+    running.sql("CREATE ROLE plain LOGIN")
+    with running.connect() as connection:
+        connection.autocommit = True
+        connection.execute("CREATE DATABASE elsewhere OWNER plain")
+    # Stands for pg_restore 17, whose scripts set a parameter that earlier servers refuse.
+    real = programs.clients("pg_restore", 0)[-1]
+    newer = tmp_path / "pg_restore"
+    newer.write_text(
+        f'#!/bin/sh\ncase "$*" in *--file=*) echo "SET future_timeout = 0;";; esac\n{real} "$@"\n'
+    )
+    newer.chmod(0o700)
+    url = f"postgres://plain@{quote(str(running.data.socket_folder), safe='')}/elsewhere"
+    restored = Installation(tmp_path, DATABASE_URL=url)
+    done = restored.manage("shell", "-v0", "-c", WITH_PROGRAM.format(newer, tmp_path / "backup.zip"))
+    assert done.stdout.startswith("Restored the database"), done.stderr
+    assert restored.count("recruiter_resume") == running.count("recruiter_resume")
+
+
+def test_a_dump_that_the_programs_here_cannot_read_names_the_version_that_can(running, tmp_path):
+    running.manage("backup", tmp_path / "backup.zip")
+    with zipfile.ZipFile(tmp_path / "backup.zip") as archive:
+        manifest, dump = archive.read("manifest.json"), archive.read("database.dump")
+    later = re.sub(rb"\0\d\d\.", b"\x0099.", dump[:6] + b"\x63" + dump[7:], count=2)
+    (tmp_path / "later.zip").write_bytes(zip_of({"manifest.json": manifest, "database.dump": later}))
+    assert (
+        "needs pg_restore 99 or later"
+        in Installation(tmp_path).manage("restore", tmp_path / "later.zip").stderr
+    )
+
+
+WITH_PROGRAM = """
+from pathlib import Path
+from django.core.management import call_command
+from recruiter.service import programs
+usual = programs.clients
+programs.clients = lambda name, version: [Path("{}")] if name == "pg_restore" else usual(name, version)
+call_command("restore", "{}")
+"""
 FIRST_START = """
 from recruiter.service import database
 with database.owned():
