@@ -6,6 +6,9 @@ from django.core.files import File
 from django.core.files.storage import default_storage
 from django.db import transaction
 
+from extraction.document import Document
+from extraction.reading.office import libreoffice
+from extraction.serialise import from_text
 from recruiter import tasks
 from recruiter.models import Drawing, Resume
 from recruiter.processing import jobs
@@ -15,6 +18,25 @@ PATIENCE = 2  # seconds. Each wait holds a web thread, and the page asks again b
 
 class NotDrawnYet(Exception):
     """The page picture is not ready, because the workers are busy or down."""
+
+
+def laid_out(resume: Resume, text: str) -> Document | None:
+    """A word processor's file with the pages that LibreOffice gave it. Until they are drawn, it has none."""
+    if resume.format not in libreoffice.FORMATS:
+        return None
+    try:
+        with default_storage.open(resume.placement_path) as file:
+            placement = from_text(Document, file.read().decode())
+        if placement.text == text:
+            return placement if placement.pages else None
+    except FileNotFoundError:
+        pass
+    except OSError:
+        return None  # the text can be shown without the storage
+    with transaction.atomic():
+        if Resume.objects.select_for_update().filter(pk=resume.pk).exists():
+            jobs.add_drawing(resume, wanted=True)  # which the sweeper hands to a worker
+    return None
 
 
 def open_picture(resume: Resume, page: int) -> "File[bytes]":

@@ -70,6 +70,7 @@ def read_email(data: bytes) -> Email:
     try:
         source_bytes = outlook.as_eml(data) if outlook.is_message(data) else _without_bom(data)
         message = message_from_bytes(source_bytes, EmailMessage, policy=_Policy())
+        assert isinstance(message, EmailMessage)
         heading = "\n".join(f"{key}: {message[key]}" for key in ("From", "Date", "Subject") if key in message)
         source, is_html = _body(message, "html", "plain")
         shown, shown_is_html = _body(message, "plain", "html")

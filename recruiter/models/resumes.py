@@ -75,6 +75,11 @@ class Resume(models.Model):
     def original_path(self) -> str:
         return f"{self.folder}/original"
 
+    @property
+    def placement_path(self) -> str:
+        """Where the words of a word processor's file stand on its page pictures."""
+        return f"{self.folder}/placement.json"
+
     def picture_path(self, page: int) -> str:
         return f"{self.folder}/page-{page}.webp"
 

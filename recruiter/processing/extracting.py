@@ -10,6 +10,7 @@ from extraction.document import Document
 from extraction.facts import CrossCheck
 from extraction.pipeline import cross_check, run_readers
 from extraction.reading.formats import read_document
+from extraction.reading.office import libreoffice
 from extraction.refusal import NeedsOcr, Refusal
 from extraction.serialise import to_json, to_text
 from recruiter.models import Extraction, Job, Parse, Queue, Resume
@@ -50,7 +51,7 @@ def _extract(job: Job) -> None:
         is_first = resume.extraction_id is None
         if not is_first:
             resume.jobs.all().delete()  # model runs for an extraction that is no longer shown
-        elif document.pages:
+        elif document.pages or document.format in libreoffice.FORMATS:
             jobs.add_drawing(resume)
         extraction = Extraction.objects.create(
             resume=resume,

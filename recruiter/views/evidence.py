@@ -11,9 +11,10 @@ from extraction.claims import Kind
 from recruiter.accounts import permissions
 from recruiter.applicants import triage
 from recruiter.display import highlights, kinds
+from recruiter.display.pictures import laid_out
 from recruiter.grid.columns import questions
 from recruiter.grid.rows import Row, rows
-from recruiter.models import Application, Parse, log
+from recruiter.models import Application, Parse, Resume, log
 from recruiter.processing import vocabulary
 from recruiter.search.files import File
 from recruiter.search.query import Query
@@ -74,6 +75,9 @@ def _facts_at(place: str, files: Sequence[File]) -> list[Quote]:
 
 def _source(file: File, quotes: Sequence[Quote]) -> dict[str, Any]:
     document = Parse.objects.only("document_record").get(pk=file.extraction_id).document
+    document = (
+        laid_out(Resume(pk=file.resume_id, sha256=file.sha256, format=file.format), file.text) or document
+    )
     marks = [
         highlights.Mark(
             f"quote-{number}", _classes(quote), quote.place, quote.span, document.boxes(quote.span)

@@ -1,5 +1,6 @@
 """The resume page."""
 
+from dataclasses import replace
 from typing import Any
 
 from django.db.models import QuerySet
@@ -11,6 +12,7 @@ from recruiter.accounts import permissions
 from recruiter.applicants import people, triage
 from recruiter.display import highlights
 from recruiter.display.activity import activity_context
+from recruiter.display.pictures import laid_out
 from recruiter.display.sheet import sheet, standing
 from recruiter.display.timeline import timeline
 from recruiter.models import Application, Extraction, Fact, Resume, Upload, log
@@ -40,7 +42,7 @@ def changes(request: HttpRequest, resume_id: int) -> HttpResponse:
         return render(request, "resumes/_readers.html", _readers_context(resume))
     if resume.extraction_id is None or request.GET.get("extraction") != str(resume.extraction_id):
         return HttpResponse(status=204, headers={"HX-Refresh": "true"})
-    return render(request, "resumes/_changes.html", _facts_context(resume))
+    return render(request, "resumes/_changes.html", _facts_context(resume, paged="paged" in request.GET))
 
 
 def _applications(request: HttpRequest) -> QuerySet[Application]:
@@ -99,17 +101,22 @@ def _readers_context(resume: Resume) -> dict[str, Any]:
     }
 
 
-def _facts_context(resume: Resume) -> dict[str, Any]:
+def _facts_context(resume: Resume, *, paged: bool = True) -> dict[str, Any]:
+    """`paged` is off for a page that shows a Word file's text, so that it stays as it is."""
     context = _readers_context(resume)
-    return context | _extraction_context(resume, resume.extraction) if resume.extraction else context
+    return context | _extraction_context(resume, resume.extraction, paged) if resume.extraction else context
 
 
-def _extraction_context(resume: Resume, extraction: Extraction) -> dict[str, Any]:
+def _extraction_context(resume: Resume, extraction: Extraction, paged: bool) -> dict[str, Any]:
     shown, notices, pages = standing(resume.facts.all()), resume.notices, extraction.pages
     marks = [mark for each in shown for mark in highlights.fact_marks(each)]
     rows = []
+    if paged and (placed := laid_out(resume, extraction.text)):
+        marks = [replace(mark, boxes=placed.boxes(mark.span)) for mark in marks]
+        marks += highlights.notice_marks(notices, placed)
+        pages = list(placed.pages)
     # The whole document is large, and most resumes with pages are shown without it.
-    if not pages or any(notice.span for notice in notices):
+    elif not pages or any(notice.span for notice in notices):
         document = extraction.parse.document
         marks += highlights.notice_marks(notices, document)
         rows = [] if pages else highlights.text_rows(document, marks)

@@ -31,10 +31,9 @@ def holds_print(grey: NDArray[np.uint8], covered: NDArray[np.bool_] | None = Non
         blank = np.flatnonzero(rows <= 4)  # a border may cross them
         for line in np.flatnonzero((np.diff(blank) > 4) & (np.diff(blank) < 30)):
             top, bottom = blank[line : line + 2]
-            dense = rows[top:bottom].max() >= _STRIP / 3
-            stretches += (
-                dense and np.ptp(np.percentile(grey[top, left : left + _STRIP], (10, 90))) < _EDGE / 2
-            )
+            paper = grey[top, left : left + _STRIP]
+            if rows[top:bottom].max() >= _STRIP / 3 and np.ptp(np.percentile(paper, (10, 90))) < _EDGE / 2:
+                stretches += 1
     return stretches >= _FEWEST_STRETCHES
 
 
