@@ -48,8 +48,12 @@ def towns_with_regions(resume: Resume, span: Span) -> Iterator[tuple[Span, Span]
     """Each known town that has its region after it, and that region: "Tacoma, WA", "Tacoma WA"."""
     for region in (term.span for term in resume.terms(span, Tag.REGION)):
         before = resume.text[span.start : region.start]
-        # With no comma, only a code will do, and not after another region: "Tacoma, WA PR Manager".
-        coded = re.fullmatch("[A-Z]{2}", resume.quote(region)) and not re.search(r", \w+ $", before)
+        # With no comma, only a code will do, and not in "Tacoma, WA PR Manager" or "Durham VA Hospital".
+        coded = (
+            re.fullmatch("[A-Z]{2}", resume.quote(region))
+            and not re.search(r", \w+ $", before)
+            and not resume.terms(Span(region.end, min(region.end + 16, span.end)), *ORG_TAGS)
+        )
         if coded or before.rstrip().endswith(","):
             end = span.start + len(before.rstrip(", "))
             if town := town_at_end(resume, Span(span.start, end)):

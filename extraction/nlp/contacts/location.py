@@ -64,8 +64,8 @@ def _in_item(resume: Resume, item: Span) -> Iterator[tuple[int, Span]]:
         posted = postcode and (postcode.start() > item.start or " " not in resume.quote(piece))
         reasons = (
             resume.follows_label(piece.start, "location") and (known or not following),
-            posted
-            or (following and resume.text[piece.end] in ",/" and resume.is_only(following, Tag.REGION)),
+            (following and resume.text[piece.end] in ",/" and resume.is_only(following, Tag.REGION)),
+            posted,
             known,
         )
         if any(reasons) and (known or _could_be_a_town(resume, piece)):
@@ -74,7 +74,7 @@ def _in_item(resume: Resume, item: Span) -> Iterator[tuple[int, Span]]:
         if (town := town_at_end(resume, piece)) and (
             re.search(r"\d", resume.quote(item)) or resume.follows_label(town.start, "location")
         ):
-            yield 3, town  # after a street with no comma
+            yield 4, town  # after a street with no comma
 
 
 def _in_block(resume: Resume, block: Block) -> Iterator[tuple[int, Span]]:

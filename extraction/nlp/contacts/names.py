@@ -90,6 +90,9 @@ def _opening(resume: Resume, span: Span) -> tuple[Span | None, bool]:
         if w.style.size < words[1].style.size - 3 and resume.text[w.start - 1] == " "
     )
     pieces = resume.split(Span(start, next(smaller, span.end)), _SEPARATOR)
+    if pieces and (letters := re.compile(r"(?<=[a-z]) [A-Z]{2,4}$").search(resume.text, *pieces[0])):
+        if resume.terms(Span(*letters.span()), Tag.TITLE, Tag.DEGREE, Tag.CERTIFICATE):
+            return Span(pieces[0].start, letters.start()), labelled  # "Cody Reed RN"
     if len(pieces) > 1 and resume.text[pieces[0].end] == ",":
         whole = Span(pieces[0].start, pieces[1].end)
         if (

@@ -51,7 +51,13 @@ def title_span(resume: Resume, head: Head, title: Phrase) -> Span:
         is_an_org = phrase.org >= Clue.KNOWN and not head.shares_org
         if phrase.block is not title.block or mark not in _SOFT_MARKS or phrase.place or is_an_org:
             break
-        last = phrase if phrase.could_be_a_field and (mark or has_cjk(title.text)) else last
+        if (
+            not (mark or has_cjk(title.text))
+            or not phrase.could_be_a_field
+            or re.match(r"[a-zà-ÿ]|.*\d\d", phrase.text)
+        ):
+            break
+        last = phrase
     before = _preceding(resume, head, title)
     return _span(resume, before[0] if before and before[1] == "/" and head.org else title, last)
 

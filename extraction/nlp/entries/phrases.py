@@ -156,27 +156,35 @@ def _before_a_town(resume: Resume, span: Span, role: Tag) -> Iterator[Span]:
             yield _before(town.start)
 
 
+def split_after_title(resume: Resume, span: Span) -> tuple[Span, Span] | None:
+    """The title and the employer in "Delivery Driver DPD", for an entry that has no other employer."""
+    for title in resume.terms(span, Tag.TITLE)[-1:]:
+        if title.span.end < span.end and not _goes_on(resume, title.span.end):
+            return Span(span.start, title.span.end), resume.trimmed(Span(title.span.end, span.end))
+    return None
+
+
 def _between_title_and_employer(resume: Resume, span: Span) -> Iterator[Span]:
     """ "Sales Manager Elm Hotel" and "Elm Ltd Sales Manager" run one on from the other."""
     titles, orgs = resume.terms(span, Tag.TITLE), resume.terms(span, *ORG_TAGS)
-    if not titles or not orgs or has_cjk(resume.quote(span)):
+    row = Span(
+        resume.text.rfind("\n", 0, span.start) + 1, (resume.text.find("\n", span.end) + 1) or len(resume.text)
+    )
+    if (
+        not titles
+        or not orgs
+        or has_cjk(resume.quote(span))
+        or len(resume.terms(row, Tag.TITLE)) > len(titles)
+    ):
         return
     forms = [org.span for org in orgs if org.tag is Tag.LEGAL_FORM and org.span.start > span.start]
     if forms and forms[-1].end < titles[0].span.start:
         yield _before(forms[-1].end + (resume.text[forms[-1].end] == "."))
     elif titles[-1].span.end < orgs[-1].span.start and not _goes_on(resume, titles[-1].span.end):
-        # One word on each side is more likely a name: "Baker Hospital", "Chef Solutions Ltd".
-        left, right = (
-            resume.text[span.start : titles[-1].span.end],
-            resume.text[titles[-1].span.end : span.end],
-        )
-        named = " " not in left and (len(right.split()) < 2 or resume.is_only(titles[-1].span, Tag.SURNAME))
-        if (
-            not named
-            and len(right.split()) > 1
-            and not resume.is_only(Span(span.end - len(right), span.end), *ORG_TAGS)
-        ):
-            yield _before(titles[-1].span.end)
+        # "Baker Street Hotel" opens with a surname, and "Driver Services Ltd" has no other name.
+        left, right = Span(span.start, titles[-1].span.end), Span(titles[-1].span.end, span.end)
+        if not (resume.is_only(left, Tag.SURNAME) or resume.is_only(right, *ORG_TAGS)):
+            yield _before(left.end)
 
 
 def _between_degree_and_school(resume: Resume, span: Span) -> Iterator[Span]:

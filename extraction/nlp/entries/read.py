@@ -11,6 +11,7 @@ from extraction.document import Span
 from extraction.nlp.entries.boundaries import split_entries
 from extraction.nlp.entries.extents import degree_span, org_span, title_span
 from extraction.nlp.entries.fields import Head, choose_fields
+from extraction.nlp.entries.phrases import split_after_title
 from extraction.nlp.entries.rows import entry_rows
 from extraction.nlp.resume import Resume, Row, span_of
 from extraction.nlp.terms import Tag
@@ -105,6 +106,8 @@ def _with_shared_orgs(
                 continue  # the employer's own row, perhaps with the dates of all its roles
         elif group and found.role:
             found.org, found.shared = group[0], [group[1]]
+        elif found.role and type is EntryType.JOB:
+            found.role, found.org = split_after_title(resume, found.role) or (found.role, None)
         if _is_entry(resume, found, head):
             yield found, head
 

@@ -46,7 +46,7 @@ def language_of(resume: Resume, item: Span) -> Span | None:
         return None
     before, after = Span(item.start, names[0].start), Span(names[0].end, item.end)
     opens = before.start == before.end or resume.terms(before, *_SPEAKING, Tag.LEAD_IN)
-    closes = not re.match(r"\s?\w", resume.quote(after)) or resume.terms(after, *_SPEAKING, Tag.LANGUAGE)
+    closes = not re.match(r"\s?[^\W\d]", resume.quote(after)) or resume.terms(after, *_SPEAKING, Tag.LANGUAGE)
     return names[0] if opens and closes else None
 
 

@@ -165,7 +165,9 @@ def read_skills(resume: Resume, section: Section) -> Iterator[Item]:
         for item in items:
             if language_of(resume, item) or is_denied(resume, run.block, item):
                 continue
-            certified = Topic.CERTIFICATIONS in section.topics and resume.terms(item, Tag.CERTIFICATE)
+            certified = resume.terms(item, Tag.CERTIFICATE) and (
+                Topic.CERTIFICATIONS in section.topics or word_count(resume.quote(item)) > 2
+            )
             if certified or run.topic is Topic.CERTIFICATIONS:
                 yield Kind.CERTIFICATION, item
             elif _is_skill(resume, run, item):

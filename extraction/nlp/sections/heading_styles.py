@@ -40,6 +40,10 @@ def _is_short(block: Block) -> bool:
     return not block.periods and word_count(re.sub(r"\(.*", "", block.text)) <= 8
 
 
+def _is_a_date(row: Row) -> bool:
+    return len(row) == 1 and bool(row[0].periods) and word_count(row[0].text) <= 7 and "," not in row[0].text
+
+
 class HeadingStyles:
     def __init__(self, resume: Resume) -> None:
         self._resume = resume
@@ -115,13 +119,11 @@ class HeadingStyles:
         alike = [n for n, row in enumerate(rows) if _is_short(row[0]) and self._is_marked_like(row[0], style)]
         unnamed = {n for n in alike if not named_topics(rows[n][0].text)}
         next_row = sum(n + 1 in unnamed and len(rows[n]) == 1 for n in alike)
-        after_date = sum(
-            n + 2 in unnamed and bool(rows[n + 1][0].periods) and len(rows[n + 1]) == 1 for n in alike
-        )
+        after_date = sum(n + 2 in unnamed and _is_a_date(rows[n + 1]) for n in alike)
         if style == self._plain or not alike:
             return False
         if style.size > self._plain.size + 1 or style.capitals:
-            return next_row + after_date <= len(alike) / 6
+            return next_row + after_date <= len(alike) / 4
         return not next_row and not after_date and len(unnamed) <= len(alike) * 3 / 5
 
     def _is_prominent(self, block: Block) -> bool:
@@ -177,8 +179,10 @@ class HeadingStyles:
         """For a line in the headings' own style, whose words are unknown."""
         block, style = row[0], _style_of(row[0])
         in_a_rail = len(row) > 1 and style.size <= self._plain.size and not style.capitals
-        tags = (Tag.TITLE, Tag.LANGUAGE, Tag.LEGAL_FORM) + (Tag.SCHOOL, Tag.DEGREE) * (" " in block.text)
-        names_a_thing = self._resume.terms(block.span, *tags) or self._resume.is_only(block.span, Tag.SKILL)
+        tags = (Tag.TITLE, Tag.LEGAL_FORM) + (Tag.SCHOOL, Tag.DEGREE) * (" " in block.text)
+        names_a_thing = self._resume.terms(block.span, *tags) or self._resume.is_only(
+            block.span, Tag.SKILL, Tag.LANGUAGE
+        )
         return not (in_a_rail or names_a_thing or re.search(r"[\d@]", block.text))
 
     def _unnamed_opens(self, row: Row, current: Topic) -> bool:
