@@ -37,7 +37,15 @@ def town_at_end(resume: Resume, span: Span) -> Span | None:
     for start in starts[-_LONGEST_TOWN:]:
         town, before = Span(start, span.end), resume.text[span.start : start].split()
         large = [term.span for term in resume.terms(town, Tag.PLACE)] == [town]
-        ends_a_name = before and before[-1][-1].isalpha() and resume.terms(town, Tag.SCHOOL)
+        # "Kean University City" ends in a town, and so does "Grupo Primavera".
+        ends_a_name = (
+            before
+            and before[-1][-1].isalpha()
+            and (
+                resume.terms(town, Tag.SCHOOL)
+                or resume.is_only(Span(span.start, start), Tag.ORGANISATION, Tag.SCHOOL)
+            )
+        )
         if not resume.text[start].islower() and not ends_a_name and (large or is_town(resume, town)):
             linked = before and is_term(before[-1], "words", "of", "at", "employed_by")
             return None if linked and not is_term(before[-1], "words", "located") else town

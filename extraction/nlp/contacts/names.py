@@ -67,7 +67,7 @@ def _could_be_a_name(resume: Resume, span: Span, *, expected: bool) -> bool:
 def _continues(resume: Resume, block: Block, other: Block) -> bool:
     """A name may be set in several cells of a form, or on two lines of large type."""
     in_form = has_cjk(block.text) and other.line.beside and len(block.text) <= 3
-    short = len(block.text.split()) <= 2 and len(other.text.split()) <= 2 and len(block.text + other.text) > 2
+    short = len(block.text.split()) <= 3 and len(other.text.split()) <= 2 and len(block.text + other.text) > 2
     alike = short and other.look.size == block.look.size and not _prefix().match(f"{block.text} ")[0]  # type: ignore[index]
     is_label = is_term(block.text, "labels", "name", "personal")
     return (

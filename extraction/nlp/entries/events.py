@@ -84,7 +84,7 @@ def _opened(resume: Resume, event: _Event, type: EntryType) -> FoundEntry:
     studies = type is EntryType.EDUCATION
     verbs = re.compile(rf"[にへ]?{words_pattern('words', 'joined')}|として.*|に配属")
     phrases = phrases_in(resume, event.row[-1], resume.split(event.subject, verbs), studies=studies)
-    head = Head([EntryRow(event.row, phrases, [])])
+    head = Head([EntryRow(event.row, phrases, [], is_head=True)])
     choose_fields([head], studies=studies)
     if head.candidates:
         # The form's own order: the school or employer, then the faculty or role.

@@ -221,13 +221,12 @@ def _has_of(resume: Resume, school: Span) -> bool:
 
 def _at_false_wrap(resume: Resume, span: Span, role: Tag) -> Iterator[Span]:
     """A full line can end just where its field does, and then only looks wrapped."""
+    orgs = ORG_TAGS if role is Tag.TITLE else (Tag.SCHOOL,)
     for line in resume.document.lines_of(span)[1:]:
         left, right = Span(span.start, line.start - 1), Span(line.start, span.end)
         if _goes_on(resume, left.end) or _dangling().search(resume.quote(left)):
             continue
-        ours, theirs = (
-            (bool(resume.terms(s, role)), bool(resume.terms(s, *ORG_TAGS))) for s in (left, right)
-        )
+        ours, theirs = ((bool(resume.terms(s, role)), bool(resume.terms(s, *orgs))) for s in (left, right))
         if {ours, theirs} == {(True, False), (False, True)} and not resume.is_only(right, *ORG_TAGS):
             yield Span(left.end, right.start)
             return

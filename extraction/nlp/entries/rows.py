@@ -25,14 +25,11 @@ class EntryRow:
     cells: Row
     phrases: list[Phrase]
     periods: list[Period]
+    is_head: bool
 
     @cached_property
     def fields(self) -> list[Phrase]:
         return [phrase for phrase in self.phrases if phrase.could_be_a_field]
-
-    @property
-    def is_head(self) -> bool:
-        return bool(self.phrases or self.periods)
 
     @cached_property
     def has_role(self) -> bool:
@@ -170,7 +167,7 @@ class _Heads:
         if is_term(cell.text, "dates", "present") and not periods:
             periods = [Period(cell.span, Date(cell.span, PRESENT))]
         phrases = apply_labels(self.resume, phrases, None if label == OTHER else label, studies=self.studies)
-        return EntryRow(row, phrases, periods)
+        return EntryRow(row, phrases, periods, bool(heads))
 
 
 def _unpacked(resume: Resume, row: Row) -> list[Row]:
@@ -227,7 +224,7 @@ def entry_rows(resume: Resume, rows: list[Row], *, studies: bool) -> list[EntryR
         elif not (above.is_head or below.periods) and _hangs_from(
             above.cells[-1], below.cells[0], heads.margin
         ):
-            below.phrases = []
+            below.phrases, below.is_head = [], False
     for entry_row in read:
         entry_row.periods = [period for period in entry_row.periods if period.first.value != PRESENT]
     return read

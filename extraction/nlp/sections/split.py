@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from itertools import groupby, pairwise
+from itertools import pairwise
 
 from extraction.claims import Topic
 from extraction.document import Span
@@ -12,7 +12,7 @@ from extraction.nlp.denials import denies_what_follows
 from extraction.nlp.prose import is_prose, word_count
 from extraction.nlp.resume import Block, Resume, Row, is_dated, span_of
 from extraction.nlp.sections.heading_styles import LISTS, WITH_ENTRIES, HeadingStyles
-from extraction.nlp.sections.topics import is_plain_list, is_run_of_items, stray_entries, topic_by_content
+from extraction.nlp.sections.topics import is_plain_list, stray_entries, topic_by_content
 from extraction.nlp.terms import Tag
 from extraction.vocabulary import is_term
 
@@ -174,15 +174,6 @@ def _with_strays(resume: Resume, section: Section, missing: set[Topic]) -> Itera
         yield replace(section, topics=starts[start], rows=section.rows[start:end])
 
 
-def _with_unheaded_skills(section: Section) -> Iterator[Section]:
-    """A resume with no heading for its skills may run them on one line under its summary."""
-    if section.topic not in (Topic.CONTACT, Topic.SUMMARY):
-        yield section
-        return
-    for is_skills, rows in groupby(section.rows, is_run_of_items):
-        yield replace(section, topics=(Topic.SKILLS,) if is_skills else section.topics, rows=list(rows))
-
-
 def find_sections(resume: Resume, name: Span | None) -> list[Section]:
     styles = HeadingStyles(resume)
     current = Section((Topic.CONTACT,))
@@ -223,6 +214,4 @@ def find_sections(resume: Resume, name: Span | None) -> list[Section]:
         section.topics = _topics_by_content(resume, section, headed)
         headed |= set(section.topics)
     missing = {Topic.JOBS, Topic.EDUCATION} - headed
-    if Topic.SKILLS not in headed:
-        sections = [part for section in sections for part in _with_unheaded_skills(section)]
     return [part for section in sections for part in _with_strays(resume, section, missing)]

@@ -1,11 +1,10 @@
 """What a section is about, by what it holds, where its heading does not say."""
 
-import re
 from collections.abc import Iterator
 from itertools import takewhile
 
 from extraction.claims import Topic
-from extraction.nlp.patterns import BULLETS, EMAIL
+from extraction.nlp.patterns import EMAIL
 from extraction.nlp.prose import is_prose, word_count
 from extraction.nlp.resume import ORG_TAGS, Block, Resume, Row, is_dated, span_of
 from extraction.nlp.terms import Tag
@@ -22,13 +21,6 @@ def is_plain_list(rows: list[Row]) -> bool:
     items = [item for block in blocks for item in block.text.split(",")]
     short = sum(word_count(item) <= 4 for item in items)
     return short >= max(3, 2 * (len(items) - short)) and not is_dated(rows)
-
-
-def is_run_of_items(row: Row) -> bool:
-    """Four or more short items on one row, none of them a part of an address."""
-    items = [item for block in row for item in re.split(f"[,{BULLETS}]", block.text)]
-    addressed = any(re.search(r"\d{3}|@|\w\.\w{2,3}/", item) for item in items)
-    return len(items) > 3 and not addressed and all(0 < word_count(item) <= 4 for item in items)
 
 
 def topic_by_content(resume: Resume, rows: list[Row]) -> Topic:
