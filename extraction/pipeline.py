@@ -15,7 +15,9 @@ from extraction.document import Document
 from extraction.facts import CrossCheck
 from extraction.grounding.evidence import ground
 from extraction.llm.endpoint import Endpoint, ModelRun
+from extraction.reading.contents.own_facts import own_facts
 from extraction.sections import Sections
+from extraction.skills import Skills
 
 _SPECIMEN = b"""Maren Okafor
 Phone: +44 20 7946 0000
@@ -34,6 +36,13 @@ class Extraction:
     document: Document
     checked: CrossCheck
     runs: tuple[ModelRun, ...] = ()
+
+
+def run_readers(document: Document, skills: Skills | None = None) -> tuple[Reading, ...]:
+    """The readers that need no model. `skills` is the vocabulary, by default the built-in one."""
+    from extraction.nlp.reader import read_with_spacy
+
+    return read_with_spacy(document, skills)
 
 
 def cross_check(
@@ -55,7 +64,8 @@ def cross_check(
     sections = Sections(answered)
     evidence, discards = ground(document, answered, sections, scopes)
     checked = tally(document, Panel(ordered, max(runs, made), scopes), evidence, discards)
-    return replace(checked, notices=tuple(unread_entries(document, sections, checked.facts)))
+    checked = replace(checked, notices=tuple(unread_entries(document, sections, checked.facts)))
+    return own_facts(document, checked)
 
 
 def check_with_runs(
@@ -87,9 +97,7 @@ def warm_up() -> None:
 
 
 def extract_document(document: Document, endpoint: Endpoint | None = None) -> Extraction:
-    from extraction.nlp.reader import read_with_spacy
-
-    readings = read_with_spacy(document)
+    readings = run_readers(document)
     if endpoint is None:
         return Extraction(document, cross_check(document, readings))
 

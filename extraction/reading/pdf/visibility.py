@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from extraction.document import Rect
 from extraction.reading.draft import DraftWord
+from extraction.reading.ocr.print import WIDTH, holds_print
 from extraction.reading.pdf.frame import Frame
 from extraction.reading.pictures import scale_for
 
@@ -21,11 +22,11 @@ _SMALLEST = 3.5  # points, on a page as wide as A4
 _A4_WIDTH = 595
 
 
-class Sight:
+class PagePixels:
     """One page's pixels. Making it blanks the text of the PDFium page that it is given."""
 
     def __init__(self, page: pdfium.PdfPage, frame: Frame) -> None:
-        self._scale = scale_for(page, 850)
+        self._scale = scale_for(page, WIDTH)
         self._smallest = _SMALLEST * min(frame.width, frame.height) / _A4_WIDTH
         self._shown = self._draw(page, frame)
         for item in list(page.get_objects(filter=[raw.FPDF_PAGEOBJ_TEXT])):
@@ -68,6 +69,14 @@ class Sight:
         green = self._bare[::2, :, 1].astype(np.int16)
         return float((np.abs(np.diff(green, axis=1)) > 2 * _FAINTEST).mean()) if green.shape[1] > 1 else 0.0
 
+    def has_print_beside(self, words: list[DraftWord]) -> bool:
+        """Whether print is drawn, in a picture or as outlines, where the file has none of these words."""
+        covered = np.zeros(self._bare.shape[:2], dtype=bool)
+        for rect in filter(None, (word.rect for word in words)):
+            x0, top, x1, bottom = (max(round(edge * self._scale), 0) for edge in rect)
+            covered[top : bottom + 1, x0 : x1 + 1] = True
+        return holds_print(self._bare[:, :, 1], covered)
+
 
 def _outlines_of(word: DraftWord, shapes: list[Rect]) -> list[Rect]:
     """The shapes that draw a word's letters, if any do."""
@@ -82,23 +91,23 @@ def _outlines_of(word: DraftWord, shapes: list[Rect]) -> list[Rect]:
 
 
 def sort_words(
-    words: list[tuple[DraftWord, bool]], shapes: list[Rect], sight: Sight
+    words: list[tuple[DraftWord, bool]], shapes: list[Rect], pixels: PagePixels
 ) -> tuple[list[DraftWord], list[DraftWord], list[Rect]]:
     """The visible words, the hidden ones, and the shapes that are not letters.
 
     Each word comes with whether the file paints it.
     """
-    seen = [painted and sight.shows(word) for word, painted in words]
+    seen = [painted and pixels.shows(word) for word, painted in words]
     letters: set[Rect] = set()
     for index, (word, _) in enumerate(words):
         # Browsers print made-up bold as shapes, with invisible text on top for searching.
-        if not seen[index] and sight.has_ink_under(word) and (outlines := _outlines_of(word, shapes)):
+        if not seen[index] and pixels.has_ink_under(word) and (outlines := _outlines_of(word, shapes)):
             seen[index] = True
             word.style = word.style._replace(bold=True)
             letters.update(outlines)
     if seen.count(True) < max(seen.count(False) / 2, 1):
         # A scan's text layer is invisible by design, and lies on the print that it transcribes.
-        layer = [shown or sight.has_ink_under(word) for (word, _), shown in zip(words, seen, strict=True)]
+        layer = [shown or pixels.has_ink_under(word) for (word, _), shown in zip(words, seen, strict=True)]
         seen = layer if layer.count(True) > len(layer) / 2 else seen
     visible = [word for (word, _), shown in zip(words, seen, strict=True) if shown]
     hidden = [word for (word, _), shown in zip(words, seen, strict=True) if not shown]

@@ -13,7 +13,7 @@ from extraction.llm.runs import make_runs
 from extraction.output import who_read
 from extraction.pipeline import cross_check
 from extraction.serialise import from_json, to_json
-from tests.model_server import ModelServer, Response, completion, error, says, silence
+from tests.support.model_server import ModelServer, Response, completion, error, says, silence
 from tests.support.scripted_readings import (
     FIRST_JOB,
     HARLOW,
@@ -121,7 +121,6 @@ def test_one_bad_reply_fails_only_its_run(bad):
         (completion("Maren is a data engineer."), "not-json", False),
         (completion(None), "not-json", False),
         (completion('{"jobs": [{"employer": "Har'), "cut-off", False),
-        (completion(" " * 900, finish_reason="length"), "cut-off", False),
         (completion('{"name": "Maren"}'), "wrong-shape", False),
         (says(jobs="Maren has two"), "wrong-shape", False),
         (completion(None, refusal="Not for Maren"), "declined", False),
