@@ -147,7 +147,7 @@ def _candidates(resume: Resume) -> Iterator[_Candidate]:
             if depth > 2 and block.look in heading_looks - {resume.body_look} and not labelled:
                 continue
             if _could_be_a_name(
-                resume, span, expected=labelled or is_largest or (depth == 0 and index == letter)
+                resume, span, expected=labelled or is_largest or index == letter == 0
             ):
                 taken = span.end
                 yield _Candidate(span, block, depth, labelled, topics[column] not in ((), (Topic.CONTACT,)))

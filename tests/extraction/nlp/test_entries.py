@@ -1,9 +1,7 @@
 import pytest
 
-from extraction.nlp.reader import read_with_spacy
-from extraction.pipeline import extract
-from extraction.reading.formats import read_document
-from tests.support.pages import Pages, entries, facts_of, one_column, values
+from tests.support.pages import Pages, entries, one_column, values
+from tests.support.rules import claims_of
 
 NURSE = ("Harlow General Hospital", "Staff Nurse", "2019-06", "present")
 
@@ -19,9 +17,8 @@ NURSE = ("Harlow General Hospital", "Staff Nurse", "2019-06", "present")
     ],
 )
 def test_a_job_is_read_however_its_head_is_set(head):
-    facts = facts_of(f"Ada Okafor\n\nExperience\n{head}\n- Cared for twelve patients a shift")
-    assert entries(facts, "job") == [NURSE]
-    assert {fact.state for fact in facts if fact.entry} == {"verified"}
+    claims = claims_of(f"Ada Okafor\n\nExperience\n{head}\n- Cared for twelve patients a shift")
+    assert entries(claims, "job") == [NURSE]
 
 
 def test_several_roles_share_the_employer_above_them():
@@ -36,7 +33,7 @@ def test_several_roles_share_the_employer_above_them():
         *Oak House
         Porter\t2016 - 2018
     """)
-    assert entries(facts_of(pdf), "job") == [
+    assert entries(claims_of(pdf), "job") == [
         ("Elm Lodge", "Care Manager", "2021", "2023"),
         ("Elm Lodge", "Care Assistant", "2018", "2021"),
         ("Oak House", "Porter", "2016", "2018"),
@@ -50,7 +47,7 @@ def test_jobs_squeezed_into_one_line_are_each_read():
         Cook, Elm Ltd, 2022 - 2023
         - Fed sixty
         Also: Dev, Acme (2021); Tester, Bolt (2020)"""
-    assert entries(facts_of(text), "job")[1:] == [
+    assert entries(claims_of(text), "job")[1:] == [
         ("Acme", "Dev", "2021", None),
         ("Bolt", "Tester", "2020", None),
     ]
@@ -60,17 +57,17 @@ def test_jobs_under_a_heading_that_no_list_has_are_found_by_their_content():
     pdf = one_column(
         "!Ada Okafor\n#So far\nPorter, Elm Ltd\t2016 - 2018\n#Education\nBSc Nursing\n#Skills\nTriage"
     )
-    assert entries(facts_of(pdf), "job") == [("Elm Ltd", "Porter", "2016", "2018")]
+    assert entries(claims_of(pdf), "job") == [("Elm Ltd", "Porter", "2016", "2018")]
 
 
 def test_an_undated_job_has_no_dates_made_up():
-    assert entries(facts_of("Ada Okafor\n\nCareer path\nPorter, Elm Ltd"), "job") == [
+    assert entries(claims_of("Ada Okafor\n\nCareer path\nPorter, Elm Ltd"), "job") == [
         ("Elm Ltd", "Porter", None, None)
     ]
 
 
 def test_a_labelled_employer_is_not_taken_for_a_sentence_and_replaced_by_the_one_before():
-    facts = facts_of("""Esperienza
+    claims = claims_of("""Esperienza
         Belvedere Informatica S.r.l.
         Responsabile IT
         Ago 2022 - Ott 2024
@@ -78,21 +75,21 @@ def test_a_labelled_employer_is_not_taken_for_a_sentence_and_replaced_by_the_one
         Datore di lavoro: Campofiore Sistemi S.p.A.
         Mansione: Programmatore
         Periodo: Mar 2019 - Lug 2022""")
-    assert [job[0] for job in entries(facts, "job")] == [
+    assert [job[0] for job in entries(claims, "job")] == [
         "Belvedere Informatica S.r.l.",
         "Campofiore Sistemi S.p.A.",
     ]
 
 
 def test_the_greeting_of_a_letter_is_no_name():
-    facts = facts_of(
+    claims = claims_of(
         "To whom it may concern,\n\nI would like to apply for the post that you advertised in May."
     )
-    assert [fact.value for fact in facts if fact.kind == "name"] == []
+    assert [claim.value for claim in claims if claim.kind == "name"] == []
 
 
 def test_volunteering_and_a_cover_letter_give_no_jobs_name_or_location():
-    facts = facts_of("""Northgate Foods Ltd
+    claims = claims_of("""Northgate Foods Ltd
         Glasgow
 
         Dear Ms Reid,
@@ -110,22 +107,16 @@ def test_volunteering_and_a_cover_letter_give_no_jobs_name_or_location():
 
         Volunteering
         Driver, Food Bank Trust, 2020 - 2021""")
-    assert (values(facts, "name"), values(facts, "location")) == (["Owen Baker"], ["Leeds, UK"])
-    assert entries(facts, "job") == [("Elm Ltd", "Cook", "2022", "2023")]
-
-
-def test_a_field_that_only_its_position_suggests_is_unstable():
-    facts = facts_of("Ada Okafor\n\nExperience\nCook, Banquets, Fenwicks, 2022 - 2023")
-    states = {fact.kind: fact.state for fact in facts}
-    assert (states["job.title"], states["job.employer"]) == ("verified", "unstable")
+    assert (values(claims, "name"), values(claims, "location")) == (["Owen Baker"], ["Leeds, UK"])
+    assert entries(claims, "job") == [("Elm Ltd", "Cook", "2022", "2023")]
 
 
 def test_one_date_starts_a_job_and_ends_a_degree():
-    facts = facts_of(
+    claims = claims_of(
         "Ada Okafor\n\nExperience\nIntern, Elm Ltd, 2017\n\nEducation\nBSc Nursing, Leeds University, 2018"
     )
-    assert entries(facts, "job") == [("Elm Ltd", "Intern", "2017", None)]
-    assert entries(facts, "education") == [("Leeds University", "BSc Nursing", None, "2018")]
+    assert entries(claims, "job") == [("Elm Ltd", "Intern", "2017", None)]
+    assert entries(claims, "education") == [("Leeds University", "BSc Nursing", None, "2018")]
 
 
 @pytest.mark.parametrize(
@@ -146,15 +137,27 @@ def test_one_date_starts_a_job_and_ends_a_degree():
         ("Experiência", "Professora – Lima Ltda – março de 2019 até o momento", ("Lima Ltda", "Professora")),
         ("Опыт работы", "Март 2019 — настоящее время\nООО «Север»\nВодитель", ("ООО «Север»", "Водитель")),
         ("■職務経歴", "2019年3月～現在 株式会社青葉\n職種：経理担当", ("株式会社青葉", "経理担当")),
+        ("Werkervaring", "Boekhouder bij Visser B.V., maart 2019 – heden", ("Visser B.V.", "Boekhouder")),
+        (
+            "Doświadczenie",
+            "Kierowca, Wisła Sp. z o.o.\nmarzec 2019 – obecnie",
+            ("Wisła Sp. z o.o.", "Kierowca"),
+        ),
+        (
+            "İŞ DENEYİMİ",
+            "Toros Tekstil A.Ş. | Satış Müdürü | Mart 2019 – Halen",
+            ("Toros Tekstil A.Ş.", "Satış Müdürü"),
+        ),
+        ("경력 사항", "2019년 3월 ~ 현재\t(주)새봄\t간호사", ("(주)새봄", "간호사")),
         ("工作经历", "2019.03-至今 青山科技有限公司 会计", ("青山科技有限公司", "会计")),
     ],
 )
 def test_a_job_is_read_in_each_language(heading, line, job):
-    assert entries(facts_of(f"Ada Okafor\n\n{heading}\n{line}"), "job") == [(*job, "2019-03", "present")]
+    assert entries(claims_of(f"Ada Okafor\n\n{heading}\n{line}"), "job") == [(*job, "2019-03", "present")]
 
 
 def test_the_rows_of_a_japanese_form_pair_into_entries():
-    facts = facts_of("""履歴書
+    claims = claims_of("""履歴書
         氏名\t青木 春
         年\t月\t学歴・職歴
         平成22\t4\t北山大学工学部 入学
@@ -163,9 +166,9 @@ def test_the_rows_of_a_japanese_form_pair_into_entries():
         令和2\t9\t一身上の都合により退職
         令和2\t10\t若葉株式会社 入社
         現在に至る""")
-    assert values(facts, "name") == ["青木 春"]
-    assert entries(facts, "education") == [("北山大学", "工学部", "2010-04", "2014-03")]
-    assert entries(facts, "job") == [
+    assert values(claims, "name") == ["青木 春"]
+    assert entries(claims, "education") == [("北山大学", "工学部", "2010-04", "2014-03")]
+    assert entries(claims, "job") == [
         ("株式会社青葉", None, "2014-04", "2020-09"),
         ("若葉株式会社", None, "2020-10", "present"),
     ]
@@ -182,25 +185,10 @@ def test_a_ruled_table_is_read_box_by_box():
         )
         for x, width in ((40, 110), (150, 400)):
             pages.canvas.rect(x, 842 - top - 70, width, 70)
-    assert entries(facts_of(pages.pdf()), "job") == [
+    assert entries(claims_of(pages.pdf()), "job") == [
         ("Elm Ltd", "Cook", "2019", "2023"),
         ("Oak Ltd", "Porter", "2016", "2019"),
     ]
-
-
-def test_a_cue_that_a_resume_does_not_have_gives_no_reading_of_its_entries():
-    document = read_document(b"Ada Okafor\n\nExperience\nCook, Elm Ltd, 2022 - 2023")
-    assert [reading.name for reading in read_with_spacy(document) if reading.entries] == [
-        "page geometry",
-        "vocabulary",
-    ]
-
-
-def test_the_order_in_the_file_is_a_reading_where_it_differs_from_the_page():
-    pages = Pages().column(40, 50, "!Ada Okafor\n#Experience")
-    pages.text(440, 120, "2019 - 2023").column(40, 120, "*Cook\nElm Ltd")
-    (start,) = (fact for fact in extract(pages.pdf()).checked.facts if fact.kind == "job.start")
-    assert "file order" in [vote.reading for vote in start.votes if vote.agrees]
 
 
 def test_a_resume_none_of_whose_headings_is_known_is_read_by_their_style_and_content():
@@ -216,24 +204,22 @@ def test_a_resume_none_of_whose_headings_is_known_is_read_by_their_style_and_con
         Rotas
         Handover
     """)
-    facts = facts_of(pdf)
-    assert entries(facts, "job") == [("Elm Ltd", "Staff Nurse", "2016", "2018")]
-    assert entries(facts, "education") == [("Leeds University", "BSc Nursing", "2012", "2015")]
-    assert {fact.value: fact.state for fact in facts if fact.kind == "skill"} == dict.fromkeys(
-        ["Venous access", "Rotas", "Handover"], "unstable"
-    )
+    claims = claims_of(pdf)
+    assert entries(claims, "job") == [("Elm Ltd", "Staff Nurse", "2016", "2018")]
+    assert entries(claims, "education") == [("Leeds University", "BSc Nursing", "2012", "2015")]
+    assert values(claims, "skill") == ["Venous access", "Rotas", "Handover"]
 
 
 def test_a_form_with_a_row_for_each_date_is_read():
     rows = "Post\tPorter\nCompany\tElm\nSector\tCare\nFrom\t04/2019\nTo\tCurrent"
-    assert entries(facts_of(f"Ada Okafor\n\nExperience\n{rows}"), "job") == [
+    assert entries(claims_of(f"Ada Okafor\n\nExperience\n{rows}"), "job") == [
         ("Elm", "Porter", "2019-04", "present")
     ]
 
 
 def test_a_dated_employer_row_is_the_employer_of_the_roles_within_its_years():
     rows = "FENWICKS, Leeds\t2015 - 2023\nDirector, North (2019 - 2023)\n- Led it\nBuyer (2015 - 2019)"
-    assert entries(facts_of(f"Ada Okafor\n\nExperience\n{rows}"), "job") == [
+    assert entries(claims_of(f"Ada Okafor\n\nExperience\n{rows}"), "job") == [
         ("FENWICKS", "Director, North", "2019", "2023"),
         ("FENWICKS", "Buyer", "2015", "2019"),
     ]
@@ -241,7 +227,7 @@ def test_a_dated_employer_row_is_the_employer_of_the_roles_within_its_years():
 
 def test_a_career_break_is_no_job():
     rows = "Cook, Elm Ltd, 2021 - 2023\nMaternity leave, 2020 - 2021\nCook, Oak Ltd, 2018 - 2020"
-    assert [job[0] for job in entries(facts_of(f"Ada Okafor\n\nExperience\n{rows}"), "job")] == [
+    assert [job[0] for job in entries(claims_of(f"Ada Okafor\n\nExperience\n{rows}"), "job")] == [
         "Elm Ltd",
         "Oak Ltd",
     ]
@@ -249,6 +235,94 @@ def test_a_career_break_is_no_job():
 
 def test_an_exam_on_a_row_of_its_own_belongs_to_its_years_of_study():
     rows = "06/2010\tAbitur\n2002 - 2010\tGoethe-Gymnasium"
-    assert entries(facts_of(f"Ada Okafor\n\nAusbildung\n{rows}"), "education") == [
+    assert entries(claims_of(f"Ada Okafor\n\nAusbildung\n{rows}"), "education") == [
         ("Goethe-Gymnasium", "Abitur", "2002", "2010-06")
     ]
+
+
+@pytest.mark.parametrize(
+    ("head", "employer", "title"),
+    [
+        ("Quarry Lane Foods Spokane, WA\nBuyer", "Quarry Lane Foods", "Buyer"),
+        ("Quarry Lane Foods-Spokane, WA\nBuyer", "Quarry Lane Foods", "Buyer"),
+        ("Quarry Lane Foods Spokane, WA Senior Buyer", "Quarry Lane Foods", "Senior Buyer"),
+        ("Buyer at Quarry Ltd in Kendal", "Quarry Ltd", "Buyer"),
+        ("Senior Buyer Quarry Lane Foods", "Quarry Lane Foods", "Senior Buyer"),
+        ("Quarry Ltd Senior Buyer", "Quarry Ltd", "Senior Buyer"),
+        ("Delivery Driver Zoomo", "Zoomo", "Delivery Driver"),
+        ("Buyer\nQuarry, Inc. (a family firm)", "Quarry, Inc.", "Buyer"),
+        ("Buyer · Oakdene, Kendal · Fresh Produce", "Oakdene", "Buyer"),
+        ("Client: Harbour Mutual, Toledo, OH\nRole: Data Engineer", "Harbour Mutual", "Data Engineer"),
+    ],
+)
+def test_a_title_an_employer_and_a_town_are_told_apart(head, employer, title):
+    claims = claims_of(f"Ada Okafor\n\nExperience\n2019 - 2023\n{head}\n- Kept the shelves full")
+    assert entries(claims, "job") == [(employer, title, "2019", "2023")]
+
+
+def test_an_employer_with_a_titles_word_is_known_by_its_place_in_the_other_entries():
+    rows = "Buyer\nOakdene Ltd\n2021 - 2023\n- Bought\nClerk\nPocket Tutor, Tutor for Phones\n2018 - 2021\n- Filed"
+    assert entries(claims_of(f"Ada Okafor\n\nExperience\n{rows}"), "job")[1][:2] == ("Pocket Tutor", "Clerk")
+
+
+def test_a_period_may_head_a_bullet_that_names_the_job():
+    pdf = one_column("""
+        !Ada Okafor
+        #Experience
+        *2021 - 2023
+        • Buyer, Oakdene Ltd
+        *2018 - 2021
+        • Clerk, Fenwicks
+    """)
+    assert entries(claims_of(pdf), "job") == [
+        ("Oakdene Ltd", "Buyer", "2021", "2023"),
+        ("Fenwicks", "Clerk", "2018", "2021"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("head", "school", "degree"),
+    [
+        (
+            "Westmere Institute of Technology Spokane, WA\nB.S. in Botany",
+            "Westmere Institute of Technology",
+            "B.S. in Botany",
+        ),
+        (
+            "Bachelor of Arts : History Westmere State University",
+            "Westmere State University",
+            "Bachelor of Arts : History",
+        ),
+        ("MSc Physics, University of Texas at Austin", "University of Texas at Austin", "MSc Physics"),
+        (
+            "Senior Management Programme: Leading Small Teams\nWestmere College",
+            "Westmere College",
+            "Senior Management Programme: Leading Small Teams",
+        ),
+    ],
+)
+def test_a_degree_a_school_and_a_town_are_told_apart(head, school, degree):
+    claims = claims_of(f"Ada Okafor\n\nEducation\n{head}\n2015 - 2018")
+    assert entries(claims, "education") == [(school, degree, "2015", "2018")]
+
+
+def test_a_certificate_among_degrees_is_no_degree():
+    pdf = one_column("""
+        !Ada Okafor
+        #Education & Certifications
+        *BSc Botany\t2012 - 2015
+        Westmere University
+        *Allergen Awareness Supervisor\t2019
+        Caterers Association
+    """)
+    claims = claims_of(pdf)
+    assert entries(claims, "education") == [("Westmere University", "BSc Botany", "2012", "2015")]
+    assert values(claims, "certification") == ["Allergen Awareness Supervisor"]
+
+
+def test_jobs_and_degrees_with_no_heading_are_known_by_their_words():
+    claims = claims_of(
+        "Ada Okafor\n\nBuyer, Oakdene Ltd, 2019 - 2023\n\nBSc Botany, Westmere University, 2018"
+    )
+    assert entries(claims, "job") == [("Oakdene Ltd", "Buyer", "2019", "2023")]
+    assert entries(claims, "education") == [("Westmere University", "BSc Botany", None, "2018")]

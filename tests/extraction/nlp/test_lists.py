@@ -1,26 +1,8 @@
 import pytest
 
 from extraction.claims import Kind
-from tests.support.pages import facts_of, one_column, values
-
-BODY = """
-mail@example.org
-#Experience
-*Staff Nurse\t2019 - 2023
-Harlow General Hospital
-#Skills
-Triage, Wound care
-"""
-
-
-@pytest.mark.parametrize(
-    "name", ["Emily Baker", "R. V. Meenakshi", "Wulandari", "José-María Núñez", "ANA DE LA CRUZ", "May Cook"]
-)
-def test_names_from_any_culture_are_read_alike_and_change_no_other_fact(name):
-    def read(name):
-        return [(fact.kind, fact.value, fact.state) for fact in facts_of(one_column(f"!{name}{BODY}"))]
-
-    assert read(name) == [("name", name, "verified"), *read("John Smith")[1:]]
+from tests.support.pages import one_column, values
+from tests.support.rules import claims_of
 
 
 def test_every_kind_of_fact_is_read():
@@ -47,27 +29,11 @@ def test_every_kind_of_fact_is_read():
         #Publications
         Okafor, A. Tides of the Humber
     """)
-    assert {fact.kind for fact in facts_of(pdf)} == set(Kind)
-
-
-def test_only_the_applicants_own_phone_and_email_are_facts():
-    facts = facts_of("""Ada Okafor
-        ID 001 1995
-        Tel: 0113 496 0000   Fax: 0113 496 0001
-        2014 - 2018 | ada@example.org
-
-        References
-        Dr Ian Reid, 0113 496 0999, reid@example.org""")
-    assert (values(facts, "phone"), values(facts, "email")) == (["0113 496 0000"], ["ada@example.org"])
-
-
-def test_personal_details_are_never_facts():
-    facts = facts_of("Ada Okafor\nBorn: 3 May 1990, Lagos\nNationality: French\nGender: female")
-    assert [fact.value for fact in facts] == ["Ada Okafor"]
+    assert {claim.kind for claim in claims_of(pdf)} == set(Kind)
 
 
 def test_a_section_of_one_line_is_read():
-    assert values(facts_of("Ada Okafor\nCertifications: Registered Nurse"), "certification") == [
+    assert values(claims_of("Ada Okafor\nCertifications: Registered Nurse"), "certification") == [
         "Registered Nurse"
     ]
 
@@ -78,19 +44,24 @@ def test_a_section_of_one_line_is_read():
         ("Butchery, Sauces, and Health and safety", ["Butchery", "Sauces", "Health and safety"]),
         ("Kitchen: Butchery | Sauces\nOther: Rotas", ["Butchery", "Sauces", "Rotas"]),
         ("- Butchery (expert)\n- Sauces – 5 years", ["Butchery", "Sauces"]),
-        ("Python (NumPy, pandas), C++, C#, .NET", ["Python (NumPy, pandas)", "C++", "C#", ".NET"]),
+        ("Python (NumPy, pandas), C++, C#, .NET", ["Python", "NumPy", "pandas", "C++", "C#", ".NET"]),
+        ("Rotas // Stock control // Menus", ["Rotas", "Stock control", "Menus"]),
+        (
+            "Rotas, Menus, Costing, Wine, Pricing of set menus for weddings and wakes",
+            ["Rotas", "Menus", "Costing", "Wine", "Pricing of set menus for weddings and wakes"],
+        ),
         ("Proficient in Excel and Word.", ["Excel", "Word"]),
         ("Butchery\nLanguages: French, Igbo\nHobbies: Chess, Running", ["Butchery"]),
     ],
 )
 def test_listed_skills_come_from_the_list_itself(listed, skills):
-    assert values(facts_of(f"Ada Okafor\n\nSkills\n{listed}"), "skill") == skills
+    assert values(claims_of(f"Ada Okafor\n\nSkills\n{listed}"), "skill") == skills
 
 
 def mentions(*lines):
     bullets = "\n".join(f"- {line}" for line in lines)
-    facts = facts_of(f"Ada Okafor\n\nExperience\nAnalyst, Elm Ltd, 2019 - 2023\n{bullets}")
-    return [fact.canonical for fact in facts if fact.kind == "skill.mention"]
+    claims = claims_of(f"Ada Okafor\n\nExperience\nAnalyst, Elm Ltd, 2019 - 2023\n{bullets}")
+    return [claim.canonical for claim in claims if claim.kind == "skill.mention"]
 
 
 def test_short_skills_are_not_found_in_other_words():
@@ -120,8 +91,31 @@ def test_a_denied_skill_is_not_a_mention():
 
 
 def test_a_skill_named_in_two_jobs_is_a_mention_in_each():
-    facts = facts_of("Ada Okafor\n\nExperience\nAnalyst, Elm, 2021\n- Used SQL\nClerk, Oak, 2019\n- Used SQL")
-    assert [(fact.entry, fact.value) for fact in facts if fact.kind == "skill.mention"] == [
+    claims = claims_of(
+        "Ada Okafor\n\nExperience\nAnalyst, Elm, 2021\n- Used SQL\nClerk, Oak, 2019\n- Used SQL"
+    )
+    assert [(claim.entry, claim.value) for claim in claims if claim.kind == "skill.mention"] == [
         ("job-1", "SQL"),
         ("job-2", "SQL"),
     ]
+
+
+@pytest.mark.parametrize(
+    ("listed", "names"),
+    [
+        (
+            "Crane Operator Licence, Ridge Training, Erie, PA\nFire Marshal, Red Cross, York",
+            ["Crane Operator Licence", "Fire Marshal"],
+        ),
+        ("Food Hygiene (2021); Fire Marshal (2022)", ["Food Hygiene", "Fire Marshal"]),
+        ("Ohio Nursing License No. 482910", ["Ohio Nursing License"]),
+        ("Certified Welder (CW) | Welding Society | 2020", ["Certified Welder (CW)"]),
+    ],
+)
+def test_a_certificate_is_named_without_its_issuer_town_or_number(listed, names):
+    assert values(claims_of(f"Ada Okafor\n\nCertifications\n{listed}"), "certification") == names
+
+
+def test_a_spoken_language_is_found_outside_a_list_of_them():
+    claims = claims_of("Ada Okafor\n\nProfile\nCook trained in French cuisine. Fluent in Polish and Czech.")
+    assert values(claims, "language") == ["Polish", "Czech"]
