@@ -43,6 +43,7 @@ def _present_words() -> Iterator[str]:
 def _date_pattern() -> re.Pattern[str]:
     name = any_of(months())
     filler = any_of(terms("dates", "fillers"))
+    beside_dash = rf"(?:(?<={_DASH})|(?<={_DASH} )|(?=..\d\d ?{_DASH}))"
     forms = [
         rf"(?P<era>{any_of(eras())})\s*(?P<era_year>\d\d?|元)\s*年(?:\s*(?P<m0>{_MONTH})\s*月)?",
         rf"(?P<y1>{_YEAR})\s*[年년](?:\s*(?P<m1>{_MONTH})\s*[月월](?:\s*{_DAY}\s*[日일])?)?",
@@ -55,7 +56,7 @@ def _date_pattern() -> re.Pattern[str]:
         rf"(?P<y6>{_YEAR})(?P<mark6>[/-]|\. ?)(?P<m6>{_MONTH})(?:(?P=mark6){_DAY})?(?![./]?\d)",
         rf"(?:{any_of(terms('dates', 'seasons'))},? (?:{filler} )?)?(?P<y7>{_YEAR})",
         # "3/17" is a date beside a dash, and as likely a fraction elsewhere.
-        rf"(?P<m8>0[1-9]|1[0-2]|(?:(?<={_DASH})|(?<={_DASH} )|(?=..\d\d ?{_DASH}))[1-9])/(?P<short8>\d\d)(?!/)",
+        rf"(?P<m8>0[1-9]|1[0-2]|{beside_dash}[1-9])/(?P<short8>\d\d)(?!/)",
         rf"(?P<present>{any_of(_present_words())})",
     ]
     year_word = any_of(terms("dates", "year_words"))

@@ -1,11 +1,11 @@
-"""Towns and regions. Many towns are also firms or people, so a small one counts only in a place's position."""
+"""Towns and regions. Many towns are also firms or people, so a small one is only a hint."""
 
 import re
 from collections.abc import Iterator
 from functools import cache
 
 from extraction.document import Span
-from extraction.nlp.resume import ORG_TAGS, Resume, words_pattern
+from extraction.nlp.resume import ORG_TAGS, Resume
 from extraction.nlp.terms import Tag
 from extraction.vocabulary import fold, is_term, listed
 
@@ -66,8 +66,3 @@ def towns_with_regions(resume: Resume, span: Span) -> Iterator[tuple[Span, Span]
             end = span.start + len(before.rstrip(", "))
             if town := town_at_end(resume, Span(span.start, end)):
                 yield town, region
-
-
-@cache
-def located_in() -> re.Pattern[str]:
-    return re.compile(rf"\s{words_pattern('words', 'located')}\s")

@@ -71,6 +71,12 @@ def words_pattern(table: str, *keys: str) -> str:
 
 
 @cache
+def pattern_of(template: str, *keys: str) -> re.Pattern[str]:
+    """A pattern with any of these `[words]` in place of its "{}"."""
+    return re.compile(template.replace("{}", words_pattern("words", *keys)))
+
+
+@cache
 def _label_pattern(key: str) -> re.Pattern[str]:
     return re.compile(rf"(?<![^\W{CJK}]){words_pattern('labels', key)}[\s.:#)]*$", re.I)
 
@@ -168,6 +174,15 @@ class Resume:
             return False
         covered = {offset for term in found for offset in range(*term.span)}
         return all(n in covered or not self.text[n].isalpha() for n in range(*span))
+
+    def row_at(self, span: Span) -> Span:
+        """The printed row that a span stands in."""
+        end = self.text.find("\n", span.end)
+        return Span(self.text.rfind("\n", 0, span.start) + 1, len(self.text) if end < 0 else end)
+
+    def mark_before(self, span: Span) -> str:
+        """The last character before a span that is not a space, or a space if none is near."""
+        return self.text[max(span.start - 4, 0) : span.start].rstrip(" ")[-1:] or " "
 
     def follows_label(self, offset: int, key: str) -> bool:
         """Whether one of a language file's `[labels]` stands just before the offset."""

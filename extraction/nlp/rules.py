@@ -69,7 +69,11 @@ def _certificates_beside(
 
 def _listed(resume: Resume, section: Section) -> Iterator[Item]:
     topic = section.topic
-    spoken = read_languages(resume, section) if topic not in _WITHOUT_LANGUAGES and not section.wished else []
+    spoken = (
+        list(read_languages(resume, section))
+        if topic not in _WITHOUT_LANGUAGES and not section.wished
+        else []
+    )
     yield from ((Kind.LANGUAGE, span) for span in spoken)
     # With no spoken language under it, "Languages" means programming languages.
     programming = topic is Topic.LANGUAGES and not spoken and resume.terms(span_of(section.rows), Tag.SKILL)

@@ -84,13 +84,5 @@ def read_contacts(resume: Resume, sections: list[Section], name: Span | None) ->
             own.append(block)
         if topic is Topic.CONTACT or not (topic is Topic.REFERENCES or resume.terms(block.span, Tag.REFEREE)):
             yield from _ways_to_reach(resume, block, topic, emails)
-    # A sidebar may give them with no heading, after another section.
-    beside_email = [
-        b
-        for b in resume.blocks
-        if emails
-        and abs(b.span.start - emails[0].start) < _NEARBY / 2
-        and topics.get(b.span.end) not in _OTHER_PEOPLES
-    ]
-    if location := location_in(resume, own, name) or location_in(resume, beside_email, name):
+    if location := location_in(resume, own, name):
         yield Kind.LOCATION, location

@@ -11,7 +11,7 @@ _SIGNATURE_ROWS = 2
 
 
 def letter_rows(resume: Resume) -> int:
-    """How many rows at the start are a letter, to its last sentence or the end of its page."""
+    """How many rows at the start are a letter, to its last sentence."""
     texts = [row[0].text for row in resume.rows]
     greeting = re.compile(rf"{words_pattern('words', 'greeting')}(?:\W|[^ -~])", re.I)
     start = next((n for n, text in enumerate(texts[:_LAST_OPENING_ROW]) if greeting.match(f"{text} ")), None)
@@ -22,8 +22,4 @@ def letter_rows(resume: Resume) -> int:
         if index > end + _SIGNATURE_ROWS or named_topics(texts[index]):
             break
         end = index if is_prose(texts[index]) else end
-    page = resume.rows[start][0].line.page
-    rest = [row for row in resume.rows[end + 1 :] if row[0].line.page == page]
-    if page and end > start and not any(named_topics(row[0].text) for row in rest):
-        return end + len(rest) + 1  # it has the page to itself
     return end + 1 if end > start else 0

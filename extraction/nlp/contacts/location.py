@@ -1,4 +1,4 @@
-"""Where the applicant lives: the town and region. The street is left out, since no recruiter filters by it."""
+"""Where the applicant lives: the town and region, without the street."""
 
 import re
 from collections.abc import Iterator

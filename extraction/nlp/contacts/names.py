@@ -50,7 +50,7 @@ def _could_be_a_name(resume: Resume, span: Span, *, expected: bool) -> bool:
     if not _SHAPE.fullmatch(text) or not 2 <= len(text) <= 50 or len(words) > 6 or LINK.fullmatch(text):
         return False
     is_label = is_term(text, "labels", "name", "phone", "location", "personal", "employer", "title", "degree")
-    is_title = any(is_term(part, "words", "document_titles", "greeting") for part in (text, *words))
+    is_title = is_term(text, "words", "document_titles", "greeting")
     if is_label or is_title or named_topics(text) or (has_cjk(text) and len(squeeze(text)) > 10):
         return False
     tags = (Tag.TITLE, Tag.SCHOOL) if expected else (Tag.TITLE, Tag.RANK, Tag.SKILL, Tag.SUBJECT, *ORG_TAGS)
@@ -90,9 +90,6 @@ def _opening(resume: Resume, span: Span) -> tuple[Span | None, bool]:
         if w.style.size < words[1].style.size - 3 and resume.text[w.start - 1] == " "
     )
     pieces = resume.split(Span(start, next(smaller, span.end)), _SEPARATOR)
-    if pieces and (letters := re.compile(r"(?<=[a-z]) [A-Z]{2,4}$").search(resume.text, *pieces[0])):
-        if resume.terms(Span(*letters.span()), Tag.TITLE, Tag.DEGREE, Tag.CERTIFICATE):
-            return Span(pieces[0].start, letters.start()), labelled  # "Cody Reed RN"
     if len(pieces) > 1 and resume.text[pieces[0].end] == ",":
         whole = Span(pieces[0].start, pieces[1].end)
         if (
@@ -146,9 +143,7 @@ def _candidates(resume: Resume) -> Iterator[_Candidate]:
             is_largest = resume.body_look.size < resume.look(span).size >= largest
             if depth > 2 and block.look in heading_looks - {resume.body_look} and not labelled:
                 continue
-            if _could_be_a_name(
-                resume, span, expected=labelled or is_largest or index == letter == 0
-            ):
+            if _could_be_a_name(resume, span, expected=labelled or is_largest or index == letter == 0):
                 taken = span.end
                 yield _Candidate(span, block, depth, labelled, topics[column] not in ((), (Topic.CONTACT,)))
 

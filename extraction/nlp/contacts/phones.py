@@ -17,31 +17,14 @@ _DIGITS = re.compile(
 _TWO_NUMBERS = re.compile(r"\s[/–-]\s|(?<=\d{6})[/ ](?=\d{3})")
 _MOST_DIGITS = 15  # ITU-T E.164
 # Regions whose national forms, between them, cover the languages that are read.
-_REGIONS = (
-    "US",
-    "GB",
-    "DE",
-    "FR",
-    "ES",
-    "IT",
-    "BR",
-    "PT",
-    "RU",
-    "JP",
-    "CN",
-    "IN",
-    "MX",
-    "AU",
-    "NL",
-    "PL",
-    "TR",
-    "KR",
-)
+_REGIONS = "US GB DE FR ES IT BR PT RU JP CN IN MX AU NL PL TR KR"
 
 
 def _is_dialable(text: str) -> bool:
     with suppress(phonenumbers.NumberParseException):
-        lengths = (phonenumbers.is_possible_number_with_reason(phonenumbers.parse(text, r)) for r in _REGIONS)
+        lengths = (
+            phonenumbers.is_possible_number_with_reason(phonenumbers.parse(text, r)) for r in _REGIONS.split()
+        )
         return phonenumbers.ValidationResult.IS_POSSIBLE in lengths
     return False
 

@@ -1,1 +1,1 @@
-"""Jobs and degrees. Both are read alike: a `role` is a title or a degree, an `org` an employer or a school."""
+"""Jobs and degrees, read alike: a `role` is a title or a degree, an `org` an employer or a school."""

@@ -7,15 +7,11 @@ from itertools import pairwise
 
 from extraction.document import Span
 from extraction.headings import named_topics
-from extraction.nlp.patterns import LINK
 from extraction.nlp.places import is_place, is_town
 from extraction.nlp.prose import has_cjk, is_prose, word_count
 from extraction.nlp.resume import Block, Look, Resume
 from extraction.nlp.terms import Tag
 from extraction.vocabulary import is_term
-
-_DEGREE_INITIALS = re.compile(r"[BM](?:\.?[A-Z]){1,3}[a-z]{0,3}\.? in ")  # there are more than any list has
-_SENTENCE_CASE = re.compile(r"[A-Z][a-z]+(?: [a-z]{4,})+")
 
 
 class Clue(IntEnum):
@@ -74,10 +70,7 @@ def _job_clues(resume: Resume, span: Span) -> tuple[Clue, Clue]:
     if titles:
         return Clue.KNOWN, Clue.NONE
     if orgs or "«" in text:
-        # "Financial services" is a firm's trade and "Emergency Department" a part of one.
-        return Clue.NONE, Clue.HINT if _SENTENCE_CASE.fullmatch(text) or resume.terms(
-            span, Tag.UNIT
-        ) else Clue.KNOWN
+        return Clue.NONE, Clue.HINT if resume.terms(span, Tag.UNIT) else Clue.KNOWN
     return Clue.HINT if resume.terms(span, Tag.RANK) else Clue.NONE, Clue.NONE
 
 
@@ -87,11 +80,10 @@ def _study_clues(resume: Resume, span: Span) -> tuple[Clue, Clue]:
     if degrees and schools:
         within = any(degree.covers(school) for degree in degrees for school in schools)
         leads = degrees[0].start <= schools[0].start and not has_cjk(text)
-        qualified = degrees[-1] == Span(schools[-1].end + 1, span.end)  # "Technical College Diploma"
-        return (Clue.KNOWN, Clue.NONE) if within or leads or qualified else (Clue.NONE, Clue.KNOWN)
+        return (Clue.KNOWN, Clue.NONE) if within or leads else (Clue.NONE, Clue.KNOWN)
     if schools:
         return Clue.NONE, Clue.CERTAIN
-    if degrees or _DEGREE_INITIALS.match(text):
+    if degrees:
         return Clue.CERTAIN, Clue.NONE
     if resume.terms(span, Tag.SUBJECT) and not resume.terms(span, Tag.LEGAL_FORM):
         return Clue.HINT, Clue.NONE
@@ -107,7 +99,6 @@ def phrase_at(resume: Resume, block: Block, span: Span, *, studies: bool) -> Phr
     grades = resume.terms(span, Tag.GRADE) if studies else []
     phrase.aside = bool(
         (grades and (not phrase.is_known or grades[0].span.start == span.start))
-        or (LINK.fullmatch(text) and text.islower())
         or resume.is_only(span, Tag.ARRANGEMENT)
         or is_term(text, "words", "and", "of", "at", "employed_by")
         or is_term(text, "dates", "present", "until", "to", "from", "seasons")
@@ -121,11 +112,11 @@ def mark_places(resume: Resume, phrases: list[Phrase]) -> None:
     """`phrases` are those of one block."""
     for index, phrase in enumerate(phrases):
         # MA, MS and MD are states after a town, and degrees elsewhere.
-        after_comma = resume.text[: phrase.span.start].rstrip().endswith(",")
+        after_comma = resume.mark_before(phrase.span) == ","
         may_be_a_state = index and phrase is phrases[-1] and (after_comma or phrases[index - 1].place)
         if is_place(resume, phrase.span) and (may_be_a_state or not phrase.role):
             phrase.place, phrase.role, phrase.org = Clue.KNOWN, Clue.NONE, Clue.NONE
-        elif is_town(resume, phrase.span):
+        elif is_town(resume, phrase.span) and not phrase.is_known:
             phrase.place = Clue.HINT
     for phrase, following in pairwise(phrases):
         joint = resume.text[phrase.span.end : following.span.start].strip()

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import cache
 
-from extraction.claims import EntryType, Topic
+from extraction.claims import EntryType
 from extraction.dates import date_value
 from extraction.document import Span
 from extraction.nlp.entries.fields import Head, choose_fields
@@ -13,7 +13,6 @@ from extraction.nlp.entries.read import FoundEntry, found_in
 from extraction.nlp.entries.rows import EntryRow
 from extraction.nlp.resume import Resume, Row, span_of, words_pattern
 from extraction.nlp.sections.split import Section
-from extraction.nlp.terms import Tag
 from extraction.vocabulary import is_term, squeeze
 
 _YEAR = r"(?:\D{1,2} ?)?(?:\d[\dXx]*|元) ?"
@@ -45,10 +44,7 @@ def is_form(resume: Resume, section: Section) -> bool:
     rows = [
         r for r in section.rows if date_cells(resume, r) and not any(p.last for b in r for p in b.periods)
     ]
-    in_cells = len(rows) == len(section.rows) and all(len(row) > 2 for row in rows)
-    return in_cells or any(
-        _words("words", "joined", "left").search(resume.text, *span_of([row])) for row in rows
-    )
+    return any(_words("words", "joined", "left").search(resume.text, *span_of([row])) for row in rows)
 
 
 def _event(resume: Resume, row: Row) -> _Event:
@@ -70,14 +66,9 @@ def _event(resume: Resume, row: Row) -> _Event:
     )
 
 
-def _type_of(resume: Resume, event: _Event, section: Section) -> EntryType:
+def _type_of(resume: Resume, event: _Event) -> EntryType:
     studied = _words("words", "studied").search(resume.text, *span_of([event.row]))
-    unsaid = not event.joined and not event.left and Topic.EDUCATION in section.topics
-    return (
-        EntryType.EDUCATION
-        if studied or (unsaid and resume.terms(event.subject, Tag.SCHOOL))
-        else EntryType.JOB
-    )
+    return EntryType.EDUCATION if studied else EntryType.JOB
 
 
 def _opened(resume: Resume, event: _Event, type: EntryType) -> FoundEntry:
@@ -86,10 +77,6 @@ def _opened(resume: Resume, event: _Event, type: EntryType) -> FoundEntry:
     phrases = phrases_in(resume, event.row[-1], resume.split(event.subject, verbs), studies=studies)
     head = Head([EntryRow(event.row, phrases, [], is_head=True)])
     choose_fields([head], studies=studies)
-    if head.candidates:
-        # The form's own order: the school or employer, then the faculty or role.
-        head.org = head.candidates[0]
-        head.role = head.role if head.role is not head.org else None
     found = found_in(resume, head, type)
     if not studies:
         found.role = head.role.span if head.role and head.role.role else None
@@ -118,10 +105,8 @@ def read_events(resume: Resume, section: Section) -> list[FoundEntry]:
         elif date_cells(resume, event.row) and not is_term(
             resume.quote(event.subject), "words", "same", "closing"
         ):
-            found = _opened(resume, event, _type_of(resume, event, section))
-            if found.org and (
-                event.joined or event.left or found.role or resume.terms(found.org, Tag.LEGAL_FORM)
-            ):
+            found = _opened(resume, event, _type_of(resume, event))
+            if found.org and (event.joined or event.left or found.role):
                 entries.append(found)
                 unclosed = None if found.end or event.left else found
     return entries

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from extraction.document import Span
 from extraction.nlp.entries.clues import Clue, Phrase
 from extraction.nlp.entries.fields import Head
-from extraction.nlp.prose import has_cjk
 from extraction.nlp.resume import Resume
 from extraction.nlp.terms import Tag
 
@@ -48,14 +47,8 @@ def title_span(resume: Resume, head: Head, title: Phrase) -> Span:
     """A title runs on over "Director, Data Science", if the employer is known to stand elsewhere."""
     last = title
     for phrase, mark in _following(resume, head, title) if head.org or head.shares_org else ():
-        is_an_org = phrase.org >= Clue.KNOWN and not head.shares_org
-        if phrase.block is not title.block or mark not in _SOFT_MARKS or phrase.place or is_an_org:
-            break
-        if (
-            not (mark or has_cjk(title.text))
-            or not phrase.could_be_a_field
-            or re.match(r"[a-zà-ÿ]|.*\d\d", phrase.text)
-        ):
+        other = phrase.place or phrase.org >= Clue.KNOWN or re.match(r"[a-zà-ÿ]|.*\d\d", phrase.text)
+        if other or phrase.block is not title.block or mark not in _SOFT_MARKS:
             break
         last = phrase
     before = _preceding(resume, head, title)
@@ -68,56 +61,40 @@ def degree_span(resume: Resume, head: Head, degree: Phrase) -> Span:
     bare = resume.is_only(degree.span, Tag.DEGREE)
     for phrase, mark in _following(resume, head, degree):
         below = bare and last is degree and phrase.look.size == degree.look.size and not phrase.labelled
-        joins = (mark not in ("|", "•") or bare and phrase.role) if phrase.block is last.block else below
-        if (
-            not joins
-            or phrase.place
-            or phrase.org >= Clue.KNOWN
-            or not (phrase.could_be_a_field or mark == ",")
-        ):
+        joins = mark not in ("|", "•") if phrase.block is last.block else below
+        if not joins or phrase.org >= Clue.KNOWN or phrase.place or not phrase.could_be_a_field:
             break
         last = phrase
-    if (
-        (before := _preceding(resume, head, degree))
-        and before[1] in (*_SOFT_MARKS, ":")
-        and not before[0].org
-    ):
+    before = _preceding(resume, head, degree)
+    if before and before[1] in (*_SOFT_MARKS, ":") and not before[0].org:
         first = before[0]
     return _span(resume, first, last)
 
 
-def org_span(resume: Resume, head: Head, org: Phrase, *, studies: bool) -> Span:
-    """A name runs on over "Smith, Jones & Co", and over the campus in "University of California, Davis"."""
-    first = last = org
-    before, bare_form = _preceding(resume, head, org), resume.is_only(org.span, Tag.LEGAL_FORM)
-    placed_elsewhere = any(p.place >= Clue.KNOWN and p.block is not org.block for p in head.phrases)
+def _has_campus(resume: Resume, org: Phrase, town: Phrase) -> bool:
+    """ "University of California, Davis", but not the address in "University of Oregon, Eugene, OR"."""
     of_a_region = any(term.span.end == org.span.end for term in resume.terms(org.span, Tag.REGION))
-    has_campus = resume.terms(org.span, Tag.SCHOOL) and (placed_elsewhere or of_a_region)
-    following = [(p, mark) for p, mark in _following(resume, head, org) if p.block is org.block]
+    in_a_state = resume.terms(Span(town.span.start, town.block.span.end), Tag.REGION)
+    return bool(town.place and of_a_region and resume.terms(org.span, Tag.SCHOOL) and not in_a_state)
+
+
+def org_span(resume: Resume, head: Head, org: Phrase) -> Span:
+    """A name runs on over "Smith, Jones & Co", over "Acme / Apex" on a line of its own, and over a campus."""
+    last = org
+    following = [
+        (phrase, mark) for phrase, mark in _following(resume, head, org) if phrase.block is org.block
+    ]
+    alone = head.role is not None and head.role.block is not org.block
     for index, (phrase, mark) in enumerate(following):
-        unfinished = (mark == "," and not org.org) or (mark == "" and has_cjk(org.text))
+        partners = " " not in last.text and any(_AND.search(later.text) for later, _ in following[index:])
         reasons = (
-            last is org and bare_form and not before,
-            unfinished and phrase.org == Clue.CERTAIN,
-            unfinished and " " not in last.text and any(_AND.search(p.text) for p, _ in following[index:]),
-            has_campus
-            and last is org
-            and mark in (",", "-", "–")
-            and phrase.place
-            and not _is_in_a_state(resume, phrase),
-            mark in ("・", "/")
-            and not (phrase.role or phrase.place or studies)
-            and head.role
-            and head.role.block is not org.block,
+            mark == "," and not org.org and (partners or phrase.org == Clue.CERTAIN),
+            mark in ("・", "/") and alone and not phrase.place,
+            last is org and _has_campus(resume, org, phrase),
         )
         if not any(reasons):
             break
         last = phrase
-    if before and (bare_form or (before[1] == "," and _AND.search(org.text) and " " not in before[0].text)):
-        first = before[0]
-    return _span(resume, first, last)
-
-
-def _is_in_a_state(resume: Resume, town: Phrase) -> bool:
-    """Then it is the school's address: "University of Oregon, Eugene, OR"."""
-    return bool(resume.terms(Span(town.span.start, min(town.span.end + 24, town.block.span.end)), Tag.REGION))
+    before = _preceding(resume, head, org)
+    partner = before and before[1] == "," and " " not in before[0].text and _AND.search(org.text)
+    return _span(resume, before[0] if before and partner else org, last)

@@ -42,17 +42,11 @@ class Head:
         ]
         reasons = (
             row > 1,
-            row > max(self.date_row or 0, 1) + 1,
             any(other not in (role, org) and not other.place for other in earlier),
             any(other not in (role, org) for other in self.candidates if other.span < phrase.span),
-            any(other.place >= Clue.KNOWN for other in earlier) and not phrase.role,
             org in earlier and not phrase.role,  # what follows an organisation is most often its town
             earlier and phrase.text[0].islower(),
             phrase.is_wordy and not phrase.is_known,
-            phrase.is_wordy and not phrase.role,
-            phrase.text.endswith(".") and not phrase.is_known,
-            # A badge such as "MSc" beside "MSc in Physics" is not the degree.
-            any(other.text.startswith(f"{phrase.text} ") and other.role for other in self.candidates),
         )
         return sum(map(bool, reasons))
 

@@ -36,7 +36,7 @@ def form_labels(rows: list[Row], keys: tuple[str, ...]) -> dict[Block, str]:
     return {
         cell: key if key and (key == "dates" or first[key] == squeeze(cell.text)) else OTHER
         for cell, key in known.items()
-        if key or cell in repeated or cell.line.bullet or cell.text.endswith(":")
+        if key or cell in repeated
     }
 
 
@@ -65,8 +65,6 @@ def apply_labels(resume: Resume, phrases: list[Phrase], label: str | None, *, st
                 (Clue.CERTAIN, Clue.NONE) if label == role else (Clue.NONE, Clue.CERTAIN)
             )
             phrase.place, phrase.labelled, label = Clue.NONE, True, None
-        elif kept and kept[-1].labelled and kept[-1].block is phrase.block and phrase.org < Clue.CERTAIN:
-            phrase.role = phrase.org = Clue.NONE  # the rest of the labelled field: "Manager, Family Services"
         elif label == OTHER and not (studies and phrase.is_known):
             phrase.aside = True
         kept.append(phrase)

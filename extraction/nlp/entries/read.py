@@ -2,16 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import zip_longest
 
 from extraction.claims import EntryType, Kind
 from extraction.dates import Period, date_value
 from extraction.document import Span
 from extraction.nlp.entries.boundaries import split_entries
+from extraction.nlp.entries.cuts import goes_on
 from extraction.nlp.entries.extents import degree_span, org_span, title_span
 from extraction.nlp.entries.fields import Head, choose_fields
-from extraction.nlp.entries.phrases import split_after_title
 from extraction.nlp.entries.rows import entry_rows
 from extraction.nlp.resume import Resume, Row, span_of
 from extraction.nlp.terms import Tag
@@ -75,7 +75,7 @@ def found_in(resume: Resume, head: Head, type: EntryType) -> FoundEntry:
     studies = type is EntryType.EDUCATION
     found = FoundEntry(type, span_of([row.cells for row in head.rows]))
     found.role = (degree_span if studies else title_span)(resume, head, head.role) if head.role else None
-    found.org = org_span(resume, head, head.org, studies=studies) if head.org else None
+    found.org = org_span(resume, head, head.org) if head.org else None
     if dated := [row for row in head.rows if row.periods]:
         found.start, found.end = _dates(
             resume, next((row for row in dated if row.has_range), dated[0]).periods, type
@@ -93,9 +93,15 @@ def _is_entry(resume: Resume, found: FoundEntry, head: Head) -> bool:
     return bool((found.role and found.org) or (fields and (found.start or found.end or plainly_study)))
 
 
-def _with_shared_orgs(
-    resume: Resume, heads: list[Head], type: EntryType
-) -> Iterator[tuple[FoundEntry, Head]]:
+def _title_and_rest(resume: Resume, span: Span) -> tuple[Span, Span | None]:
+    """The title and the employer in "Delivery Driver DPD", for a job that has no other employer."""
+    end = max((term.span.end for term in resume.terms(span, Tag.TITLE)), default=span.end)
+    if end == span.end or goes_on(resume, end):
+        return span, None
+    return Span(span.start, end), resume.trimmed(Span(end, span.end))
+
+
+def _with_shared_orgs(resume: Resume, heads: list[Head], type: EntryType) -> Iterator[FoundEntry]:
     group: tuple[Span, Span] | None = None  # an employer above its roles, and the line that it stands on
     for head, following in zip_longest(heads, heads[1:]):
         found = found_in(resume, head, type)
@@ -107,33 +113,9 @@ def _with_shared_orgs(
         elif group and found.role:
             found.org, found.shared = group[0], [group[1]]
         elif found.role and type is EntryType.JOB:
-            found.role, found.org = split_after_title(resume, found.role) or (found.role, None)
+            found.role, found.org = _title_and_rest(resume, found.role)
         if _is_entry(resume, found, head):
-            yield found, head
-
-
-def _is_exam_of(resume: Resume, exam: FoundEntry, study: FoundEntry) -> bool:
-    if exam.start or not (exam.end and study.start and study.end and study.org):
-        return False
-    years = {(date_value(resume.quote(span)) or "")[:4] for span in (exam.end, study.end)}
-    same_school = exam.org is None or squeeze(resume.quote(exam.org)) == squeeze(resume.quote(study.org))
-    return len(years) == 1 and same_school and (exam.org is not None or study.role is None)
-
-
-def _with_exams_joined(
-    resume: Resume, entries: list[tuple[FoundEntry, Head]]
-) -> list[tuple[FoundEntry, Head]]:
-    """A tabular CV may give the final exam a row of its own, above or below the years of study."""
-    joined = entries[:1]
-    for found, head in entries[1:]:
-        pairs = ((joined[-1], (found, head)), ((found, head), joined[-1]))
-        if pair := next((p for p in pairs if _is_exam_of(resume, p[0][0], p[1][0])), None):
-            (exam, _), (study, study_head) = pair
-            span = Span(joined[-1][0].span.start, found.span.end)
-            joined[-1] = replace(study, span=span, role=study.role or exam.role, end=exam.end), study_head
-        else:
-            joined.append((found, head))
-    return joined
+            yield found
 
 
 def read_entries(resume: Resume, rows: list[Row], type: EntryType) -> list[FoundEntry]:
@@ -141,29 +123,19 @@ def read_entries(resume: Resume, rows: list[Row], type: EntryType) -> list[Found
     pieces = split_entries(resume, entry_rows(resume, rows, studies=studies), studies=studies)
     heads = [Head(piece) for piece in pieces]
     choose_fields(heads, studies=studies)
-    entries = list(_with_shared_orgs(resume, heads, type))
-    if studies:
-        entries = _with_exams_joined(resume, entries)
-    return [found for found, _ in entries]
+    return list(_with_shared_orgs(resume, heads, type))
 
 
-def without_repeats(resume: Resume, found: list[FoundEntry]) -> list[FoundEntry]:
-    """A 履歴書 with a 職務経歴書 tells each job twice. The first telling stands."""
-
-    def name(span: Span | None) -> str | None:
-        return squeeze(resume.quote(span)) if span else None
-
-    def key(entry: FoundEntry) -> Hashable:
-        dates = (date_value(resume.quote(span)) if span else None for span in (entry.start, entry.end))
-        return entry.type, name(entry.org), *dates
-
-    tellings: dict[Hashable, dict[str | None, int]] = defaultdict(dict)  # where each role's first one ends
-    for entry in sorted(found, key=lambda entry: entry.span.end):
-        tellings[key(entry)].setdefault(name(entry.role), entry.span.end)
-
-    def is_retold(entry: FoundEntry) -> bool:
-        earlier = {role for role, end in tellings[key(entry)].items() if end <= entry.span.start}
-        either_has_no_role = bool(earlier) and (entry.role is None or None in earlier)
-        return name(entry.role) in earlier or (entry.start is not None and either_has_no_role)
-
-    return [entry for entry in found if not is_retold(entry)]
+def without_repeats(resume: Resume, entries: list[FoundEntry]) -> list[FoundEntry]:
+    """A 履歴書 with a 職務経歴書 tells each job twice, once with no title. The first telling stands."""
+    roles: dict[Hashable, set[str]] = defaultdict(set)
+    kept = []
+    for entry in entries:
+        org, role, *dates = (
+            resume.quote(span) if span else "" for span in (entry.org, entry.role, entry.start, entry.end)
+        )
+        told = roles[entry.type, squeeze(org), *map(date_value, dates)]
+        if not (role in told or (told and entry.start and (not role or "" in told))):
+            kept.append(entry)
+        told.add(role)
+    return kept

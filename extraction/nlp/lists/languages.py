@@ -6,7 +6,6 @@ from functools import cache
 
 from extraction.claims import Topic
 from extraction.document import Span
-from extraction.headings import named_topics
 from extraction.nlp.denials import is_denied
 from extraction.nlp.patterns import BULLETS
 from extraction.nlp.prose import has_cjk, is_prose
@@ -15,7 +14,6 @@ from extraction.nlp.sections.heading_styles import WITH_ENTRIES
 from extraction.nlp.sections.split import Section
 from extraction.nlp.terms import Tag
 
-_ONE_WORD_ITEM = re.compile(r"(?:(?<=[\n\t])|(?<=[,;|•] ))[^\W\d]{4,}(?= ?[(:–—-]|\.?[,;]|\.?$)")
 _REACH = 24  # characters from a language to the word that shows it to be one
 _SPEAKING = Tag.LEVEL, Tag.LANGUAGE_WORD
 
@@ -78,28 +76,8 @@ def _in_block(resume: Resume, block: Block, topics: tuple[Topic, ...]) -> Iterat
             spoken = False
 
 
-def _unlisted(resume: Resume, block: Block, known: list[Span]) -> Iterator[Span]:
-    """Single words that stand where the known languages do: dialects, and other names for a language."""
-    for match in _ONE_WORD_ITEM.finditer(resume.text, *block.span):
-        span = Span(*match.span())
-        listed = resume.terms(span, Tag.LANGUAGE, *_SPEAKING) or named_topics(match[0])
-        if listed or match[0].islower() or _in_brackets(resume, block.span.start, span):
-            continue
-        if resume.terms(Span(span.end, span.end + _REACH), Tag.LEVEL) and resume.look(span) in map(
-            resume.look, known
-        ):
-            yield span
-
-
-def read_languages(resume: Resume, section: Section) -> list[Span]:
-    blocks = [block for row in section.rows for block in row]
-    found = {
-        span: block
-        for block in blocks
-        if resume.terms(block.span, Tag.LANGUAGE)
-        and not (section.topic in WITH_ENTRIES and (block.line.bullet or is_prose(block.text)))
-        for span in _in_block(resume, block, section.topics)
-    }
-    if section.topics == (Topic.LANGUAGES,):
-        found |= {span: block for block in blocks for span in _unlisted(resume, block, list(found)[:5])}
-    return sorted(span for span, block in found.items() if not is_denied(resume, block, span))
+def read_languages(resume: Resume, section: Section) -> Iterator[Span]:
+    for block in (block for row in section.rows for block in row if resume.terms(block.span, Tag.LANGUAGE)):
+        if not (section.topic in WITH_ENTRIES and (block.line.bullet or is_prose(block.text))):
+            spans = _in_block(resume, block, section.topics)
+            yield from (span for span in spans if not is_denied(resume, block, span))

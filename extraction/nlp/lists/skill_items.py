@@ -71,26 +71,11 @@ def _bare(resume: Resume, piece: Span, *, in_list: bool) -> Span:
 def _halves(resume: Resume, item: Span, *, ends_list: bool) -> list[Span]:
     """ "Excel and Word" is two skills, but "Health and safety" is one."""
     halves = resume.split(item, _conjunction())
-    if len(lines := resume.document.lines_of(item)) == 2 and not resume.skills.canonical(resume.quote(item)):
-        # In a narrow box, a new line may do for a comma.
-        stacked = [Span(item.start, lines[0].end), Span(lines[1].start, item.end)]
-        if all(resume.skills.canonical(resume.quote(half)) for half in stacked):
-            return stacked
     if len(halves) != 2:
         return [item]
     known = [resume.is_only(half, Tag.SKILL, Tag.LANGUAGE) for half in halves]
-    # Two capitalised names at the end of a list are two items, unless they are one name: "Health and Safety".
     named = resume.text[halves[1].start].isupper() and "&" not in resume.quote(item)
-    apart = (
-        all(known)
-        or (
-            any(known)
-            and not resume.is_only(item, Tag.SKILL)
-            and all(resume.text[h.start].isupper() for h in halves)
-            and ends_list
-        )
-        or (ends_list and known[1])
-    )
+    apart = all(known) or (ends_list and any(known))
     return halves if named and apart and not resume.skills.canonical(resume.quote(item)) else [item]
 
 

@@ -13,7 +13,7 @@ from extraction.nlp.lists.skill_items import SEPARATOR, items_of, rating
 from extraction.nlp.lists.wraps import unwrapped
 from extraction.nlp.patterns import EMAIL
 from extraction.nlp.prose import is_prose, word_count
-from extraction.nlp.resume import Block, Item, Look, Resume, Row
+from extraction.nlp.resume import Block, Item, Resume, Row
 from extraction.nlp.sections.split import Section
 from extraction.nlp.terms import Tag
 from extraction.vocabulary import is_term
@@ -34,10 +34,6 @@ def _is_list(resume: Resume, block: Block) -> bool:
     return len(resume.split(block.span, SEPARATOR)) > 1
 
 
-def _is_rating(block: Block) -> bool:
-    return bool(rating().fullmatch(block.text))
-
-
 def _caption_end(resume: Resume, block: Block) -> int | None:
     """Where "Databases:" ends, or a caption in bold with no colon."""
     if colon := re.compile(r":(?!//)").search(resume.text, *block.span):
@@ -50,106 +46,53 @@ def _caption_end(resume: Resume, block: Block) -> int | None:
     return None if rating().search(resume.text[plain - 1 : block.span.end]) else plain
 
 
-def _share_in(rows: list[Row], look: Look) -> int:
-    return sum(len(block.text) for row in rows[:40] for block in row if block.look == look)
-
-
 def _is_caption(resume: Resume, rows: list[Row], index: int) -> bool:
     """Whether the first cell of a row names a group of skills instead of being one."""
-    row = rows[index]
-    block = row[0]
-    if (_is_list(resume, block) and not block.look.bold) or word_count(block.text) > 6:
+    block, *beside = rows[index]
+    later = beside or [cell for below in rows[index + 1 : index + 3] for cell in below]
+    after = next((cell for cell in later if not rating().fullmatch(cell.text)), None)
+    is_a_list = _is_list(resume, block) and not block.look.bold
+    if after is None or is_a_list or _caption_end(resume, block) not in (None, block.span.end):
         return False
-    later = row[1:] or [cell for below in rows[index + 1 : index + 3] for cell in below]
-    if len(row) > 1 and _is_rating(row[1]):
-        later = [cell for below in rows[index + 1 : index + 2] for cell in below if _is_list(resume, cell)]
-    after = next((cell for cell in later if not _is_rating(cell)), None)
-    if after is None or _caption_end(resume, block) not in (None, block.span.end):
-        return False
-    known = resume.is_only(block.span, Tag.SKILL)
-    if is_prose(after.text) and not _is_list(resume, after):
-        return not known and after.look != block.look
-    tinted = block.look.color != after.look.color and _share_in(rows, block.look) < _share_in(
-        rows, after.look
+    named = not (resume.is_only(block.span, Tag.SKILL) or block.line.bullet) and hinted_topics(block.text)
+    reasons = (
+        (block.look.bold, block.look.size) > (after.look.bold, after.look.size),
+        after.line.bullet and not block.line.bullet,
+        len(beside) == 1 and _is_list(resume, after),
+        named and (len(beside) == 1 or _is_list(resume, after)),
     )
-    stands_out = (block.look.bold, block.look.size) > (after.look.bold, after.look.size)
-    if stands_out or tinted or (after.line.bullet and not block.line.bullet):
-        return True
-    if len(row) == 2 and _is_list(resume, after):
-        return True
-    heads_a_list = len(row) == 2 or _is_list(resume, after)
-    return not known and not block.line.bullet and heads_a_list and bool(hinted_topics(block.text))
-
-
-def _is_row_of_captions(rows: list[Row], index: int) -> bool:
-    """The tops of several lists that stand side by side."""
-    row, below = rows[index], rows[index + 1 : index + 2]
-    if len(row) < 2 or not below or any(cell.look != row[0].look for cell in row) or _is_rating(below[0][0]):
-        return False
-    ours, theirs = row[0].look, below[0][0].look
-    return (
-        ours.size >= theirs.size
-        and ours.bold >= theirs.bold
-        and (ours.size > theirs.size + 1 or ours.bold > theirs.bold)
-    )
+    return any(reasons)
 
 
 def _topic_of(caption: str) -> Topic | None:
     """ "Other" and "Leadership" head skills here, whatever they would mean as headings."""
-    topics = named_topics(caption) or tuple(
-        t for t in hinted_topics(caption) if t in (Topic.LANGUAGES, Topic.OTHER)
-    )
-    return (
-        None
-        if not topics
-        or Topic.SKILLS in hinted_topics(caption)[:1]
-        or is_term(caption.split()[0], "words", "catch_all")
-        else topics[0]
-    )
+    topics = named_topics(caption)
+    return topics[0] if topics and not is_term(caption.split()[0], "words", "catch_all") else None
 
 
 def _runs(resume: Resume, rows: list[Row]) -> Iterator[_Run]:
     caption: Topic | None = None
     for index, row in enumerate(rows):
-        cells = row
-        if _is_row_of_captions(rows, index):
-            caption = None
-            continue
         if _is_caption(resume, rows, index):
-            caption, cells = _topic_of(row[0].text), row[1:]
-            if cells and resume.skills.canonical(row[0].text) and row[0].look == cells[0].look:
-                cells = row[:1]  # a product, and what its user can do with it
-            elif resume.is_only(row[0].span, Tag.LANGUAGE):
-                caption = Topic.LANGUAGES
-                yield _Run(row[0], row[0].span, caption)
-        for block in cells:
-            end = _caption_end(resume, block)
-            if end is None:
+            caption, row = _topic_of(row[0].text), row[1:]
+        for block in row:
+            if (end := _caption_end(resume, block)) is None:
                 yield _Run(block, block.span, caption)
                 continue
-            label, rest = resume.trimmed(Span(block.span.start, end)), Span(end, block.span.end)
-            topic = _topic_of(resume.quote(label))
-            if resume.is_only(label, Tag.LANGUAGE):
-                yield _Run(block, label, Topic.LANGUAGES)
-            elif resume.is_only(label, Tag.SKILL) and is_prose(resume.quote(rest)):
-                yield _Run(block, label, None)
-            else:
-                caption = topic if end == block.span.end else None
-                yield _Run(block, rest, topic)
+            label = resume.trimmed(Span(block.span.start, end))
+            topic = Topic.OTHER if resume.is_only(label, Tag.LANGUAGE) else _topic_of(resume.quote(label))
+            caption = topic if end == block.span.end else None
+            yield _Run(block, Span(end, block.span.end), topic)
 
 
 def _is_skill(resume: Resume, run: _Run, item: Span) -> bool:
     text = resume.quote(item)
     if run.topic in _NOT_SKILLS or word_count(text) > _LONGEST_ITEM or EMAIL.search(text):
         return False
-    if resume.is_only(item, Tag.SKILL):
-        return True
     among_languages = run.topic is Topic.LANGUAGES and resume.terms(run.span, Tag.LANGUAGE, Tag.LEVEL)
-    denied = " " in text and any(
-        t.span.start == item.start for t in resume.terms(item, Tag.NEGATION, Tag.WISH)
-    )
-    dated = any(period.last and period.span.overlaps(item) for period in run.block.periods)
-    return not (among_languages or denied or dated or resume.is_only(item, Tag.LEVEL))
+    denied = any(term.span.start == item.start for term in resume.terms(item, Tag.NEGATION, Tag.WISH))
+    other = among_languages or (denied and " " in text) or resume.is_only(item, Tag.LEVEL)
+    return not other or resume.is_only(item, Tag.SKILL)
 
 
 def read_skills(resume: Resume, section: Section) -> Iterator[Item]:
@@ -157,17 +100,14 @@ def read_skills(resume: Resume, section: Section) -> Iterator[Item]:
         items = list(items_of(resume, run.span, bulleted=run.block.line.bullet))
         lengths = [word_count(resume.quote(item)) for item in items]
         # A list may have one long item. A sentence has few commas, or several long stretches between them.
-        is_list = (
-            len(items) > 2 and lengths[0] <= 5 and sum(length > 5 for length in lengths) <= len(items) // 4
-        )
-        if is_prose(resume.quote(run.span)) and not is_list and (len(items) < 3 or max(lengths) > 5):
+        long = sum(length > 5 for length in lengths)
+        is_list = len(items) > 2 and lengths[0] <= 5 and long <= len(items) // 4
+        if is_prose(resume.quote(run.span)) and not is_list:
             continue
         for item in items:
             if language_of(resume, item) or is_denied(resume, run.block, item):
                 continue
-            certified = resume.terms(item, Tag.CERTIFICATE) and (
-                Topic.CERTIFICATIONS in section.topics or word_count(resume.quote(item)) > 2
-            )
+            certified = resume.terms(item, Tag.CERTIFICATE) and word_count(resume.quote(item)) > 2
             if certified or run.topic is Topic.CERTIFICATIONS:
                 yield Kind.CERTIFICATION, item
             elif _is_skill(resume, run, item):

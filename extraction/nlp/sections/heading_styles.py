@@ -17,6 +17,7 @@ _MAIN = {Topic.JOBS, Topic.EDUCATION, Topic.SKILLS}
 WITH_ENTRIES = {Topic.JOBS, Topic.EDUCATION, Topic.PROJECTS, Topic.VOLUNTEERING}
 LISTS = {Topic.SKILLS, Topic.LANGUAGES, Topic.CERTIFICATIONS, Topic.AWARDS, Topic.OTHER, Topic.REFERENCES}
 _AFTER_SKILLS = {Topic.LANGUAGES, Topic.CERTIFICATIONS, Topic.OTHER, Topic.EDUCATION}
+_AFTER_ENTRIES = _MAIN | {Topic.LANGUAGES, Topic.CERTIFICATIONS}
 _ENOUGH = 20  # headings to learn a style from
 _FIELD_TAGS = Tag.TITLE, Tag.LEGAL_FORM, Tag.ORGANISATION, Tag.SCHOOL, Tag.DEGREE
 
@@ -26,14 +27,12 @@ class _Style(NamedTuple):
     bold: bool
     italic: bool
     color: str
-    capitals: bool  # or the brackets and marks that Japanese uses instead
+    capitals: bool
 
 
 def _style_of(block: Block) -> _Style:
     look = block.look
-    return _Style(
-        look.size, look.bold, look.italic, look.color, block.text.isupper() or block.text[0] == "【"
-    )
+    return _Style(look.size, look.bold, look.italic, look.color, block.text.isupper())
 
 
 def _is_short(block: Block) -> bool:
@@ -56,8 +55,6 @@ class HeadingStyles:
                 self._named[_style_of(row[0])].append(row[0])
         self._styles = self._commonest_by_column()
         self._unstyled = not self._styles or self._plain in self._styles
-        main = [b for blocks in self._named.values() for b in blocks if named_topics(b.text)[0] in _MAIN]
-        self._colons = all(block.text.endswith(":") for block in main)
         self._exclusive = {style for style in self._styles if self._is_exclusive(style)}
 
     def _topics_in(self, style: _Style) -> set[Topic]:
@@ -80,7 +77,7 @@ class HeadingStyles:
         if not any(self._topics_in(style) & WITH_ENTRIES for style in chosen):
             # What was found may be mere captions, as "Software" is under an unknown heading for skills.
             chosen |= self._discovered()
-        return {s for s in chosen if s != self._plain or len(chosen) == 1 or len(self._named[s]) > 2}
+        return {s for s in chosen if s != self._plain or len(chosen) == 1}
 
     def _stands_out(self, style: _Style) -> bool:
         return style.size > self._plain.size + 1 or style.bold > self._plain.bold or style.capitals
@@ -129,47 +126,32 @@ class HeadingStyles:
     def _is_prominent(self, block: Block) -> bool:
         style = _style_of(block)
         # OCR only estimates sizes, and scripts without capitals cannot follow a style that has them.
-        return style != self._plain and (
-            any(
-                abs(style.size - other.size) <= (1 if other.size > self._plain.size + 1 else 0.5)
-                and style[1:4] == other[1:4]
-                and style.capitals >= other.capitals
-                for other in self._styles
-            )
-            or all(style.size > other.size for other in self._styles)
+        return style != self._plain and any(
+            abs(style.size - other.size) <= (1 if other.size > self._plain.size + 1 else 0.5)
+            and style[1:4] == other[1:4]
+            and style.capitals >= other.capitals
+            for other in self._styles
         )
 
     def _is_set_apart(self, block: Block) -> bool:
         return block.line.ruled or block.line.gap > self._usual_gap + 3
 
-    def _prominent_opens(self, block: Block, topic: Topic, current: Topic) -> bool:
-        style = _style_of(block)
-        if topic is current and style in self._styles and not self._is_marked_like(block, style):
-            return False
-        if topic in _MAIN or (topic in (Topic.CERTIFICATIONS, Topic.LANGUAGES) and self._is_set_apart(block)):
-            return True
-        return not (block.text.endswith(":") and style not in self._exclusive and current in WITH_ENTRIES)
-
     def _plain_opens(self, row: Row, topic: Topic, current: Topic) -> bool:
         """A heading's words, but not in the style of the other headings, if there is one."""
         block = row[0]
-        alone = len(row) == 1 and (
-            not block.text.endswith(":") or (self._colons and topic in _MAIN | _AFTER_SKILLS)
-        )
+        alone = len(row) == 1 and (not block.text.endswith(":") or topic in _MAIN)
         apart = self._is_set_apart(block)
-        is_label = not alone and is_term(block.text, "labels", "title", "employer", "degree", "institution")
         # Japanese headings open with a mark, such as ■, that reads as a bullet.
-        is_item = block.line.bullet and not (alone and block.line.gap > self._usual_gap + 6)
-        if is_label or is_item or block.text[0].islower():
+        if block.line.bullet and not (alone and apart):
             return False
         if topic in (Topic.JOBS, Topic.EDUCATION) and current is not Topic.SKILLS:
-            return alone or self._unstyled or current not in WITH_ENTRIES
+            return alone or self._unstyled
         if current is Topic.EDUCATION and apart and topic in (Topic.LANGUAGES, Topic.SKILLS):
             return True
         if current in WITH_ENTRIES:
-            return (self._unstyled and (alone or apart)) or (alone and topic is Topic.LANGUAGES)
+            return self._unstyled and (alone or apart)
         if current is not Topic.SKILLS:
-            return (apart or alone) if topic is current else len(row) == 1 or topic in LISTS or self._unstyled
+            return len(row) == 1 or topic in LISTS
         # The others may be skills in their own right: "Leadership", "Training", "Social media".
         if self._unstyled:
             return topic in _MAIN or apart or (alone and topic in LISTS)
@@ -190,16 +172,10 @@ class HeadingStyles:
         hinted = hinted_topics(block.text)
         if style in self._exclusive and self._is_marked_like(block, style):
             return bool(hinted) or self._could_be_a_heading(row)
-        is_caption = block.line.bullet or word_count(block.text) > 4 or block.text[0].islower()
-        if (
-            is_caption
-            or not hinted
-            or hinted[0] is current
-            or self._resume.terms(block.span, *_FIELD_TAGS, Tag.SKILL)
-        ):
+        known = self._resume.terms(block.span, *_FIELD_TAGS, Tag.SKILL)
+        if known or block.line.bullet or word_count(block.text) > 4 or not hinted or hinted[0] is current:
             return False
-        alike = self._is_prominent(block) or any(self._is_marked_like(block, other) for other in self._styles)
-        return alike and self._is_set_apart(block) and (len(row) == 1 or style != self._plain)
+        return self._is_prominent(block) and self._is_set_apart(block)
 
     def topics(self, row: Row, current: Topic) -> tuple[Topic, ...] | None:
         """The topics of the section that a row opens: () if its words do not say, None if it opens none."""
@@ -211,5 +187,8 @@ class HeadingStyles:
         if block.line.beside:  # in a table's header row, whose other cells were left out
             return named
         if self._is_prominent(block):
-            return named if self._prominent_opens(block, named[0], current) else None
+            is_caption = block.text.endswith(":") and _style_of(block) not in self._exclusive
+            return (
+                None if is_caption and current in WITH_ENTRIES and named[0] not in _AFTER_ENTRIES else named
+            )
         return named if self._plain_opens(row, named[0], current) else None

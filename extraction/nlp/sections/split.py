@@ -45,16 +45,11 @@ def _inline_section(resume: Resume, row: Row, current: Topic) -> Section | None:
     """A row such as "Certifications: Registered Nurse" is a section of its own."""
     block = row[0]
     label, colon, rest = block.text.partition(":")
-    if rest.strip():
-        cells = [
-            resume.part_of(block, resume.trimmed(Span(block.span.end - len(rest), block.span.end))),
-            *row[1:],
-        ]
-    else:
-        cells = row[1:]
+    value = resume.trimmed(Span(block.span.end - len(rest), block.span.end))
+    cells = [resume.part_of(block, value), *row[1:]] if value.start < value.end else row[1:]
     hinted = colon and word_count(label) <= 4 and hinted_topics(label)[:1] == (Topic.LANGUAGES,)
     topics = (Topic.LANGUAGES,) if hinted else named_topics(label)
-    if not (topics and cells and cells[0].text) or current in (Topic.SKILLS, topics[0]):
+    if not (topics and cells) or current in (Topic.SKILLS, topics[0]):
         return None
     # Under a job, a list of technologies is that job's. It is told by coming again under the next.
     once = resume.text.count(f"{label}{colon}") == 1 and not block.line.bullet
@@ -72,22 +67,13 @@ def _inline_section(resume: Resume, row: Row, current: Topic) -> Section | None:
 def _with_headings_parted(resume: Resume, row: Row) -> Row:
     """A heading may stand so close to its text that only its capitals part them."""
     block = row[0]
-    openings = (
-        match
-        for match in re.finditer(r"(?<=[^\W\d]) (?=\w)", block.text[:40])
-        if block.text[: match.start()].isupper()
-    )
-    opening = next((m for m in reversed(list(openings)) if named_topics(block.text[: m.start()])), None)
-    if (
-        opening
-        and not block.text.isupper()
-        and not block.line.bullet
-        and not named_topics(block.text)
-        and opening.start() > 4
-    ):
-        cut = block.span.start + opening.end()
-        heading, rest = Span(block.span.start, cut - 1), Span(cut, block.span.end)
-        return [resume.part_of(block, heading), resume.part_of(block, rest), *row[1:]]
+    if block.line.bullet or block.text.isupper() or not block.text[:5].isupper() or named_topics(block.text):
+        return row
+    for cut in reversed([space.start() for space in re.finditer(r"(?<=\w) (?=\w)", block.text[:40])]):
+        if block.text[:cut].isupper() and named_topics(block.text[:cut]):
+            start, end = block.span
+            parts = Span(start, start + cut), Span(start + cut + 1, end)
+            return [*(resume.part_of(block, part) for part in parts), *row[1:]]
     return row
 
 
@@ -96,29 +82,14 @@ def _without_column_labels(row: Row) -> Row:
     rest = [block for block in row if not is_term(block.text, "labels", *_COLUMN_LABELS)]
     labels = len(row) - len(rest)
     dated = any(re.search(r"\d", block.text) for block in rest)
-    bold = len(row) > 2 and labels and all(block.look.bold for block in row)
-    if dated or not (bold or labels >= max(2, len(rest) / 2)):
+    if dated or labels < max(2, len(rest) / 2):
         return row
     return rest if len(rest) == 1 and rest[0] is row[-1] and named_topics(rest[0].text) else []
 
 
-def _opens_in_a_description(block: Block) -> bool:
-    return block.line.bullet or block.text[0].islower() or is_prose(block.text)
-
-
-def _starts_higher(block: Block, other: Block) -> bool:
-    ours, theirs = block.line.words[0].rect, other.line.words[0].rect
-    return not (ours and theirs) or (block.line.page or 0, ours.top) < (other.line.page or 0, theirs.top)
-
-
-def _opening_of_column(resume: Resume, first: Block, before: Section, above: Section | None) -> Section:
-    """The section that a new column is in until its first heading. `above` is the last across the page."""
-    if above and above.topic in WITH_ENTRIES and _opens_in_a_description(first):
-        return above.resumed()
-    if before.heading and not _starts_higher(first, before.heading):
-        return before  # cards side by side, under one heading
-    opening = resume.text[first.span.start : first.span.start + 160]
-    return Section((Topic.CONTACT,)) if "@" in opening or resume.is_large(first) else before
+def _opens_contacts(resume: Resume, first: Block) -> bool:
+    """Whether a new column opens with the applicant's details, and does not go on with a section."""
+    return resume.is_large(first) or "@" in resume.text[first.span.start : first.span.start + 160]
 
 
 def _opens_wishes(resume: Resume, block: Block) -> bool:
@@ -136,23 +107,13 @@ def _topics_by_content(resume: Resume, section: Section, headed: set[Topic]) -> 
     if not section.topics:
         skills = content is Topic.OTHER and Topic.SKILLS not in headed and is_plain_list(rows)
         return (Topic.SKILLS if skills else content,)
-    if (
-        topic is Topic.SUMMARY
-        and heading
-        and is_plain_list(rows)
-        and not any(is_prose(row[0].text) for row in rows[:1])
-    ):
+    if topic is Topic.SUMMARY and is_plain_list(rows) and not is_prose(rows[0][0].text):
         return (Topic.SKILLS,)  # "Highlights"
-    if (
-        topic is Topic.EDUCATION
-        and not is_dated(rows)
-        and not resume.terms(span_of(rows), Tag.DEGREE, Tag.SCHOOL)
-    ):
+    studied = is_dated(rows) or resume.terms(span_of(rows), Tag.DEGREE, Tag.SCHOOL)
+    if topic is Topic.EDUCATION and not studied:
         return (Topic.SKILLS if content is Topic.OTHER else content,)  # "Core qualifications"
     if missing and section.topics == (Topic.CERTIFICATIONS,) and content is Topic.EDUCATION:
         return content, topic  # "Training"
-    if hinted and topic is Topic.JOBS and is_prose(rows[0][0].text) and not is_dated(rows):
-        return (Topic.SUMMARY,)  # "Career statement"
     # Unpaid work and projects look just like jobs, so content cannot overrule a plain word for them.
     vague = is_term(heading.split()[0], "words", "catch_all") if topic in WITH_ENTRIES and heading else hinted
     if missing and vague:
@@ -168,7 +129,7 @@ def _with_strays(resume: Resume, section: Section, missing: set[Topic]) -> Itera
     starts = {0: section.topics}
     current = section.topic
     for index, topic in stray_entries(resume, section.rows):
-        if topic is not current and (topic in missing or topic is section.topic):
+        if topic is not current and topic in missing:
             starts[index], current = (topic,), topic
     for start, end in pairwise([*starts, len(section.rows)]):
         yield replace(section, topics=starts[start], rows=section.rows[start:end])
@@ -186,8 +147,8 @@ def find_sections(resume: Resume, name: Span | None) -> list[Section]:
             column = block.line.column
             if column and column in by_column:
                 current = by_column[column].resumed()
-            else:
-                current = _opening_of_column(resume, block, current, by_column.get(0) if column else None)
+            elif _opens_contacts(resume, block):
+                current = Section((Topic.CONTACT,))
         if name and any(cell.span.overlaps(name) for cell in row):
             current = Section((Topic.CONTACT,), rows=[row])
         elif len(row) == 1 and is_term(block.text, "words", "document_titles"):

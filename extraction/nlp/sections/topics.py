@@ -50,7 +50,7 @@ def topic_by_content(resume: Resume, rows: list[Row]) -> Topic:
 
 
 def stray_entries(resume: Resume, rows: list[Row]) -> Iterator[tuple[int, Topic]]:
-    """The first row of each job or degree that its own words give away: a date, a role and an organisation."""
+    """The first row of each job or degree that its words give away: a date, a role and an organisation."""
 
     def is_named(index: int) -> bool:
         block = rows[index][0]

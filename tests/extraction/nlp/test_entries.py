@@ -233,13 +233,6 @@ def test_a_career_break_is_no_job():
     ]
 
 
-def test_an_exam_on_a_row_of_its_own_belongs_to_its_years_of_study():
-    rows = "06/2010\tAbitur\n2002 - 2010\tGoethe-Gymnasium"
-    assert entries(claims_of(f"Ada Okafor\n\nAusbildung\n{rows}"), "education") == [
-        ("Goethe-Gymnasium", "Abitur", "2002", "2010-06")
-    ]
-
-
 @pytest.mark.parametrize(
     ("head", "employer", "title"),
     [
