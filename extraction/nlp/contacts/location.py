@@ -6,12 +6,11 @@ from itertools import zip_longest
 
 from extraction.document import Span
 from extraction.nlp.denials import is_denied
-from extraction.nlp.patterns import BULLETS, EMAIL, JAPANESE_ADDRESS, LINK
+from extraction.nlp.patterns import BULLETS, EMAIL, JAPANESE_ADDRESS
 from extraction.nlp.places import is_place, is_town, town_at_end, towns_with_regions
 from extraction.nlp.prose import word_count
 from extraction.nlp.resume import ORG_TAGS, Block, Resume
 from extraction.nlp.terms import Tag
-from extraction.vocabulary import is_term
 
 _ITEMS = re.compile(rf"\s?[{BULLETS}]\s?|\s(?:[-–—/*]|//)\s")
 _POSTCODE = (
@@ -25,18 +24,12 @@ _AFTER_POSTCODE = re.compile(r"(?<![\d-])(?:\d{4,5}|\d\d-\d{3}|\d{4}-\d{3}|\d{4}
 
 def _could_be_a_town(resume: Resume, piece: Span) -> bool:
     text = resume.quote(piece)
-    known = (
-        resume.terms(piece, Tag.TITLE, Tag.SKILL, *ORG_TAGS)
-        or LINK.fullmatch(text)
-        or _is_label(resume, piece)
-    )
-    return not (known or re.search(r"[\d@]", text) or text[0].islower()) and word_count(text) <= 4
+    known = resume.terms(piece, Tag.TITLE, Tag.SKILL, *ORG_TAGS) or _is_label(resume, piece)
+    return not (known or re.search(r"[\d@]|\.[a-z]", text) or text[0].islower()) and word_count(text) <= 4
 
 
 def _is_label(resume: Resume, piece: Span) -> bool:
-    return resume.text.startswith(":", piece.end) or is_term(
-        resume.quote(piece), "labels", "phone", "location"
-    )
+    return resume.text.startswith(":", piece.end) or resume.follows_label(piece.end, "phone")
 
 
 def _with_regions(resume: Resume, town: Span, item: Span) -> Span:
@@ -70,11 +63,8 @@ def _in_item(resume: Resume, item: Span) -> Iterator[tuple[int, Span]]:
         )
         if any(reasons) and (known or _could_be_a_town(resume, piece)):
             yield [*map(bool, reasons)].index(True), piece
-    for piece in pieces[-1:]:
-        if (town := town_at_end(resume, piece)) and (
-            re.search(r"\d", resume.quote(item)) or resume.follows_label(town.start, "location")
-        ):
-            yield 4, town  # after a street with no comma
+    if pieces and re.search(r"\d", resume.quote(item)) and (last := town_at_end(resume, pieces[-1])):
+        yield 4, last  # after a street with no comma
 
 
 def _in_block(resume: Resume, block: Block) -> Iterator[tuple[int, Span]]:

@@ -68,14 +68,9 @@ def _continues(resume: Resume, block: Block, other: Block) -> bool:
     """A name may be set in several cells of a form, or on two lines of large type."""
     in_form = has_cjk(block.text) and other.line.beside and len(block.text) <= 3
     short = len(block.text.split()) <= 3 and len(other.text.split()) <= 2 and len(block.text + other.text) > 2
-    alike = short and other.look.size == block.look.size and not _prefix().match(f"{block.text} ")[0]  # type: ignore[index]
-    is_label = is_term(block.text, "labels", "name", "personal")
-    return (
-        (resume.is_large(block) or in_form)
-        and alike
-        and not is_label
-        and _could_be_a_name(resume, other.span, expected=False)
-    )
+    is_label = is_term(block.text, "labels", "name", "personal") or _opening(resume, block.span)[0] is None
+    alike = short and other.look.size == block.look.size and (resume.is_large(block) or in_form)
+    return alike and not is_label and _could_be_a_name(resume, other.span, expected=False)
 
 
 def _opening(resume: Resume, span: Span) -> tuple[Span | None, bool]:
@@ -84,35 +79,26 @@ def _opening(resume: Resume, span: Span) -> tuple[Span | None, bool]:
     start, labelled = (prefix.end(), bool(prefix["label"])) if prefix else (span.start, False)
     words = resume.words(Span(start, span.end))
     # A headline may follow on the same line, in smaller type.
-    smaller = (
-        w.start
-        for w in words[2:]
-        if w.style.size < words[1].style.size - 3 and resume.text[w.start - 1] == " "
-    )
+    smaller = (word.start for word in words[2:] if word.style.size < words[1].style.size - 3)
     pieces = resume.split(Span(start, next(smaller, span.end)), _SEPARATOR)
-    if len(pieces) > 1 and resume.text[pieces[0].end] == ",":
-        whole = Span(pieces[0].start, pieces[1].end)
-        if (
-            resume.is_only(pieces[1], Tag.REGION)
-            and not resume.is_only(pieces[1], Tag.DEGREE)
-            and not labelled
-        ):
+    pieces = [piece for piece in pieces if not is_term(resume.quote(piece), "words", "document_titles")]
+    if (
+        len(pieces) > 1
+        and resume.text[pieces[0].end] == ","
+        and not resume.terms(pieces[1], Tag.DEGREE, Tag.TITLE)
+    ):
+        if resume.is_only(pieces[1], Tag.REGION) and not labelled:
             return None, False  # a town, in a line of contact details above the name
-        if _SURNAME_FIRST.fullmatch(resume.text, *whole) and not resume.terms(
-            pieces[1], Tag.DEGREE, Tag.TITLE
-        ):
-            return whole, labelled
-    return next(
-        (p for p in pieces if not is_term(resume.quote(p), "words", "document_titles")), None
-    ), labelled
+        if _SURNAME_FIRST.fullmatch(resume.text, pieces[0].start, pieces[1].end):
+            return Span(pieces[0].start, pieces[1].end), labelled
+    return next(iter(pieces), None), labelled
 
 
 def _follows_label(resume: Resume, rows: list[Row], index: int, block: Block) -> bool:
-    cell = rows[index].index(block)
     above = resume.quote(span_of([rows[index - 1]])) if index else ""
     before = resume.text[rows[index][0].span.start : block.span.start]
-    return any(
-        is_term(text, "labels", "name") for text in (before or above, rows[index][cell - 1].text * bool(cell))
+    return is_term(before or above, "labels", "name") or is_term(
+        before.strip().split("\t")[-1], "labels", "name"
     )
 
 
@@ -134,9 +120,8 @@ def _candidates(resume: Resume) -> Iterator[_Candidate]:
         topics[column] = named_topics(row[0].text) or topics.get(column, ())
         for block in row if depth < _LAST_ROW and Topic.REFERENCES not in topics[column] else ():
             continued = block in after and _continues(resume, block, after[block])
-            span, labelled = _opening(
-                resume, Span(block.span.start, after[block].span.end) if continued else block.span
-            )
+            end = after[block].span.end if continued else block.span.end
+            span, labelled = _opening(resume, Span(block.span.start, end))
             if span is None or span.start < taken:
                 continue
             labelled = labelled or _follows_label(resume, rows, index, block)
@@ -159,32 +144,24 @@ def read_name(resume: Resume) -> Span | None:
     """The candidate with the most reasons to be the name. With no reason there is no name."""
     candidates = list(_candidates(resume))
     handles = _handles(resume)
+    has_contacts = handles or re.search(r"\d{3}[ -]?\d{3}", resume.text[:300])
     largest = max((resume.look(candidate.span).size for candidate in candidates), default=0)
     top = min((candidate.depth for candidate in candidates), default=0)
 
     def reasons(candidate: _Candidate) -> tuple[bool, ...]:
         text = resume.quote(candidate.span)
         words = [squeeze(word) for word in re.split(r"[\s.-]", text)]
-        spelled = sum(len(word) for word in words if len(word) >= 3 and word in handles) >= max(
-            4, len(text) // 3
-        )
-        opening = (
-            candidate.depth < _OPENING_ROWS
-            and not candidate.under_heading
-            and not candidate.block.line.bullet
-        )
+        spelled = sum(len(word) for word in words if len(word) >= 3 and word in handles)
+        in_the_body = candidate.under_heading or candidate.block.line.bullet
+        opening = candidate.depth < _OPENING_ROWS and not in_the_body
         is_largest = resume.body_look.size < resume.look(candidate.span).size == largest
         # A resume with its name taken out opens with a headline in capitals, and has no contact details.
-        headline = (
-            text.isupper()
-            and not handles
-            and not re.search(r"\d{3}\W*\d{3}", resume.text[: candidate.span.end + 200])
-        )
+        headline = text.isupper() and not has_contacts
         return (
             candidate.labelled and (opening or not candidate.under_heading),
             candidate.labelled and candidate.depth < 2 * _OPENING_ROWS,
             is_largest and (opening or resume.is_large(candidate.block)),
-            spelled and len(words) > 1,
+            spelled >= max(4, len(text) // 3) and len(words) > 1,
             opening and candidate.depth == top and top < 3 and not headline and (len(words) > 1 or top == 0),
         )
 

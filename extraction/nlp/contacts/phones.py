@@ -46,18 +46,13 @@ def phones_in(resume: Resume, block: Block, *, among_contacts: bool) -> Iterator
     for span in _runs(resume, block):
         text = resume.quote(span)
         labelled = resume.follows_label(span.start, "phone")
-        dated = (
-            sum(p.span.end - p.span.start for p in block.periods if span.covers(p.span)) > len(text) * 2 / 3
+        dated = 3 * sum(p.span.end - p.span.start for p in block.periods if span.covers(p.span)) > 2 * len(
+            text
         )
         is_fax = re.match(r"\s?\(fax", resume.text[span.end : span.end + 6], re.I)
         if is_fax or (not labelled and (dated or resume.follows_label(span.start, "not_phone"))):
             continue
         postcode = re.fullmatch(r"\d{5}-\d{3,4}", text)
-        placed = (
-            among_contacts
-            and _is_dialable(text)
-            and not postcode
-            and (_digits(text) >= 9 or text == block.text)
-        )
+        placed = among_contacts and not postcode and (_digits(text) >= 9 or text == block.text)
         if labelled or (placed and _is_dialable(text)) or "+" in text:
             yield Kind.PHONE, span

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass
-from functools import cache
 
 from extraction.claims import EntryType
 from extraction.dates import date_value
@@ -11,7 +10,7 @@ from extraction.nlp.entries.fields import Head, choose_fields
 from extraction.nlp.entries.phrases import phrases_in
 from extraction.nlp.entries.read import FoundEntry, found_in
 from extraction.nlp.entries.rows import EntryRow
-from extraction.nlp.resume import Resume, Row, span_of, words_pattern
+from extraction.nlp.resume import Resume, Row, pattern_of, span_of, words_pattern
 from extraction.nlp.sections.split import Section
 from extraction.vocabulary import is_term, squeeze
 
@@ -29,11 +28,6 @@ class _Event:
     present: Span | None
 
 
-@cache
-def _words(table: str, *keys: str) -> re.Pattern[str]:
-    return re.compile(words_pattern(table, *keys))
-
-
 def date_cells(resume: Resume, row: Row) -> Span | None:
     """The year and month at the start of a form's row, whether or not they have units."""
     match = _DATE_CELLS.match(resume.text, *span_of([row]))
@@ -44,16 +38,16 @@ def is_form(resume: Resume, section: Section) -> bool:
     rows = [
         r for r in section.rows if date_cells(resume, r) and not any(p.last for b in r for p in b.periods)
     ]
-    return any(_words("words", "joined", "left").search(resume.text, *span_of([row])) for row in rows)
+    return any(pattern_of("{}", "joined", "left").search(resume.text, *span_of([row])) for row in rows)
 
 
 def _event(resume: Resume, row: Row) -> _Event:
     date = date_cells(resume, row)
     text = Span(date.end if date else row[0].span.start, row[-1].span.end)
     joined, left, reason = (
-        _words("words", key).search(resume.text, *text) for key in ("joined", "left", "reason")
+        pattern_of("{}", key).search(resume.text, *text) for key in ("joined", "left", "reason")
     )
-    present = _words("dates", "present").search(resume.text, *text)
+    present = re.compile(words_pattern("dates", "present")).search(resume.text, *text)
     # The role may follow the word for joining, as in "入社 営業部", so only the others end the subject.
     end = min((match.start() for match in (left, present, reason) if match), default=text.end)
     return _Event(
@@ -66,18 +60,13 @@ def _event(resume: Resume, row: Row) -> _Event:
     )
 
 
-def _type_of(resume: Resume, event: _Event) -> EntryType:
-    studied = _words("words", "studied").search(resume.text, *span_of([event.row]))
-    return EntryType.EDUCATION if studied else EntryType.JOB
-
-
-def _opened(resume: Resume, event: _Event, type: EntryType) -> FoundEntry:
-    studies = type is EntryType.EDUCATION
-    verbs = re.compile(rf"[にへ]?{words_pattern('words', 'joined')}|として.*|に配属")
+def _opened(resume: Resume, event: _Event) -> FoundEntry:
+    studies = bool(pattern_of("{}", "studied").search(resume.text, *span_of([event.row])))
+    verbs = pattern_of("[にへ]?{}|として.*|に配属", "joined")
     phrases = phrases_in(resume, event.row[-1], resume.split(event.subject, verbs), studies=studies)
     head = Head([EntryRow(event.row, phrases, [], is_head=True)])
     choose_fields([head], studies=studies)
-    found = found_in(resume, head, type)
+    found = found_in(resume, head, EntryType.EDUCATION if studies else EntryType.JOB)
     if not studies:
         found.role = head.role.span if head.role and head.role.role else None
     if event.left and not event.joined:
@@ -102,10 +91,8 @@ def read_events(resume: Resume, section: Section) -> list[FoundEntry]:
             unclosed.end = event.present or event.date
             unclosed.span = Span(unclosed.span.start, event.row[-1].span.end)
             unclosed = None
-        elif date_cells(resume, event.row) and not is_term(
-            resume.quote(event.subject), "words", "same", "closing"
-        ):
-            found = _opened(resume, event, _type_of(resume, event))
+        elif date_cells(resume, event.row) and not is_term(resume.quote(event.subject), "words", "same"):
+            found = _opened(resume, event)
             if found.org and (event.joined or event.left or found.role):
                 entries.append(found)
                 unclosed = None if found.end or event.left else found

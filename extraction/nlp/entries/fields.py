@@ -43,7 +43,8 @@ class Head:
         reasons = (
             row > 1,
             any(other not in (role, org) and not other.place for other in earlier),
-            any(other not in (role, org) for other in self.candidates if other.span < phrase.span),
+            not phrase.is_known
+            and any(o not in (role, org) for o in self.candidates if o.span < phrase.span),
             org in earlier and not phrase.role,  # what follows an organisation is most often its town
             earlier and phrase.text[0].islower(),
             phrase.is_wordy and not phrase.is_known,
@@ -132,12 +133,7 @@ def _mark_roles_set_alike(heads: list[Head]) -> None:
             continue
         on_own_row = above.org and above.row_of[above.org] < above.row_of[above.role]
         set_apart = above.shares_org or (on_own_row and above.org and above.org.look != above.role.look)
-        beside = head.org and head.org.block is head.role.block and head.org.look == head.role.look
-        if (
-            set_apart
-            and beside
-            and head.org
-            and head.org.org < Clue.CERTAIN
-            and head.org.span > head.role.span
-        ):
+        org, role = head.org, head.role
+        beside = org and org.block is role.block and org.look == role.look and org.span > role.span
+        if set_apart and beside and org and org.org < Clue.CERTAIN:
             head.org, head.shares_org = None, True

@@ -85,7 +85,8 @@ def _bare(resume: Resume, span: Span) -> Span:
 
 def _is_detail(resume: Resume, piece: Span) -> bool:
     """An issuer, a town or a remark."""
-    issuer = resume.terms(piece, *ORG_TAGS) and not resume.terms(piece, Tag.CERTIFICATE, Tag.TITLE, Tag.SKILL)
+    known = resume.terms(piece, *ORG_TAGS, Tag.CERTIFICATE, Tag.TITLE)
+    issuer = known and known[-1].tag in ORG_TAGS and not resume.terms(piece, Tag.CERTIFICATE)
     placed = is_place(resume, piece) or is_town(resume, piece)
     return bool(issuer or placed or _remark().match(resume.text, *piece))
 

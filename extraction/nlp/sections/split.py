@@ -127,7 +127,7 @@ def _with_strays(resume: Resume, section: Section, missing: set[Topic]) -> Itera
         yield section
         return
     starts = {0: section.topics}
-    current = section.topic
+    current: Topic = section.topic
     for index, topic in stray_entries(resume, section.rows):
         if topic is not current and topic in missing:
             starts[index], current = (topic,), topic
