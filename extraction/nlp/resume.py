@@ -167,6 +167,11 @@ class Resume:
         first, last = bisect_left(self._term_starts, span.start), bisect_left(self._term_starts, span.end)
         return [term for term in self._terms[first:last] if term.tag in tags and term.span.end <= span.end]
 
+    def forget_terms(self, span: Span) -> None:
+        """Treat the words of a span as unknown."""
+        self._terms = [term for term in self._terms if not term.span.overlaps(span)]
+        self._term_starts = [term.span.start for term in self._terms]
+
     def is_only(self, span: Span, *tags: Tag) -> bool:
         """Whether every letter of a span belongs to terms with these tags."""
         found = self.terms(span, *tags)

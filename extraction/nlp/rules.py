@@ -107,7 +107,8 @@ def _mentions(resume: Resume, sections: list[Section], taken: list[Span]) -> Ite
 def read_with_rules(document: Document, skills: Skills | None = None) -> Reading:
     """`skills` replaces the built-in skill vocabulary."""
     resume = Resume(document, skills or built_in())
-    name = read_name(resume)
+    if name := read_name(resume):
+        resume.forget_terms(name)  # so that being called Church or French changes no other fact
     sections = find_sections(resume, name)
     read = [_read_section(resume, section) for section in sections]
     found = without_repeats(resume, [entry for entries, _ in read for entry in entries])

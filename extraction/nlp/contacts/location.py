@@ -78,9 +78,12 @@ def _in_block(resume: Resume, block: Block) -> Iterator[tuple[int, Span]]:
 
 def location_in(resume: Resume, blocks: list[Block], name: Span | None) -> Span | None:
     """`blocks` are those of the applicant's own details."""
+    after_name = (
+        resume.part_of(b, Span(name.end, b.span.end)) if name and b.span.covers(name) else b for b in blocks
+    )
     found = [
         (rank, place)
-        for block in blocks
+        for block in after_name
         for rank, place in _in_block(resume, block)
         if not (name and place.overlaps(name)) and not is_denied(resume, block, place)
     ]

@@ -96,6 +96,13 @@ def phrase_at(resume: Resume, block: Block, span: Span, *, studies: bool) -> Phr
     phrase = Phrase(span, text, block, resume.look(span), role, org)
     if phrase.is_wordy and not studies:
         phrase.org = min(org, Clue.HINT)  # a sentence that happens to name a company
+    subtitled = (
+        studies
+        and resume.mark_before(span) == ":"
+        and resume.terms(Span(block.span.start, span.start), Tag.DEGREE)
+    )
+    if subtitled and not resume.terms(span, Tag.SCHOOL) and span.end == block.span.end:
+        phrase.role, phrase.org = max(role, Clue.KNOWN), Clue.NONE
     grades = resume.terms(span, Tag.GRADE) if studies else []
     phrase.aside = bool(
         (grades and (not phrase.is_known or grades[0].span.start == span.start))

@@ -14,7 +14,17 @@ Triage, Wound care
 
 
 @pytest.mark.parametrize(
-    "name", ["Emily Baker", "R. V. Meenakshi", "Wulandari", "José-María Núñez", "ANA DE LA CRUZ", "May Cook"]
+    "name",
+    [
+        "Emily Baker",
+        "R. V. Meenakshi",
+        "Wulandari",
+        "José-María Núñez",
+        "ANA DE LA CRUZ",
+        "May Cook",
+        "Ruby Singer",
+        "Victoria French",
+    ],
 )
 def test_names_from_any_culture_are_read_alike_and_change_no_other_fact(name):
     def read(name):

@@ -299,6 +299,14 @@ def test_a_degree_a_school_and_a_town_are_told_apart(head, school, degree):
     assert entries(claims, "education") == [(school, degree, "2015", "2018")]
 
 
+def test_a_programmes_subtitle_is_no_school():
+    rows = "Clinical Skills Programme: Caring for Wounds\t2021\nWestmere Continuing Studies\nBSc Botany\nElm University"
+    assert entries(claims_of(one_column(f"!Ada Okafor\n#Education\n{rows}")), "education") == [
+        ("Westmere Continuing Studies", "Clinical Skills Programme: Caring for Wounds", None, "2021"),
+        ("Elm University", "BSc Botany", None, None),
+    ]
+
+
 def test_a_certificate_among_degrees_is_no_degree():
     pdf = one_column("""
         !Ada Okafor
