@@ -1,11 +1,11 @@
-"""Towns and regions. Many towns are also firms or people, so a small one counts only in a place's position."""
+"""Towns and regions. Many towns are also firms or people, so a small one is only a hint."""
 
 import re
 from collections.abc import Iterator
 from functools import cache
 
 from extraction.document import Span
-from extraction.nlp.resume import ORG_TAGS, Resume, words_pattern
+from extraction.nlp.resume import ORG_TAGS, Resume
 from extraction.nlp.terms import Tag
 from extraction.vocabulary import fold, is_term, listed
 
@@ -37,7 +37,15 @@ def town_at_end(resume: Resume, span: Span) -> Span | None:
     for start in starts[-_LONGEST_TOWN:]:
         town, before = Span(start, span.end), resume.text[span.start : start].split()
         large = [term.span for term in resume.terms(town, Tag.PLACE)] == [town]
-        ends_a_name = before and before[-1][-1].isalpha() and resume.terms(town, Tag.SCHOOL)
+        # "Kean University City" ends in a town, and so does "Grupo Primavera".
+        ends_a_name = (
+            before
+            and before[-1][-1].isalpha()
+            and (
+                resume.terms(town, Tag.SCHOOL)
+                or resume.is_only(Span(span.start, start), Tag.ORGANISATION, Tag.SCHOOL)
+            )
+        )
         if not resume.text[start].islower() and not ends_a_name and (large or is_town(resume, town)):
             linked = before and is_term(before[-1], "words", "of", "at", "employed_by")
             return None if linked and not is_term(before[-1], "words", "located") else town
@@ -48,14 +56,13 @@ def towns_with_regions(resume: Resume, span: Span) -> Iterator[tuple[Span, Span]
     """Each known town that has its region after it, and that region: "Tacoma, WA", "Tacoma WA"."""
     for region in (term.span for term in resume.terms(span, Tag.REGION)):
         before = resume.text[span.start : region.start]
-        # With no comma, only a code will do, and not after another region: "Tacoma, WA PR Manager".
-        coded = re.fullmatch("[A-Z]{2}", resume.quote(region)) and not re.search(r", \w+ $", before)
+        # With no comma, only a code will do, and not in "Tacoma, WA PR Manager" or "Durham VA Hospital".
+        coded = (
+            re.fullmatch("[A-Z]{2}", resume.quote(region))
+            and not re.search(r", \w+ $", before)
+            and not resume.terms(Span(region.end, min(region.end + 16, span.end)), *ORG_TAGS)
+        )
         if coded or before.rstrip().endswith(","):
             end = span.start + len(before.rstrip(", "))
             if town := town_at_end(resume, Span(span.start, end)):
                 yield town, region
-
-
-@cache
-def located_in() -> re.Pattern[str]:
-    return re.compile(rf"\s{words_pattern('words', 'located')}\s")

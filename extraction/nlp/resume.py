@@ -71,6 +71,12 @@ def words_pattern(table: str, *keys: str) -> str:
 
 
 @cache
+def pattern_of(template: str, *keys: str) -> re.Pattern[str]:
+    """A pattern with any of these `[words]` in place of its "{}"."""
+    return re.compile(template.replace("{}", words_pattern("words", *keys)))
+
+
+@cache
 def _label_pattern(key: str) -> re.Pattern[str]:
     return re.compile(rf"(?<![^\W{CJK}]){words_pattern('labels', key)}[\s.:#)]*$", re.I)
 
@@ -161,6 +167,11 @@ class Resume:
         first, last = bisect_left(self._term_starts, span.start), bisect_left(self._term_starts, span.end)
         return [term for term in self._terms[first:last] if term.tag in tags and term.span.end <= span.end]
 
+    def forget_terms(self, span: Span) -> None:
+        """Treat the words of a span as unknown."""
+        self._terms = [term for term in self._terms if not term.span.overlaps(span)]
+        self._term_starts = [term.span.start for term in self._terms]
+
     def is_only(self, span: Span, *tags: Tag) -> bool:
         """Whether every letter of a span belongs to terms with these tags."""
         found = self.terms(span, *tags)
@@ -168,6 +179,15 @@ class Resume:
             return False
         covered = {offset for term in found for offset in range(*term.span)}
         return all(n in covered or not self.text[n].isalpha() for n in range(*span))
+
+    def row_at(self, span: Span) -> Span:
+        """The printed row that a span stands in."""
+        end = self.text.find("\n", span.end)
+        return Span(self.text.rfind("\n", 0, span.start) + 1, len(self.text) if end < 0 else end)
+
+    def mark_before(self, span: Span) -> str:
+        """The last character before a span that is not a space, or a space if none is near."""
+        return self.text[max(span.start - 4, 0) : span.start].rstrip(" ")[-1:] or " "
 
     def follows_label(self, offset: int, key: str) -> bool:
         """Whether one of a language file's `[labels]` stands just before the offset."""

@@ -69,7 +69,11 @@ def _certificates_beside(
 
 def _listed(resume: Resume, section: Section) -> Iterator[Item]:
     topic = section.topic
-    spoken = read_languages(resume, section) if topic not in _WITHOUT_LANGUAGES and not section.wished else []
+    spoken = (
+        list(read_languages(resume, section))
+        if topic not in _WITHOUT_LANGUAGES and not section.wished
+        else []
+    )
     yield from ((Kind.LANGUAGE, span) for span in spoken)
     # With no spoken language under it, "Languages" means programming languages.
     programming = topic is Topic.LANGUAGES and not spoken and resume.terms(span_of(section.rows), Tag.SKILL)
@@ -103,7 +107,8 @@ def _mentions(resume: Resume, sections: list[Section], taken: list[Span]) -> Ite
 def read_with_rules(document: Document, skills: Skills | None = None) -> Reading:
     """`skills` replaces the built-in skill vocabulary."""
     resume = Resume(document, skills or built_in())
-    name = read_name(resume)
+    if name := read_name(resume):
+        resume.forget_terms(name)  # so that being called Church or French changes no other fact
     sections = find_sections(resume, name)
     read = [_read_section(resume, section) for section in sections]
     found = without_repeats(resume, [entry for entries, _ in read for entry in entries])

@@ -1,4 +1,4 @@
-"""Where the applicant lives: the town and region. The street is left out, since no recruiter filters by it."""
+"""Where the applicant lives: the town and region, without the street."""
 
 import re
 from collections.abc import Iterator
@@ -6,12 +6,11 @@ from itertools import zip_longest
 
 from extraction.document import Span
 from extraction.nlp.denials import is_denied
-from extraction.nlp.patterns import BULLETS, EMAIL, JAPANESE_ADDRESS, LINK
+from extraction.nlp.patterns import BULLETS, EMAIL, JAPANESE_ADDRESS
 from extraction.nlp.places import is_place, is_town, town_at_end, towns_with_regions
 from extraction.nlp.prose import word_count
 from extraction.nlp.resume import ORG_TAGS, Block, Resume
 from extraction.nlp.terms import Tag
-from extraction.vocabulary import is_term
 
 _ITEMS = re.compile(rf"\s?[{BULLETS}]\s?|\s(?:[-–—/*]|//)\s")
 _POSTCODE = (
@@ -25,18 +24,12 @@ _AFTER_POSTCODE = re.compile(r"(?<![\d-])(?:\d{4,5}|\d\d-\d{3}|\d{4}-\d{3}|\d{4}
 
 def _could_be_a_town(resume: Resume, piece: Span) -> bool:
     text = resume.quote(piece)
-    known = (
-        resume.terms(piece, Tag.TITLE, Tag.SKILL, *ORG_TAGS)
-        or LINK.fullmatch(text)
-        or _is_label(resume, piece)
-    )
-    return not (known or re.search(r"[\d@]", text) or text[0].islower()) and word_count(text) <= 4
+    known = resume.terms(piece, Tag.TITLE, Tag.SKILL, *ORG_TAGS) or _is_label(resume, piece)
+    return not (known or re.search(r"[\d@]|\.[a-z]", text) or text[0].islower()) and word_count(text) <= 4
 
 
 def _is_label(resume: Resume, piece: Span) -> bool:
-    return resume.text.startswith(":", piece.end) or is_term(
-        resume.quote(piece), "labels", "phone", "location"
-    )
+    return resume.text.startswith(":", piece.end) or resume.follows_label(piece.end, "phone")
 
 
 def _with_regions(resume: Resume, town: Span, item: Span) -> Span:
@@ -64,17 +57,14 @@ def _in_item(resume: Resume, item: Span) -> Iterator[tuple[int, Span]]:
         posted = postcode and (postcode.start() > item.start or " " not in resume.quote(piece))
         reasons = (
             resume.follows_label(piece.start, "location") and (known or not following),
-            posted
-            or (following and resume.text[piece.end] in ",/" and resume.is_only(following, Tag.REGION)),
+            (following and resume.text[piece.end] in ",/" and resume.is_only(following, Tag.REGION)),
+            posted,
             known,
         )
         if any(reasons) and (known or _could_be_a_town(resume, piece)):
             yield [*map(bool, reasons)].index(True), piece
-    for piece in pieces[-1:]:
-        if (town := town_at_end(resume, piece)) and (
-            re.search(r"\d", resume.quote(item)) or resume.follows_label(town.start, "location")
-        ):
-            yield 3, town  # after a street with no comma
+    if pieces and re.search(r"\d", resume.quote(item)) and (last := town_at_end(resume, pieces[-1])):
+        yield 4, last  # after a street with no comma
 
 
 def _in_block(resume: Resume, block: Block) -> Iterator[tuple[int, Span]]:
@@ -88,9 +78,12 @@ def _in_block(resume: Resume, block: Block) -> Iterator[tuple[int, Span]]:
 
 def location_in(resume: Resume, blocks: list[Block], name: Span | None) -> Span | None:
     """`blocks` are those of the applicant's own details."""
+    after_name = (
+        resume.part_of(b, Span(name.end, b.span.end)) if name and b.span.covers(name) else b for b in blocks
+    )
     found = [
         (rank, place)
-        for block in blocks
+        for block in after_name
         for rank, place in _in_block(resume, block)
         if not (name and place.overlaps(name)) and not is_denied(resume, block, place)
     ]
