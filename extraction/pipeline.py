@@ -8,6 +8,7 @@ from importlib import import_module
 
 from extraction.agreement.disputes import disputed_entries
 from extraction.agreement.gaps import unread_entries
+from extraction.agreement.language import heed_language
 from extraction.agreement.panel import Panel
 from extraction.agreement.tally import tally
 from extraction.claims import Entry, Reader, Reading
@@ -65,7 +66,7 @@ def cross_check(
     evidence, discards = ground(document, answered, sections, scopes)
     checked = tally(document, Panel(ordered, max(runs, made), scopes), evidence, discards)
     checked = replace(checked, notices=tuple(unread_entries(document, sections, checked.facts)))
-    return own_facts(document, checked)
+    return own_facts(document, heed_language(document, checked))
 
 
 def check_with_runs(

@@ -20,8 +20,9 @@ def unread_entries(document: Document, sections: Sections, facts: Sequence[Fact]
     employers = Counter(fact.span for fact in facts if fact.kind.entry_type)
     shared = {document.line_index(span.start) for span, uses in employers.items() if uses > 1}
     for index, line in enumerate(document.lines):
-        topic = sections.topic_at(line.start)
-        if topic not in _LOOKS_LIKE or line.furniture or index - line.beside in shared:
+        # Either reader's word is enough, so that a job which the other ruled out is still pointed at.
+        topic = next((topic for topic in sections.topics_at(line.start) if topic in _LOOKS_LIKE), None)
+        if topic is None or line.furniture or index - line.beside in shared:
             continue
         text = document.quote(line.span)
         for period in find_periods(text):

@@ -54,7 +54,8 @@ class Panel:
         rules = any(item.reader is Reader.RULES for item in same)
         steady = min(len(self._steady_runs(same)), _RUNS_THAT_COUNT)
         erratic = min(len(self.erratic.intersection(item.reading for item in same)), _RUNS_THAT_COUNT)
-        return _RULES * rules + _FULL * likelihood(same) + _RUN * steady + _ERRATIC_RUN * erratic
+        trained = max([likelihood(same), *(item.guessed for item in same)])
+        return _RULES * rules + _FULL * trained + _RUN * steady + _ERRATIC_RUN * erratic
 
     def voices(self, same: Collection[Evidence]) -> set[Reader]:
         """The families that stand behind a value."""

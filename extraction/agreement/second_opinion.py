@@ -20,18 +20,19 @@ _PROPER_NAMES = (Kind.NAME, Kind.JOB_EMPLOYER, Kind.EDUCATION_INSTITUTION, Kind.
 
 
 def with_doubts(evidence: Sequence[Evidence], readings: Sequence[Reading]) -> list[Evidence]:
-    """Marks what the trained reader has ruled out: it saw no chance of such a fact on those words."""
+    """Adds what the trained reader guessed too, and what it has ruled out: no such fact on those words."""
     judges = [reading for reading in readings if reading.guesses is not None]
-    claims = (claim for reading in judges for claim in (*reading.claims, *(reading.guesses or ())))
+    guesses = [claim for reading in judges for claim in reading.guesses or ()]
+    guessed = {(claim.kind, claim.span): claim.likelihood or 0.0 for claim in guesses}
+    claims = (*guesses, *(claim for reading in judges for claim in reading.claims))
     possible = SpanIndex((claim.span, claim) for claim in claims if claim.span)
 
-    def is_ruled_out(item: Evidence) -> bool:
-        return not any(_is_alike(claim, item) for claim in possible.overlapping(item.span))
+    def judged(item: Evidence) -> Evidence:
+        unheard_of = not any(_is_alike(claim, item) for claim in possible.overlapping(item.span))
+        ruled_out = unheard_of and item.kind not in _NEVER_RULED_OUT
+        return replace(item, ruled_out=ruled_out, guessed=guessed.get((item.kind, item.span), 0.0))
 
-    return [
-        replace(item, ruled_out=True) if judges and item.kind not in _NEVER_RULED_OUT and is_ruled_out(item) else item
-        for item in evidence
-    ]
+    return [judged(item) if judges and item.reader is not Reader.TRAINED else item for item in evidence]
 
 
 def confirmations(

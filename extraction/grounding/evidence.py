@@ -36,6 +36,7 @@ class Evidence:
     entry: int | None = None  # set once entries are matched across readings
     flags: tuple[Flag, ...] = ()  # checks that it failed
     ruled_out: bool = False  # by the trained reader
+    guessed: float = 0.0  # the trained reader's likelihood for it, where that reader claimed something else
 
 
 def ground(
