@@ -54,7 +54,8 @@ class Panel:
         rules = any(item.reader is Reader.RULES for item in same)
         steady = min(len(self._steady_runs(same)), _RUNS_THAT_COUNT)
         erratic = min(len(self.erratic.intersection(item.reading for item in same)), _RUNS_THAT_COUNT)
-        trained = max([likelihood(same), *(item.guessed for item in same)])
+        # A value of the rules that the trained reader also thought possible beats that reader's own choice.
+        trained = max([likelihood(same), *(max(item.guessed, 0.5) for item in same if item.guessed)])
         return _RULES * rules + _FULL * trained + _RUN * steady + _ERRATIC_RUN * erratic
 
     def voices(self, same: Collection[Evidence]) -> set[Reader]:

@@ -22,9 +22,9 @@ class _Group:
 
     @property
     def type(self) -> EntryType | None:
-        """Dates alone make no entry."""
+        """Dates alone make an entry only in a section of entries."""
         named = [found for found in self.fields.values() if not found.kind.is_date]
-        return max(named).kind.entry_type if named else None
+        return max(named).kind.entry_type if named else _HOME.get(self.section.topic)
 
 
 def find_entries(

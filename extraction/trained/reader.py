@@ -22,6 +22,7 @@ from extraction.values import value_at
 
 NAME = "trained reader"
 _CLAIMED = 0.3  # the likelihood from which a span is claimed, and not only guessed
+_PART_OF_NAME = 0.1
 _NAME_WITHIN = 1500  # tokens from the start: past a long sidebar, or a cover letter
 
 Doc.set_extension("document", default=None, force=True)
@@ -47,7 +48,7 @@ class TrainedReader:
         names = [one for one in self._run(document, _opening(lines))[1] if one.kind is Kind.NAME]
         name = [one for one in sorted(names)[-1:] if one.likelihood >= _CLAIMED]
         if name:
-            lines = hide_name(lines, name[0].span)
+            lines = hide_name(lines, _widest(name[0], names))
         chances, found = self._run(document, lines)
         others = [one for one in found if one.kind is not Kind.NAME]
 
@@ -93,6 +94,12 @@ def _opening(lines: Sequence[TokenLine]) -> Sequence[TokenLine]:
             return lines[:index]
         tokens += len(line.tokens)
     return lines
+
+
+def _widest(name: Candidate, names: Sequence[Candidate]) -> Span:
+    """All the words that may belong to the name, since a long one is easily cut short."""
+    cuts = (one.span for one in names if one.span.covers(name.span) and one.likelihood >= _PART_OF_NAME)
+    return max(cuts, key=lambda span: span.end - span.start)
 
 
 def _one_location(chosen: list[Candidate]) -> list[Candidate]:
