@@ -48,7 +48,7 @@ def _completeness(rows: list[EntryRow], *, studies: bool) -> int:
         dated and dated[0] in head,
         dated and dated[0] in head and (ranges or studies),
     )
-    twice = (max(roles - 1, 0) + max(orgs - 1, 0)) * (2 if studies else 1)
+    twice = (max(roles - 1, 0) + max(orgs - 1, 0)) * (4 if studies else 1)
     further_dates = 6 * max(ranges - 1, 0) + 2 * max(
         sum(not row.has_range for row in dated) - (not ranges), 0
     )

@@ -12,6 +12,7 @@ from extraction.nlp.resume import Block, Resume, pattern_of, words_pattern
 from extraction.nlp.terms import Tag
 from extraction.vocabulary import CJK
 
+_LONGEST_HEAD = 400  # characters
 _SEPARATOR = re.compile(
     rf"""
     \s?[{BULLETS}]\s? | [,;、]\s? | :\s | \s(?:[-–—~@/]|//)\s | --+ | —+
@@ -71,6 +72,8 @@ def phrases_in(resume: Resume, block: Block, spans: list[Span], *, studies: bool
 
 def phrases_of(resume: Resume, block: Block, *, studies: bool) -> list[Phrase]:
     """The block's phrases, around its dates, durations and addresses."""
-    noise = [Span(*match.span()) for match in _noise().finditer(resume.text, *block.span)]
-    spans = _parts(resume, block.span, [period.span for period in block.periods] + noise)
+    opening = Span(block.span.start, min(block.span.end, block.span.start + _LONGEST_HEAD))
+    noise = [Span(*match.span()) for match in _noise().finditer(resume.text, *opening)]
+    cuts = (period.span for period in block.periods if opening.covers(period.span))
+    spans = _parts(resume, opening, [*cuts, *noise])
     return phrases_in(resume, block, spans, studies=studies)
