@@ -1,4 +1,4 @@
-"""Compares the lines of `extract --json` with label files. docs/accuracy.md gives the format and the rules."""
+"""Compares the lines of `extract --json` with label files. docs/accuracy.md gives the rules."""
 
 import hashlib
 import unicodedata

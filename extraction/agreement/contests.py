@@ -54,7 +54,7 @@ def find_contests(evidence: Iterable[Evidence], panel: Panel) -> list[Contest]:
 def find_erratic_runs(
     contests: Sequence[Contest], discards: Sequence[Discard], panel: Panel
 ) -> frozenset[str]:
-    """Runs that often quote what isn't there, or contradict what the rules and the trained reader agree on."""
+    """Runs that often quote what isn't there, or contradict what both built-in readers agree on."""
     mistakes = {(discard.reading, discard.claim) for discard in discards}
     for contest in contests:
         if panel.voices(sound(contest.support)) >= {Reader.RULES, Reader.TRAINED}:

@@ -74,7 +74,7 @@ class Panel:
         return {reader for reader in speaks if speaks[reader]}
 
     def is_worth_showing(self, evidence: Collection[Evidence]) -> bool:
-        """False for what only erratic runs say, or one run of several, and for what is nearly surely noise."""
+        """False for what only erratic runs say, or one run of several, and for nearly sure noise."""
         by_rules = any(item.reader is Reader.RULES for item in evidence)
         runs = len(self._steady_runs(evidence))
         if by_rules and (runs or likelihood(evidence) or not all(item.ruled_out for item in evidence)):

@@ -1,4 +1,4 @@
-"""`Document` to claims, by rules. `rules.read_with_rules` is the way in, and `reader` adds the trained reader."""
+"""`Document` to claims, by rules. `rules.read_with_rules` is the way in."""
 
 from extraction.version import reader_version
 

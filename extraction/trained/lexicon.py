@@ -1,4 +1,4 @@
-"""What the network knows of a word before it sees a resume: its meaning, its spelling, and the lists it is in."""
+"""What the networks know of a word alone: its meaning, its spelling, and the lists that it is in."""
 
 from functools import lru_cache
 from pathlib import Path

@@ -24,7 +24,7 @@ class Chances(NamedTuple):
 
 
 class Networks:
-    """Several networks, each trained on other resumes. Their mean errs less, and knows better when it does."""
+    """Several networks, each trained on other resumes. Their mean errs less than any one."""
 
     def __init__(self, paths: Sequence[Path], lexicon: Lexicon) -> None:
         options = onnxruntime.SessionOptions()

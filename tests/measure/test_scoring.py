@@ -42,7 +42,9 @@ def test_a_field_is_right_only_in_its_entry_and_what_is_optional_counts_neither_
         "skill missed: C++",
         "skill verified: C",
     ]
-    assert Figures.of(scored) == Figures(7, f1=0.615, verified_precision=0.6, verified_recall=0.429, flagged=0.167)
+    assert Figures.of(scored) == Figures(
+        7, f1=0.615, verified_precision=0.6, verified_recall=0.429, flagged=0.167
+    )
 
 
 def test_a_fall_below_the_documented_figures_is_named():

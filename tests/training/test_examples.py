@@ -5,11 +5,11 @@ from itertools import groupby
 from random import Random
 
 from extraction.claims import Topic
+from tests.support.scripted_readings import document_of
 from training.labelled import Extra, labelled_example
 from training.places import digest
 from training.typesetting import typeset
 from training.written import load_written
-from tests.support.scripted_readings import document_of
 
 NO_LABELS = {"language": "en", "name": None, "jobs": [], "education": []} | {
     key: [] for key in ("emails", "phones", "skills", "languages", "certifications")
@@ -20,12 +20,19 @@ def marks(example):
     """Each as its line's number, its kind, its opening and its words."""
     tokens = [(number, *marked) for number, line in enumerate(example.lines) for marked in line.tokens]
     runs = ((mark, list(same)) for mark, same in groupby(tokens, lambda token: token[2]))
-    return [(same[0][0], mark.kind, mark.opening, " ".join(t.text for _, t, _ in same)) for mark, same in runs if mark]
+    return [
+        (same[0][0], mark.kind, mark.opening, " ".join(t.text for _, t, _ in same))
+        for mark, same in runs
+        if mark
+    ]
 
 
 def test_a_repeated_value_is_marked_where_its_entry_stands():
     document = document_of("Cook\nWork\nTern Ltd\nChef\t2021\n- Trained a Cook, daily\nCook\t2018")
-    jobs = [{"employer": "Tern Ltd", "title": t, "start": year} for t, year in (("Chef", "2021"), ("Cook", "2018"))]
+    jobs = [
+        {"employer": "Tern Ltd", "title": t, "start": year}
+        for t, year in (("Chef", "2021"), ("Cook", "2018"))
+    ]
     assert marks(labelled_example(document, NO_LABELS | {"jobs": jobs})) == [
         (2, "job.employer", 1, "Tern Ltd"),
         (3, "job.title", 0, "Chef"),
@@ -44,11 +51,21 @@ def test_digests_find_sections_and_values_again_after_lines_have_moved():
 
 
 def test_markup_gives_cells_styles_and_marks(tmp_path):
-    (tmp_path / "a.txt").write_text("=== de\n@jobs\n## Beruf\n@entry\n**{title|Koch}** >> seit {start|2019}\n")
+    (tmp_path / "a.txt").write_text(
+        "=== de\n@jobs\n## Beruf\n@entry\n**{title|Koch}** >> seit {start|2019}\n"
+    )
     (resume,) = load_written(tmp_path)
     example = typeset(resume, Random(0))
-    assert marks(example) == [(1, "job.title", 1, "Koch"), (2, "job.end", 0, "seit"), (2, "job.start", 0, "2019")]
-    assert [(line.heading, line.line.beside) for line in example.lines] == [(True, False), (False, False), (False, True)]
+    assert marks(example) == [
+        (1, "job.title", 1, "Koch"),
+        (2, "job.end", 0, "seit"),
+        (2, "job.start", 0, "2019"),
+    ]
+    assert [(line.heading, line.line.beside) for line in example.lines] == [
+        (True, False),
+        (False, False),
+        (False, True),
+    ]
 
 
 def test_every_written_resume_has_each_field_at_most_once_in_an_entry():

@@ -53,6 +53,7 @@ class Command(BaseCommand):
 
 def _readers() -> str:
     if endpoint := settings.ENDPOINT:
-        return f"Resumes are read by the built-in readers and {endpoint.runs} runs of {', '.join(endpoint.models)}."
+        models = ", ".join(endpoint.models)
+        return f"Resumes are read by the built-in readers and {endpoint.runs} runs of {models}."
     missing = [name for name in ("OPENAI_BASE_URL", "VERBATIM_MODELS") if not environment.items(name)]
     return f"Resumes are read by the built-in readers alone. To add a model, set {' and '.join(missing)}."

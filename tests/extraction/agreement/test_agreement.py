@@ -288,7 +288,7 @@ def test_a_model_corrects_where_the_rules_cut_a_list():
 @pytest.mark.parametrize("employer", ["Google", "Amazon"])
 def test_a_job_made_of_words_from_short_sentences_is_discarded(employer):
     document = document_of(
-        "Engineer, Wingtip\t2020 - 2024\n- Built tools for Google and Amazon.\n- Reported to the Director.\nEnd"
+        "Engineer, Wingtip\t2020 - 2024\n- Built it for Google and Amazon.\n- Met with the Director.\nEnd"
     )
     job = {"job.title": "Engineer", "job.employer": "Wingtip"}
     sections = (Section(Topic.JOBS, Span(0, len(document.text))),)

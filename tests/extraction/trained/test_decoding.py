@@ -17,7 +17,9 @@ def found(document, kind, quote, likelihood=0.9, first=0):
 
 
 def test_tokens_hide_addresses_and_every_repeat_of_the_name():
-    document = document_of("Ana Reis\nana.reis@example.org, www.reis.example/cv.\nC++ 東京 2019\nANA REIS, page 2")
+    document = document_of(
+        "Ana Reis\nana.reis@example.org, www.reis.example/cv.\nC++ 東京 2019\nANA REIS, page 2"
+    )
     lines = hide_name(tokenise(document), span_of("Ana Reis", document=document))
     assert [[token.text for token in line.tokens] for line in lines] == [
         ["<name>"],
@@ -64,7 +66,10 @@ def test_fields_form_entries_and_a_role_shares_the_employer_above():
         ("education.institution", "Ash College", Opening.NEW_ENTRY),
         ("job.start", "2010", Opening.SAME_ENTRY),
     ]
-    marked = [found(document, kind, quote, first=at)._replace(alone=True) for at, (kind, quote, _) in enumerate(fields)]
+    marked = [
+        found(document, kind, quote, first=at)._replace(alone=True)
+        for at, (kind, quote, _) in enumerate(fields)
+    ]
     openings = np.eye(len(Opening), dtype=np.float32)[[opening for _, _, opening in fields]]
     sections = [Section(Topic.JOBS, Span(0, len(document.text)))]
     assert {

@@ -47,8 +47,12 @@ def test_it_reads_a_resume_without_the_rules():
         ("Quayside Logistics", "Shift Manager", "2020-03", "present"),
         ("Quayside Logistics", "Forklift Operator", "2016-06", "2016-11"),
     ]
-    assert entries(facts, "education") == [("Douro Technical College", "Diploma in Logistics", None, "2015-05")]
-    assert {kind: values(facts, kind) for kind in ("name", "location", "skill", "language", "certification")} == {
+    assert entries(facts, "education") == [
+        ("Douro Technical College", "Diploma in Logistics", None, "2015-05")
+    ]
+    assert {
+        kind: values(facts, kind) for kind in ("name", "location", "skill", "language", "certification")
+    } == {
         "name": ["Ines Carvalho"],
         "location": ["Porto, Portugal"],
         "skill": ["Stock control", "Route planning", "Excel"],
@@ -60,7 +64,9 @@ def test_it_reads_a_resume_without_the_rules():
 def test_it_gives_sections_without_their_headings():
     document = read_document(one_column(RESUME))
     sections = Sections([shipped_reader().read(document)])
-    topics = [sections.topic_at(document.text.index(word)) for word in ("Experience", "Loaded", "Douro", "Excel")]
+    topics = [
+        sections.topic_at(document.text.index(word)) for word in ("Experience", "Loaded", "Douro", "Excel")
+    ]
     assert topics == [None, Topic.JOBS, Topic.EDUCATION, Topic.SKILLS]
 
 
@@ -81,7 +87,11 @@ def test_changing_the_name_changes_not_even_the_likelihood_of_another_fact(seed)
         person = replace(invent(seed), name=name, email=f"{name.split()[0].lower()}@example.org")
         reading = shipped_reader().read(read_document(render(person, seed, producer="docx").data))
         assert [claim.quote.lower() for claim in reading.claims if claim.kind == "name"] == [name.lower()]
-        return [(c.kind, c.entry, c.quote, c.likelihood) for c in reading.claims if c.kind not in ("name", "email")]
+        return [
+            (c.kind, c.entry, c.quote, c.likelihood)
+            for c in reading.claims
+            if c.kind not in ("name", "email")
+        ]
 
     first, *rest = map(others, ["Emily Walsh", "Oluwaseun Adeyemi", "Lakshmi Devi Venkataraman", "Wei Li"])
     assert rest == [first] * 3
@@ -93,7 +103,9 @@ def test_the_same_file_gives_the_same_facts_whatever_was_read_between():
     assert extract(one_column(RESUME)) == first
 
 
-@pytest.mark.parametrize("top", ["SENIOR ACCOUNTANT\nSummary\nEnergetic", "Motivated Line Cook", "Curriculum Vitae"])
+@pytest.mark.parametrize(
+    "top", ["SENIOR ACCOUNTANT\nSummary\nEnergetic", "Motivated Line Cook", "Curriculum Vitae"]
+)
 def test_a_resume_with_no_name_is_given_none(top):
     facts = facts_of(f"{top}\nExperience\nLine Cook, Harbour Grill, 2019 - 2023\nSkills\nGrilling, Baking")
     assert values(facts, "name") == []
@@ -105,7 +117,9 @@ def test_any_text_gives_claims_that_quote_it(text):
     document = read_document(f"Note\n{text}".encode())
     _, reading = read_with_spacy(document)
     assert reading.reader is Reader.TRAINED
-    assert all(claim.quote == document.quote(claim.span) != "" for claim in (*reading.claims, *reading.guesses))
+    assert all(
+        claim.quote == document.quote(claim.span) != "" for claim in (*reading.claims, *reading.guesses)
+    )
 
 
 def test_the_weights_stay_under_30_megabytes():
