@@ -153,3 +153,4 @@ class Reading:
     # What the trained reader thought possible but did not claim. It has ruled out everything else.
     # None for the other readers, whose silence says nothing.
     guesses: tuple[Claim, ...] | None = None
+    denied: tuple[Span, ...] = ()  # named only to deny it or to wish for it: "no Java"

@@ -17,6 +17,8 @@ def settle(document: Document, contest: Contest, panel: Panel, entry: str | None
     best = _representative(contest.support)
     reasons = tuple(dict.fromkeys(_reasons(contest, panel)))
     rivals = sorted(group_by_value(contest.rivals), key=lambda same: -panel.weight(same))
+    # Only the rules are given the vocabulary that admins have edited.
+    canonical = next(filter(None, (item.claim.canonical for item in contest.support)), None)
     return Fact(
         kind=best.kind,
         entry=entry,
@@ -28,7 +30,7 @@ def settle(document: Document, contest: Contest, panel: Panel, entry: str | None
         flags=reasons,
         votes=tuple(_votes(contest, panel)),
         alternatives=tuple(_alternative(document, same, best) for same in rivals),
-        canonical=best.claim.canonical or canonical_of(best.kind, best.value),
+        canonical=canonical or canonical_of(best.kind, best.value),
     )
 
 

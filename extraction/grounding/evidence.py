@@ -15,9 +15,11 @@ from extraction.values import value_at
 
 NEAR = 5  # lines between two fields of one entry
 _MOST_PLACES = 30  # bounds the work for a quote that stands everywhere
+_DENIABLE = (Kind.SKILL, Kind.SKILL_MENTION, Kind.LANGUAGE, Kind.CERTIFICATION, Kind.LOCATION)
 _REASONS = {
     "not-found": "The quote is not in the resume, or only part of it is.",
     "wrong-role": "The quote is in the resume, but not as this kind of fact.",
+    "denied": "The resume names this only to deny it, or to wish for it.",
     "no-entry": "The claim is a field of a job or degree, but names none.",
 }
 
@@ -45,6 +47,7 @@ def ground(
     finder = QuoteFinder(document.text)
     claimed = SpanIndex((c.span, c.kind) for reading in readings for c in reading.claims if c.span)
     known = {c.span.start for reading in readings for c in reading.claims if c.span and c.kind.entry_type}
+    denied = SpanIndex((span, span) for reading in readings for span in reading.denied)
     evidence: list[Evidence] = []
     discards: list[Discard] = []
     for reading in readings:
@@ -53,6 +56,8 @@ def ground(
         # A further run was asked about entries, and has no say on anything else.
         for claim in dict.fromkeys(c for c in reading.claims if c.kind.entry_type or not scope):
             found = _locate(document, finder, sections, claimed, reading, claim, scope)
+            if isinstance(found, Evidence) and _is_denied(found, denied):
+                found = "denied"
             if isinstance(found, str):
                 discards.append(Discard(reading.name, claim, found, _REASONS[found]))
             elif claim.kind.entry_type and reading.reader is Reader.MODEL:
@@ -106,6 +111,12 @@ def _locate(
     if value is None:
         return "wrong-role"
     return Evidence(reading.name, reading.reader, claim, claim.kind, places[0], value, tuple(places))
+
+
+def _is_denied(found: Evidence, denied: SpanIndex[Span]) -> bool:
+    """The rules heed denials as they read, and a longer item of theirs may well hold one."""
+    can_be = found.reader is not Reader.RULES and found.kind in _DENIABLE
+    return can_be and all(map(denied.overlapping, found.places))
 
 
 def _off_hint(document: Document, claim: Claim, span: Span) -> int:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from extraction.claims import Kind
 from extraction.dates import Period, find_periods
 from extraction.document import Document, Line, Span, Style, Word
-from extraction.nlp.terms import Tag, Term, find_terms
+from extraction.nlp.terms import Tag, Term, run_pipeline
 from extraction.skills import Skills
 from extraction.vocabulary import CJK, any_of, is_term, terms
 
@@ -102,26 +102,38 @@ def _plain(text: str) -> str:
     return _BLANK_YEAR.sub("00", text.translate(_DASHES))
 
 
+def _with_overflow(document: Document) -> list[list[Line]]:
+    groups: list[list[Line]] = []
+    joint = False  # the line before was only the "to" of a range, which a narrow box may set on three
+    for line in document.lines:
+        was_joint, joint = joint, is_term(document.quote(line.span), "dates", "to") and not line.beside
+        if groups and (line.wrapped or joint or was_joint):
+            groups[-1].append(line)
+        else:
+            groups.append([line])
+    return groups
+
+
+def unbroken_text(document: Document) -> str:
+    """The document's text with the same offsets, and no break inside a block."""
+    characters = list(_plain(document.text))
+    for _, *overflow in _with_overflow(document):
+        for line in overflow:
+            characters[line.start - 1] = " "
+    return "".join(characters)
+
+
 class Resume:
-    def __init__(self, document: Document, skills: Skills) -> None:
+    def __init__(self, document: Document, skills: Skills, terms: list[Term] | None = None) -> None:
+        """`terms` are for a caller that has run the spaCy pipeline already."""
         self.skills = skills
         self.document = document
-        characters = list(_plain(document.text))
-        groups: list[list[Line]] = []
-        joint = False  # the line before was only the "to" of a range, which a narrow box may set on three
-        for line in document.lines:
-            was_joint, joint = joint, is_term(document.quote(line.span), "dates", "to") and not line.beside
-            if groups and (line.wrapped or joint or was_joint):
-                characters[line.start - 1] = " "
-                groups[-1].append(line)
-            else:
-                groups.append([line])
-        self.text = "".join(characters)  # with no break inside a block
+        self.text = unbroken_text(document)
         self._words = [word for line in document.lines for word in line.words]
         self._starts = [word.start for word in self._words]
-        self._terms = find_terms(self.text, skills)
+        self._terms = run_pipeline(self.text, skills)[0] if terms is None else terms
         self._term_starts = [term.span.start for term in self._terms]
-        self.blocks = [self.block(lines) for lines in groups]
+        self.blocks = [self.block(lines) for lines in _with_overflow(document)]
         self.rows: list[Row] = []
         for block in self.blocks:
             if block.line.furniture or not block.text.strip():

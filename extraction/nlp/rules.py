@@ -7,6 +7,7 @@ from extraction.claims import Claim, Entry, EntryType, Kind, Reader, Reading, To
 from extraction.document import Document, Span
 from extraction.nlp.contacts.addresses import read_contacts
 from extraction.nlp.contacts.names import read_name
+from extraction.nlp.denials import is_denied
 from extraction.nlp.entries.events import is_form, read_events
 from extraction.nlp.entries.read import FoundEntry, read_entries, without_repeats
 from extraction.nlp.lists.languages import read_languages
@@ -15,7 +16,7 @@ from extraction.nlp.lists.named import read_named
 from extraction.nlp.lists.skills import read_skills
 from extraction.nlp.resume import Item, Resume, span_of
 from extraction.nlp.sections.split import Section, find_sections
-from extraction.nlp.terms import Tag
+from extraction.nlp.terms import Tag, Term
 from extraction.skills import Skills, built_in
 from extraction.span_index import SpanIndex
 from extraction.values import value_of
@@ -104,9 +105,18 @@ def _mentions(resume: Resume, sections: list[Section], taken: list[Span]) -> Ite
     return (span for block in blocks for span in mentions_in(resume, block) if not index.overlapping(span))
 
 
-def read_with_rules(document: Document, skills: Skills | None = None) -> Reading:
-    """`skills` replaces the built-in skill vocabulary."""
-    resume = Resume(document, skills or built_in())
+def _denied(resume: Resume, sections: list[Section]) -> Iterator[Span]:
+    yield from (span_of(section.rows) for section in sections if section.wished and section.rows)
+    for block in resume.blocks:
+        named = resume.terms(block.span, Tag.SKILL, Tag.LANGUAGE, Tag.PLACE, Tag.CERTIFICATE)
+        yield from (term.span for term in named if is_denied(resume, block, term.span))
+
+
+def read_with_rules(
+    document: Document, skills: Skills | None = None, terms: list[Term] | None = None
+) -> Reading:
+    """`skills` replaces the built-in skill vocabulary. `terms` are found here unless they are given."""
+    resume = Resume(document, skills or built_in(), terms)
     if name := read_name(resume):
         resume.forget_terms(name)  # so that being called Church or French changes no other fact
     sections = find_sections(resume, name)
@@ -131,10 +141,11 @@ def read_with_rules(document: Document, skills: Skills | None = None) -> Reading
         said.append(claim(Kind.SKILL_MENTION, span, next(iter(extents.overlapping(span)), None)))
     return Reading(
         "rules",
-        Reader.SPACY,
+        Reader.RULES,
         tuple(said),
         tuple(Entry(key, entry.type, entry.span, tuple(entry.shared)) for key, entry in entries.items()),
         tuple(
             claims.Section(topic, span_of(section.rows)) for section in sections for topic in section.topics
         ),
+        denied=tuple(_denied(resume, sections)),
     )

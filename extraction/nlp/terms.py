@@ -1,4 +1,4 @@
-"""The spaCy pipeline, which marks the words that the data files know."""
+"""The spaCy pipeline, which marks the words that the data files know and then runs the trained reader."""
 
 import re
 from collections import defaultdict
@@ -16,8 +16,10 @@ from spacy.tokens import Doc
 from spacy.tokens import Span as TokenSpan
 from spacy.util import filter_spans
 
-from extraction.document import Span
+from extraction.claims import Reading
+from extraction.document import Document, Span
 from extraction.skills import EXACT, Skills
+from extraction.trained.reader import TRAINED_READER
 from extraction.vocabulary import CJK, HANGUL, fold, listed, locales, terms
 
 
@@ -166,14 +168,21 @@ def pipeline(skills: Skills) -> Language:
     nlp.tokenizer = Tokenizer(nlp.vocab, prefix_search=opening.match, infix_finditer=alone.finditer)
     cast(TermMatcher, nlp.add_pipe("term_matcher")).learn(skills)
     nlp.add_pipe("whole_skills")
+    nlp.add_pipe(TRAINED_READER)
     return nlp
 
 
-def find_terms(text: str, skills: Skills) -> list[Term]:
+def run_pipeline(
+    text: str, skills: Skills, document: Document | None = None
+) -> tuple[list[Term], Reading | None]:
+    """The known words. Given the text's document, the trained reader reads too."""
     nlp = pipeline(skills)
     # Without the zone, a worker's vocabulary would keep every word of every resume.
     with nlp.memory_zone():
-        doc = nlp(text)
-        return sorted(
+        doc = nlp.make_doc(text)
+        doc._.document = document
+        doc = nlp(doc)
+        found = (
             Term(Span(span.start_char, span.end_char), tag) for tag in Tag for span in doc.spans[tag.value]
         )
+        return sorted(found), doc._.trained_reading

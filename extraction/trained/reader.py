@@ -20,7 +20,8 @@ from extraction.trained.tags import TOPICS
 from extraction.trained.tokens import TokenLine, hide_name, tokenise
 from extraction.values import value_at
 
-NAME = "trained reader"
+TRAINED_READER = "trained_reader"  # the component
+_NAME = "trained reader"
 _CLAIMED = 0.3  # the likelihood from which a span is claimed, and not only guessed
 _PART_OF_NAME = 0.1
 _NAME_WITHIN = 1500  # tokens from the start: past a long sidebar, or a cover letter
@@ -30,7 +31,7 @@ Doc.set_extension("trained_reading", default=None, force=True)
 
 
 class TrainedReader:
-    """Reads `doc._.document`, whose text is the doc's, and fills `doc._.trained_reading`."""
+    """Reads `doc._.document`, if it is set, and fills `doc._.trained_reading`."""
 
     def __init__(self, networks: Sequence[Path]) -> None:
         self._networks = Networks(networks, Lexicon(WEIGHTS))
@@ -44,7 +45,7 @@ class TrainedReader:
         """The name is found first and then hidden, so that no other fact can depend on it."""
         lines = tokenise(document)
         if not lines:
-            return Reading(NAME, Reader.TRAINED, guesses=())
+            return Reading(_NAME, Reader.TRAINED, guesses=())
         names = [one for one in self._run(document, _opening(lines))[1] if one.kind is Kind.NAME]
         name = [one for one in sorted(names)[-1:] if one.likelihood >= _CLAIMED]
         if name:
@@ -61,7 +62,7 @@ class TrainedReader:
         claimed = {(claim.span, claim.likelihood) for claim in claims}
         guesses = [one for one in (*names, *others) if (one.quote, one.likelihood) not in claimed]
         return Reading(
-            NAME,
+            _NAME,
             Reader.TRAINED,
             tuple(claims),
             tuple(entry for entry, _ in entries),
@@ -82,7 +83,7 @@ def shipped_reader() -> TrainedReader:
     return TrainedReader(sorted(WEIGHTS.glob("network-*.onnx")))
 
 
-@Language.factory("trained_reader")
+@Language.factory(TRAINED_READER)
 def _trained_reader(nlp: Language, name: str) -> TrainedReader:
     return shipped_reader()
 
