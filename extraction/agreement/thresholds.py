@@ -3,9 +3,8 @@
 from extraction.claims import Kind
 
 SHOWN = 0.5  # for a fact that no other reader gives to be shown
-_SURE = 0.5  # for the trained reader to count as a voice
-_SURE_BY_KIND: dict[Kind, float] = {}
 
 
 def sure_from(kind: Kind) -> float:
-    return _SURE_BY_KIND.get(kind, _SURE)
+    """For the trained reader to count as a voice. Both readers take issuers and courses for certificates."""
+    return 0.8 if kind is Kind.CERTIFICATION else 0.6
