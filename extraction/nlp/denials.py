@@ -24,7 +24,7 @@ def _only_list_items(text: str) -> bool:
 
 
 def _is_denied_before(resume: Resume, before: Span) -> bool:
-    for term in resume.terms(before, Tag.NEGATION, Tag.WISH):
+    for term in resume.terms(before, Tag.NEGATION, Tag.WISH)[:-3:-1]:
         between = resume.text[term.span.end : before.end]
         first, *others = _LIST_JOINT.split(between)
         own = Span(term.span.end, term.span.end + len(first))

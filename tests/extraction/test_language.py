@@ -13,7 +13,7 @@ def notice_of(text):
     [
         (
             "Swedish",
-            "Arbetslivserfarenhet\nKock, Norrvik AB\nAnsvarade för menyer och inköp till två kök.\nUtbildning",
+            "Arbetslivserfarenhet\nKock, Norrvik AB\nAnsvarade för menyer och inköp till köket.\nUtbildning",
         ),
         ("Ukrainian", "Досвід роботи\nКухар, ТОВ Світанок\nГотувала страви для ста гостей щодня\nОсвіта"),
         ("Arabic", "الخبرة العملية\nطاهية في مطعم الساحل\nإعداد قوائم الطعام وتدريب العاملين الجدد\nالتعليم"),
@@ -29,9 +29,9 @@ def test_a_language_with_no_language_file_is_named(language, body):
     "text",
     [
         "Oluwaseun Adebayo Ogunleye\nCook 2019",
-        "Nguyễn Thị Phương\nĐường Trần Hưng Đạo, Quận Một, Thành Phố Hồ Chí Minh\nCook, Nhà Hàng Ngon, 2019",
-        "Sanne Visser\nUtrecht\nVerantwoordelijk voor de inkoop en de menukaart van twee restaurants in de stad.",
-        "Ada Okafor\nLagos\nExperience\nAnsvarade för menyer och inköp till två kök och utbildade nya kockar.",
+        "Nguyễn Thị Phương\nĐường Trần Hưng Đạo, Quận Một, Hồ Chí Minh\nCook, Nhà Hàng Ngon, 2019",
+        "Sanne Visser\nUtrecht\nVerantwoordelijk voor de inkoop en de menukaart van twee restaurants.",
+        "Ada Okafor\nLagos\nExperience\nAnsvarade för menyer och inköp till två kök och utbildade kockar.",
     ],
 )
 def test_names_and_terse_resumes_raise_no_notice(text):

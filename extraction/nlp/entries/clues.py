@@ -102,7 +102,7 @@ def phrase_at(resume: Resume, block: Block, span: Span, *, studies: bool) -> Phr
         and resume.terms(Span(block.span.start, span.start), Tag.DEGREE)
     )
     if subtitled and not resume.terms(span, Tag.SCHOOL) and span.end == block.span.end:
-        phrase.role, phrase.org = max(role, Clue.KNOWN), Clue.NONE
+        phrase.role, phrase.org = Clue.CERTAIN, Clue.NONE  # the rest of the degree's name
     grades = resume.terms(span, Tag.GRADE) if studies else []
     phrase.aside = bool(
         (grades and (not phrase.is_known or grades[0].span.start == span.start))

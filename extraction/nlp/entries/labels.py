@@ -44,8 +44,11 @@ def _label_of(resume: Resume, phrases: list[Phrase], index: int, keys: tuple[str
     phrase = phrases[index]
     has_colon = resume.text[phrase.span.end : phrase.span.end + 2].lstrip().startswith((":", "】"))
     in_rail = index == 0 and phrase.block is not phrases[-1].block and phrase.span == phrase.block.span
-    # A longer phrase with known words is a name with a subtitle: "Applied Leadership Programme: Change".
-    named = bool(phrase.role or phrase.org) and len(words := phrase.text.split()) > 2 and words[-1].istitle()
+    # A phrase with known words is a name with a subtitle: "Applied Leadership Programme: Change".
+    first, *rest = phrase.text.split()
+    named = (
+        (phrase.role or phrase.org) and rest and rest[-1].istitle() and not is_term(first, "labels", *keys)
+    )
     if (has_colon or in_rail) and (key := _key_of(phrase.text, keys, loosely=has_colon and not named)):
         return key
     return OTHER if has_colon and not (phrase.role or phrase.org or index) else None
