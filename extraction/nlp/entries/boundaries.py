@@ -8,6 +8,7 @@ from itertools import takewhile
 from statistics import median
 
 from extraction.document import Span
+from extraction.nlp.entries.clues import Clue
 from extraction.nlp.entries.rows import EntryRow
 from extraction.nlp.resume import Resume
 
@@ -43,7 +44,7 @@ def _completeness(rows: list[EntryRow], *, studies: bool) -> int:
         roles,
         orgs,
         roles or orgs,
-        fields > 1,
+        fields > 1 and any(phrase.role < Clue.CERTAIN for row in head for phrase in row.fields),
         dated,
         dated and dated[0] in head,
         dated and dated[0] in head and (ranges or studies),
