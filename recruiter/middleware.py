@@ -5,11 +5,12 @@ from django.contrib import messages
 from django.contrib.auth import BACKEND_SESSION_KEY
 from django.contrib.auth.middleware import AuthenticationMiddleware, LoginRequiredMiddleware
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.template.defaultfilters import pluralize
 from django.urls import reverse
 from django.utils.html import format_html
 
 from recruiter.accounts import permissions
-from recruiter.processing import pauses
+from recruiter.processing import pauses, upgrades
 from recruiter.stability import model_checks
 
 CONTENT_SECURITY_POLICY = (
@@ -59,9 +60,17 @@ def warn_of_model_trouble(get_response: Handler) -> Handler:
         if starts and permissions.is_admin(request.user):
             for warning in _warnings():
                 messages.warning(request, warning)
+            if request.path == reverse("home") and (notice := _upgrade_notice()):
+                messages.info(request, notice)
         return get_response(request)
 
     return respond
+
+
+def _upgrade_notice() -> str:
+    count = upgrades.outdated().filter(~upgrades.queued()).count()
+    text = 'An older reader read {} resume{}. <a href="{}">Have them read again.</a>'
+    return format_html(text, f"{count:,}", pluralize(count), reverse("admin:index")) if count else ""
 
 
 def _warnings() -> Iterator[str]:

@@ -54,6 +54,7 @@ urlpatterns = [
     path("stage/<uuid:move>/undo/", stages.undo, name="undo-stage"),
     path("share/", shares.share, name="share"),
     path("unshare/", shares.unshare, name="unshare"),
+    path("openings/<int:opening_id>/uploads/", uploads.batches, name="batches"),
     path("batches/<int:batch_id>/", uploads.batch, name="batch"),
     path("uploads/<int:upload_id>/retry/", uploads.retry, name="retry"),
     path("uploads/<int:upload_id>/erase/", personal_data.erase_line, name="erase-line"),

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 
 from django.contrib.auth.models import User
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import QuerySet
 
 from recruiter.models import Application, Membership, Opening, Role, Share, log
+from recruiter.models.operations import AdvisoryLock
 
 
 class TeamError(Exception):
@@ -24,10 +25,18 @@ def create_opening(user: User, name: str) -> Opening:
 @transaction.atomic
 def opening_named(user: User | None, name: str) -> Opening:
     """Finds or creates an opening, for an admin or a command. A new one has no team."""
-    opening, is_new = Opening.objects.get_or_create(name=name, defaults={"created_by": user})
-    if is_new:
-        log.record(log.Action.CHANGED_OPENING, user, opening=opening.pk, change="added")
+    lock_opening_names()
+    if opening := Opening.named(name):
+        return opening
+    opening = Opening.objects.create(name=name, created_by=user)
+    log.record(log.Action.CHANGED_OPENING, user, opening=opening.pk, change="added")
     return opening
+
+
+def lock_opening_names() -> None:
+    """Until the transaction ends, a name that was found free stays free."""
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_advisory_xact_lock(%s)", [AdvisoryLock.NAMING_OPENINGS])
 
 
 @transaction.atomic

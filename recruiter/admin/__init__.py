@@ -1,4 +1,3 @@
-from django.contrib.admin import AdminSite
 from django.contrib.auth.models import User
 
 from recruiter.admin import privacy, stability
@@ -6,6 +5,7 @@ from recruiter.admin.accounts import AccountAdmin
 from recruiter.admin.batches import BatchAdmin
 from recruiter.admin.decisions import DecisionAdmin
 from recruiter.admin.extractions import ExtractionAdmin
+from recruiter.admin.home import Site
 from recruiter.admin.openings import OpeningAdmin
 from recruiter.admin.resumes import ResumeAdmin
 from recruiter.admin.review_queue import ReviewQueueAdmin
@@ -13,9 +13,7 @@ from recruiter.admin.skills import SkillAdmin
 from recruiter.admin.status import StatusAdmin
 from recruiter.models import Batch, Decision, Extraction, Fact, Heartbeat, Opening, Resume, Skill
 
-site = AdminSite()
-site.site_header = site.site_title = "Verbatim admin"
-site.index_title = "Administration"
+site = Site()
 
 site.register(Batch, BatchAdmin)
 site.register(Decision, DecisionAdmin)

@@ -24,7 +24,7 @@ class BulkUploadForm(UploadForm):
 
 
 class BatchAdmin(RecordAdmin):
-    list_display = ["__str__", "sent_by", "sent_at", "files"]
+    list_display = ["__str__", "what", "sent_by", "sent_at", "files"]
     list_filter = ["opening"]
     list_per_page = 25
 
@@ -35,15 +35,19 @@ class BatchAdmin(RecordAdmin):
         return permissions.is_admin(request.user)
 
     @admin.display
+    def what(self, batch: Batch) -> str:
+        return ledger.title_of(batch)
+
+    @admin.display
     def files(self, batch: Batch) -> str:
-        return str(ledger.tally(batch.uploads.all()))
+        return str(ledger.tally_of(batch))
 
     def add_view(self, request: HttpRequest, form_url: str = "", extra_context: Any = None) -> HttpResponse:
         user = permissions.user_of(request)
         form = BulkUploadForm(request.POST, request.FILES) if request.method == "POST" else BulkUploadForm()
         if form.is_valid():
             opening = teams.opening_named(user, form.cleaned_data["opening"])
-            batch = receiving.receive_uploaded(opening, form.cleaned_data["resumes"], sent_by=user)
+            batch = receiving.receive_uploaded(opening, form.named_files(), sent_by=user)
             return redirect("admin:recruiter_batch_change", batch.pk)
         context = {
             "title": "Bulk upload",

@@ -41,7 +41,7 @@ class ExtractionAdmin(ApplicantsAdmin):
     ) -> HttpResponse:
         extraction = found(self.get_queryset(request), object_id)
         if request.method == "POST":
-            receiving.extract_again([extraction.resume_id])
+            receiving.extract_again([extraction.resume_id], by=permissions.user_of(request))
             self.message_user(request, "The resume is queued to be extracted again. Decisions are kept.")
             return redirect("admin:recruiter_resume_change", extraction.resume_id)
         self.log_view(request, resume=extraction.resume_id)

@@ -6,7 +6,7 @@ from django.utils.html import format_html, format_html_join
 
 from recruiter.accounts import permissions
 from recruiter.admin.base import ApplicantsAdmin
-from recruiter.applicants.names import NAME_FIELD, display_name
+from recruiter.applicants.names import NAME_FIELD, read_name
 from recruiter.intake import receiving
 from recruiter.models import Resume
 
@@ -35,7 +35,7 @@ class ResumeAdmin(ApplicantsAdmin):
 
     @admin.display(ordering=NAME_FIELD)
     def name(self, resume: Resume) -> str:
-        return display_name(resume.person)
+        return read_name(resume.person)
 
     @admin.display
     def files(self, resume: Resume) -> str:
@@ -58,5 +58,5 @@ class ResumeAdmin(ApplicantsAdmin):
     @admin.action(description="Extract again")
     def extract_again(self, request: HttpRequest, resumes: QuerySet[Resume]) -> None:
         ids = sorted(set(resumes.values_list("pk", flat=True)))
-        receiving.extract_again(ids)
+        receiving.extract_again(ids, by=permissions.user_of(request))
         self.message_user(request, f"Queued to be extracted again: {len(ids)}. Decisions are kept.")

@@ -2,57 +2,24 @@
 
 from typing import Any
 
-from django import forms
 from django.contrib import messages
-from django.contrib.auth.models import User
-from django.core.exceptions import BadRequest
+from django.core.paginator import Paginator
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.urls import URLPattern, path
+from django.urls import URLPattern, path, reverse
 from django.views.decorators.http import require_POST
 
-from extraction.claims import Kind
-from extraction.document import Span
 from recruiter.accounts import permissions
 from recruiter.admin.base import RecordAdmin, found
 from recruiter.display import highlights, kinds
 from recruiter.display.sheet import Shown, sheet, standing
-from recruiter.grid.dependencies import depended_on
-from recruiter.models import Decision, Fact, Resume
-from recruiter.review import decisions, queue
+from recruiter.models import Decision, Fact, LostDecision, Resume
+from recruiter.review import decisions
+from recruiter.review.forms import DecisionForm, ScopeForm
+from recruiter.review.queue import Queue, lost_decisions
 
-QUEUE, ONE_FACT = "admin:recruiter_fact_changelist", "admin:recruiter_fact_change"
-
-
-class DecisionForm(forms.Form):
-    accept = forms.IntegerField(required=False)
-    action = forms.ChoiceField(
-        required=False, choices=[(each, each) for each in ("correct", "reject", "add")]
-    )
-    version = forms.CharField(required=False)
-    start = forms.IntegerField(required=False)
-    end = forms.IntegerField(required=False)
-    quote = forms.CharField(required=False)
-    kind = forms.ChoiceField(required=False, choices=list(kinds.LABELS.items()))
-    entry = forms.CharField(required=False)
-
-    def decide(self, user: User, resume: Resume, fact: Fact | None) -> Decision:
-        if not self.is_valid():
-            raise BadRequest
-        data = self.cleaned_data
-        span = Span(data["start"] or 0, data["end"] or 0)
-        if data["action"] == "add":
-            if not data["kind"]:
-                raise decisions.ReviewError("Choose what kind of fact this is.")
-            return decisions.add(user, resume, Kind(data["kind"]), span, data["quote"], data["entry"])
-        if fact and data["action"] == "correct":
-            return decisions.correct(user, fact, data["version"], span, data["quote"])
-        if fact and data["action"] == "reject":
-            return decisions.reject(user, fact, data["version"])
-        if fact and data["accept"] is not None:
-            return decisions.accept(user, fact, data["version"], data["accept"])
-        raise BadRequest
+LOST_A_PAGE = 50
 
 
 class ReviewQueueAdmin(RecordAdmin):
@@ -66,45 +33,49 @@ class ReviewQueueAdmin(RecordAdmin):
             path("<int:fact_id>/", view(self.fact_view), name="recruiter_fact_change"),
             path("missed/<int:resume_id>/", view(self.missed_view), name="recruiter_fact_missed"),
             path("undo/", view(require_POST(self.undo_view)), name="recruiter_fact_undo"),
+            path("lost/", view(self.lost_view), name="recruiter_fact_lost"),
         ]
 
     def first_view(self, request: HttpRequest) -> HttpResponse:
-        if first := queue.in_order(self.get_queryset(request)).first():
-            return redirect(ONE_FACT, first.pk)
-        return self.page(request, "admin/review/empty.html", self._queue_context(request))
+        scope = _scope(request)
+        queue = scope.queue()
+        if first := queue.facts.first():
+            return _go(scope, first)
+        return self.page(request, "admin/review/empty.html", _queue_context(scope, queue))
 
     def fact_view(self, request: HttpRequest, fact_id: int) -> HttpResponse:
-        facts = self.get_queryset(request)
-        fact = facts.filter(pk=fact_id).first()
+        scope, fact = _scope(request), self.get_queryset(request).filter(pk=fact_id).first()
         if fact is None:
             messages.warning(request, "That fact is gone: a newer reading replaced it. Nothing was saved.")
-            return redirect(QUEUE)
-        following = queue.next_after(facts, fact)
+            return _go(scope, None)
+        queue = scope.queue()
+        beside, following = queue.beside(fact), queue.next_after(fact)
         if request.method == "POST":
-            decision = self._decide(request, fact.resume, fact)
-            if decision is None or decision.action == Decision.Action.ADD:
-                return redirect(ONE_FACT, fact.pk)
-            return redirect(ONE_FACT, following.pk) if following else redirect(QUEUE)
+            made = self._decide(request, fact.resume, fact)
+            if not made or made[0].action == Decision.Action.ADD:
+                return _go(scope, fact)
+            return _go(scope, None if scope.back else beside[0] if len(made) <= len(beside) else following)
         marks = highlights.fact_marks(Shown(fact))
-        context = self._resume_context(request, fact.resume, marks)
+        context = _queue_context(scope, queue) | self._resume_context(request, fact.resume, marks)
         context |= {
             "fact": fact,
             "shown": Shown(fact),
-            "following": following,
-            "depended_on": bool(depended_on(facts.filter(pk=fact.pk))),
+            "beside": [Shown(each) for each in beside],
+            "following": None if scope.back else following,
+            "reason": queue.reasons.get(fact.pk),
             "entry": next((entry for entry in context["entries"] if entry.key == fact.entry), None),
         }
         return self.page(request, "admin/review/fact.html", context)
 
     def missed_view(self, request: HttpRequest, resume_id: int) -> HttpResponse:
         resumes = permissions.resumes(permissions.user_of(request)).exclude(extraction=None)
-        resume = found(resumes, str(resume_id))
+        resume, scope = found(resumes, str(resume_id)), _scope(request)
         if request.method == "POST":
             self._decide(request, resume, None)
-            return redirect(request.path)
+            return redirect(request.path + scope.query)
         marks = [highlights.fact_marks(each)[0] for each in standing(resume.facts.all())]
-        context = self._resume_context(request, resume, marks) | {"title": "Add a missed fact"}
-        return self.page(request, "admin/review/missed.html", context)
+        context = _queue_context(scope, scope.queue()) | self._resume_context(request, resume, marks)
+        return self.page(request, "admin/review/missed.html", context | {"title": "Add a missed fact"})
 
     def undo_view(self, request: HttpRequest) -> HttpResponse:
         user = permissions.user_of(request)
@@ -116,24 +87,31 @@ class ReviewQueueAdmin(RecordAdmin):
             messages.success(request, f"Undone: {decision.get_action_display().lower()} “{decision.value}”.")
         except decisions.ReviewError as error:
             messages.error(request, str(error))
-        fact = self.get_queryset(request).filter(pk__in=affected).first()
-        return redirect(ONE_FACT, fact.pk) if fact else redirect(QUEUE)
+        return _go(_scope(request), self.get_queryset(request).filter(pk__in=affected).first())
 
-    def _decide(self, request: HttpRequest, resume: Resume, fact: Fact | None) -> Decision | None:
+    def lost_view(self, request: HttpRequest) -> HttpResponse:
+        if request.method == "POST":
+            lost = found(LostDecision.objects.all(), request.POST.get("decision", ""))
+            decisions.dismiss(permissions.user_of(request), lost)
+            return redirect(request.get_full_path())
+        self.log_view(request)
+        listed = lost_decisions().select_related("decision__resume__person", "decision__decided_by")
+        pages = Paginator(listed.prefetch_related("decision__resume__uploads__batch"), LOST_A_PAGE)
+        context = {
+            "title": "Decisions that were not carried over",
+            "page": pages.get_page(request.GET.get("page")),
+        }
+        return self.page(request, "admin/review/lost.html", context)
+
+    def _decide(self, request: HttpRequest, resume: Resume, fact: Fact | None) -> list[Decision]:
         try:
-            decision = DecisionForm(request.POST).decide(permissions.user_of(request), resume, fact)
+            made = DecisionForm(request.POST).decide(permissions.user_of(request), resume, fact)
         except decisions.ReviewError as error:
             messages.error(request, str(error))
-            return None
-        messages.success(request, f"{decision.get_action_display()}: “{decision.value}”.")
-        return decision
-
-    def _queue_context(self, request: HttpRequest) -> dict[str, Any]:
-        return {
-            "title": "Review queue",
-            "remaining": queue.waiting(self.get_queryset(request)).count(),
-            "undoable": decisions.last_undoable(permissions.user_of(request)),
-        }
+            return []
+        values = ", ".join(f"“{each.value}”" for each in made)
+        messages.success(request, f"{made[0].get_action_display()}: {values}.")
+        return made
 
     def _resume_context(
         self, request: HttpRequest, resume: Resume, marks: list[highlights.Mark]
@@ -141,7 +119,7 @@ class ReviewQueueAdmin(RecordAdmin):
         assert resume.extraction
         self.log_view(request, resume=resume.pk)
         facts = sheet(standing(resume.facts.all()), resume.entries)
-        return self._queue_context(request) | {
+        return {
             "resume": resume,
             "upload": permissions.uploads(permissions.user_of(request)).filter(resume=resume).first(),
             "crops": highlights.crops(resume.extraction.pages, marks),
@@ -149,3 +127,24 @@ class ReviewQueueAdmin(RecordAdmin):
             "entries": facts.jobs + facts.education,
             "kinds": kinds.LABELS.items(),
         }
+
+
+def _scope(request: HttpRequest) -> ScopeForm:
+    return ScopeForm(permissions.user_of(request), request.GET)
+
+
+def _go(scope: ScopeForm, fact: Fact | None) -> HttpResponse:
+    """With no fact, back to the resume that the reviewer came from, or to the head of the queue."""
+    if fact:
+        return redirect(reverse("admin:recruiter_fact_change", args=[fact.pk]) + scope.query)
+    return redirect(scope.back or reverse("admin:recruiter_fact_changelist") + scope.query)
+
+
+def _queue_context(scope: ScopeForm, queue: Queue) -> dict[str, Any]:
+    return {
+        "title": "Review queue",
+        "scope": scope,
+        "queue": queue,
+        "lost_count": lost_decisions().count(),
+        "undoable": decisions.last_undoable(scope.user),
+    }

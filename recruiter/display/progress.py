@@ -1,4 +1,4 @@
-"""The context of ledger/_ledger.html."""
+"""The contexts of the ledgers and of their list."""
 
 from typing import Any
 
@@ -6,13 +6,15 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest
 
 from recruiter.intake import ledger
-from recruiter.models import Batch, Outcome
+from recruiter.models import Batch, Opening, Outcome
 
 LINES_A_PAGE = 100
+BATCHES_A_PAGE = 25
+RECENT_BATCHES = 3
 
 
 def ledger_context(request: HttpRequest, batch: Batch) -> dict[str, Any]:
-    tally, lines = ledger.tally(batch.uploads.all()), ledger.lines(batch)
+    tally, lines = ledger.tally_of(batch), ledger.lines(batch)
     outcome = request.GET.get("outcome", "")
     if outcome in Outcome.values:
         lines = lines.filter(outcome=outcome)
@@ -22,4 +24,15 @@ def ledger_context(request: HttpRequest, batch: Batch) -> dict[str, Any]:
         "outcome": outcome,
         "outcomes": [(each.value, getattr(tally, each.value)) for each in Outcome],
         "page": Paginator(lines, LINES_A_PAGE).get_page(request.GET.get("page")),
+    }
+
+
+def batches_context(opening: Opening, *, page: str | None = None, recent: bool = False) -> dict[str, Any]:
+    pages = Paginator(opening.batches.select_related("sent_by"), RECENT_BATCHES if recent else BATCHES_A_PAGE)
+    shown = pages.get_page(page)
+    return {
+        "opening": opening,
+        "page": shown,
+        "tally": ledger.tally(ledger.uploads_to(opening)),
+        "batches": [(each, ledger.title_of(each), ledger.tally_of(each)) for each in shown],
     }

@@ -52,6 +52,7 @@ def resume_and_evidence(facts: Iterable[Fact]) -> tuple[Json, list[Json]]:
         for fact in facts
         if fact.state != Fact.State.REJECTED
     ]
+    builder.end_single_dates()
     # A skill that is named twice is in doubt only if both places are.
     sure = {
         each["pointer"] for each in evidence if each["state"] != Fact.State.UNSTABLE and not each["reported"]
@@ -64,6 +65,7 @@ class _Builder:
     def __init__(self) -> None:
         self.resume: dict[str, Any] = {"basics": {}}
         self._items: dict[str, dict[str, int]] = defaultdict(dict)
+        self._current: set[str] = set()
 
     def place(self, fact: Fact) -> str | None:
         if fact.kind in _BASICS:
@@ -71,6 +73,7 @@ class _Builder:
         if fact.kind == Kind.LINK:
             return self._link(fact.value)
         if fact.value == "present" and Kind(fact.kind).is_date:
+            self._current.add(fact.entry)
             return None  # the schema says this by having no end date
         section, key = _LISTED[fact.kind]
         items = self.resume.setdefault(section, [])
@@ -81,8 +84,18 @@ class _Builder:
         items[index].setdefault(key, fact.value)
         return f"/{section}/{index}/{key}"
 
+    def end_single_dates(self) -> None:
+        """With no end date, the schema would have a job or degree of 2019 go on to this day."""
+        for section in ("work", "education"):
+            for entry, index in self._items[section].items():
+                item = self.resume[section][index]
+                if "startDate" in item and entry not in self._current:
+                    item.setdefault("endDate", item["startDate"])
+
     def _basic(self, fact: Fact) -> str | None:
         first, *inner = path = _BASICS[fact.kind]
+        if fact.kind == Kind.NAME and fact.state == Fact.State.UNSTABLE:
+            return None  # no name is better than a wrong one
         if first in self.resume["basics"] or (fact.kind == Kind.EMAIL and not _EMAIL.fullmatch(fact.value)):
             return None
         self.resume["basics"][first] = {inner[0]: fact.value} if inner else fact.value

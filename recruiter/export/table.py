@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import PurePosixPath
 
 from extraction.claims import Kind
-from recruiter.applicants.names import display_name
+from recruiter.applicants.names import read_name
 from recruiter.grid.cells import Cell
 from recruiter.grid.filters import Filter
 from recruiter.grid.rows import Row, rows
@@ -36,7 +36,7 @@ def line(chosen: Filter, row: Row) -> list[str]:
     application, job = row.application, row.job
     return [
         str(application.pk),
-        _values(row, Kind.NAME, most=1) or row.name,
+        f"{row.name} ({row.name_doubt})" if row.name_doubt else row.name,
         *(_values(row, kind) for kind in (Kind.EMAIL, Kind.PHONE, Kind.LOCATION)),
         ", ".join(filter(None, [job.what_text, job.where_text, job.when]))
         if job
@@ -51,7 +51,7 @@ def line(chosen: Filter, row: Row) -> list[str]:
 
 def file_stem(row: Row) -> str:
     """The ID keeps two people of one name apart, and the rest is a name that Windows accepts too."""
-    name = display_name(row.application) or PurePosixPath(row.name).stem
+    name = read_name(row.application) or PurePosixPath(row.name).stem
     return f"{row.application.pk} {safe_name(name)}".rstrip()
 
 
@@ -74,10 +74,10 @@ def document_extension(name: str, format: str) -> str:
     return next(filter(_EXTENSION.fullmatch, candidates), ".bin")
 
 
-def _values(row: Row, kind: Kind, most: int | None = None) -> str:
+def _values(row: Row, kind: Kind) -> str:
     facts = (each for file in row.files for each in file.digest.facts if each.kind == kind)
     values = dict.fromkeys(value_text(each) for each in facts if each.doubt != ANOTHER_READING)
-    return "\n".join(list(values)[:most])
+    return "\n".join(values)
 
 
 def _cell(cell: Cell) -> tuple[str, str, str]:

@@ -10,7 +10,7 @@ from django.http import QueryDict
 from extraction.vocabulary import fold
 from recruiter.accounts import permissions
 from recruiter.applicants import triage
-from recruiter.applicants.names import NAME_FIELD
+from recruiter.applicants.names import shown_name
 from recruiter.grid.cells import Finding, finding
 from recruiter.grid.columns import Question, questions
 from recruiter.models import Column, Opening, Stage, Upload
@@ -69,7 +69,7 @@ class Filter:
     def everyone(self) -> list[Applicant]:
         """All applicants, in order of arrival or of name. There is no other order."""
         applications = permissions.applications(self.user, self.opening).order_by("received_at", "id")
-        rows = applications.values_list("pk", NAME_FIELD, "stage", triage.seen_by(self.user))
+        rows = applications.values_list("pk", shown_name(), "stage", triage.seen_by(self.user))
         everyone = list(map(Applicant._make, rows))
         return (
             sorted(everyone, key=lambda each: (not each.name, fold(each.name))) if self.by_name else everyone

@@ -24,7 +24,7 @@ class Row:
 
     @property
     def name(self) -> str:
-        return display_name(self.application) or (self.files[0].name if self.files else "No file")
+        return display_name(self.application, self.files[0].name if self.files else "")
 
     @property
     def name_doubt(self) -> str:

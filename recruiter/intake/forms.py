@@ -1,4 +1,4 @@
-from typing import Any
+from typing import IO, Any
 
 from django import forms
 from django.core.files.uploadedfile import UploadedFile
@@ -20,3 +20,14 @@ class ManyFilesField(forms.Field):
 
 class UploadForm(forms.Form):
     resumes = ManyFilesField()
+    # Django drops the folders from a file's name, so those of a dropped folder come beside the files.
+    paths = forms.JSONField(required=False)
+
+    def named_files(self) -> list[tuple[str, IO[bytes]]]:
+        files, paths = self.cleaned_data["resumes"], self.cleaned_data["paths"]
+        if not (isinstance(paths, list) and len(paths) == len(files)):
+            paths = [None] * len(files)
+        return [
+            (path if path and isinstance(path, str) else file.name or "", file)
+            for path, file in zip(paths, files, strict=True)
+        ]

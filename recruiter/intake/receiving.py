@@ -5,18 +5,20 @@ import math
 import time
 from collections.abc import Iterable
 from itertools import chain, count
+from typing import IO
 
 from django.contrib.auth.models import User
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
-from django.core.files.uploadedfile import UploadedFile
 from django.db import IntegrityError, transaction
+from django.utils import timezone
 
 from extraction.reading.sniff import sniff
 from recruiter import tasks
 from recruiter.accounts import permissions, teams
+from recruiter.intake import ledger
 from recruiter.intake.unpacking import Incoming, unpack
-from recruiter.models import Application, Batch, Opening, Person, Resume, Upload
+from recruiter.models import Application, Batch, Opening, Person, Resume, Upload, log
 from recruiter.processing import jobs
 
 SAMPLE_OPENING = "Sample resumes (fictional)"
@@ -25,9 +27,23 @@ WAKE_EVERY = 0.2  # seconds, while a batch is being stored
 
 def receive(opening: Opening, files: Iterable[Incoming], *, sent_by: User | None = None) -> Batch:
     """Each file is committed by itself, so reading starts while the rest are still being stored."""
-    batch = Batch.objects.create(opening=opening, sent_by=sent_by)
+    batch = Batch.objects.create(opening=opening, sent_by=sent_by, storing_at=timezone.now())
+    log.record(log.Action.UPLOADED, sent_by, opening=opening.pk, batch=batch.pk)
+    try:
+        _store_all(batch, files)
+        batch.complete = True
+    finally:
+        batch.storing_at = None
+        batch.save(update_fields=["complete", "storing_at"])
+    return batch
+
+
+def _store_all(batch: Batch, files: Iterable[Incoming]) -> None:
     wake_at = 0.0
     for position, incoming in enumerate(files):
+        if batch.storing_at and timezone.now() - batch.storing_at > ledger.SILENCE / 10:
+            batch.storing_at = timezone.now()
+            batch.save(update_fields=["storing_at"])
         reason = incoming.reason
         if not reason:
             try:
@@ -41,32 +57,39 @@ def receive(opening: Opening, files: Iterable[Incoming], *, sent_by: User | None
             wake_at = time.monotonic() + WAKE_EVERY if tasks.wake_workers() else math.inf
     if wake_at < math.inf:
         tasks.wake_workers()
-    batch.complete = True
-    batch.save(update_fields=["complete"])
-    return batch
 
 
-def receive_uploaded(opening: Opening, files: "Iterable[UploadedFile[bytes]]", *, sent_by: User) -> Batch:
-    unpacked = chain.from_iterable(unpack(file.name or "", file) for file in files)
+def receive_uploaded(opening: Opening, files: Iterable[tuple[str, IO[bytes]]], *, sent_by: User) -> Batch:
+    unpacked = chain.from_iterable(unpack(path, file) for path, file in files)
     return receive(opening, unpacked, sent_by=sent_by)
 
 
-def receive_samples(user: User) -> Batch:
+def receive_samples(user: User) -> Opening:
+    """A second click finds the opening made, and adds nothing."""
     from extraction.samples.dozen import sample_resumes  # loads a PDF writer, which nothing else here needs
 
     # Someone else's sample opening may hold real resumes by now, so nobody joins it this way.
     names = chain([SAMPLE_OPENING], (f"{SAMPLE_OPENING} {number}" for number in count(2)))
     taken = Opening.objects.exclude(pk__in=permissions.recruiting(user))
-    name = next(name for name in names if not taken.filter(name=name).exists())
-    opening = Opening.objects.filter(name=name).first() or teams.create_opening(user, name)
-    return receive(opening, (Incoming(name, data) for name, data in sample_resumes()), sent_by=user)
+    with transaction.atomic():
+        teams.lock_opening_names()
+        name = next(name for name in names if not taken.filter(name__iexact=name).exists())
+        if made := Opening.named(name):
+            return made
+        opening = teams.create_opening(user, name)
+    receive(opening, (Incoming(name, data) for name, data in sample_resumes()), sent_by=user)
+    return opening
 
 
-def extract_again(resume_ids: Iterable[int]) -> None:
+def extract_again(resume_ids: Iterable[int], *, by: User | None = None) -> None:
     """Queues resumes again, refused ones too. One that was read keeps its facts until the new ones are in."""
     for position, pk in enumerate(resume_ids):
         with transaction.atomic():
-            _queue(Resume.objects.select_for_update().get(pk=pk), position)
+            if resume := Resume.objects.select_for_update().filter(pk=pk).first():
+                _queue(resume, position)
+                # It may be waiting behind every upload, after an upgrade.
+                resume.jobs.filter(extraction=None, position__gt=position).update(position=position)
+                log.record(log.Action.EXTRACTED_AGAIN, by, resume=pk)
     tasks.wake_workers()
 
 

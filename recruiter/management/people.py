@@ -29,4 +29,4 @@ def person_named(asked: str) -> Person:
 
 def described(person: Person) -> str:
     openings = ", ".join(person.applications.order_by("pk").values_list("opening__name", flat=True))
-    return f"{person.pk}: {display_name(person) or 'no name'}, applied to {openings}"
+    return f"{person.pk}: {display_name(person)}, applied to {openings}"

@@ -1,9 +1,10 @@
 from recruiter.models.columns import Cell, Column, Finding, Findings, Override, StaleCell
 from recruiter.models.extractions import Extraction, Parse, Run
-from recruiter.models.facts import Decision, Fact
+from recruiter.models.facts import Decision, Fact, LostDecision
 from recruiter.models.index import IndexedResume
 from recruiter.models.jobs import Drawing, Job, Queue, Wakeup
 from recruiter.models.log import Event
+from recruiter.models.merges import FormerApplication, FormerShare, Merge
 from recruiter.models.openings import Application, Batch, Opening, Outcome, Stage, Upload
 from recruiter.models.operations import Heartbeat, Pause
 from recruiter.models.questions import (
@@ -34,12 +35,16 @@ __all__ = [
     "Fact",
     "Finding",
     "Findings",
+    "FormerApplication",
+    "FormerShare",
     "Heartbeat",
     "IndexJob",
     "IndexedResume",
     "Job",
     "KindCount",
+    "LostDecision",
     "Membership",
+    "Merge",
     "ModelAnswer",
     "ModelCheck",
     "Note",

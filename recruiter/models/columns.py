@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from recruiter.models.jobs import Leased
 from recruiter.models.openings import Application, Opening
-from recruiter.models.resumes import Resume
+from recruiter.models.resumes import Attributed, Resume
 
 LONGEST_LABEL = 60
 
@@ -85,7 +85,7 @@ class Cell(models.Model):
         return f"Cell {self.pk}"
 
 
-class Override(models.Model):
+class Override(Attributed):
     """A person's answer for a cell. Only ever appended: the latest that is not undone stands."""
 
     application = models.ForeignKey(Application, models.CASCADE, related_name="overrides")

@@ -33,6 +33,8 @@ class Decision(models.Model):
     target = models.JSONField(null=True)  # the anchor of the fact that was decided on
     result = models.JSONField(null=True)  # the anchor of the text that the person confirmed
     entry = models.JSONField(null=True)  # an anchor inside the job or degree
+    # The fact's `key` at the time. Keys shift, so it only settles what the anchors leave open.
+    key = models.CharField(max_length=120, blank=True, db_default="")
     note = models.TextField(blank=True)
     undoes = models.OneToOneField("self", models.CASCADE, null=True, related_name="undone_by")
     decided_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
@@ -43,6 +45,19 @@ class Decision(models.Model):
 
     def __str__(self) -> str:
         return f"Decision {self.pk}"
+
+
+class LostDecision(models.Model):
+    """A decision that fits no fact of the current extraction. `processing.facts.rebuild` finds them."""
+
+    decision = models.OneToOneField(Decision, models.CASCADE, primary_key=True, related_name="lost")
+    dismissed = models.BooleanField(default=False)  # an admin has looked at it
+
+    class Meta:
+        ordering = ["decision_id"]
+
+    def __str__(self) -> str:
+        return f"Lost decision {self.pk}"
 
 
 class Fact(models.Model):

@@ -1,6 +1,7 @@
 """Openings, who applied to them, and the record of every file that was sent."""
 
 from django.conf import settings
+from django.core.exceptions import ValidationError
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
@@ -26,6 +27,16 @@ class Opening(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("opening", args=[self.pk])
+
+    def clean(self) -> None:
+        twins = Opening.objects.filter(name__iexact=self.name).exclude(name=self.name).exclude(pk=self.pk)
+        if twins.exists() and not Opening.objects.filter(pk=self.pk, name=self.name).exists():
+            raise ValidationError({"name": "There is an opening with this name already."})
+
+    @classmethod
+    def named(cls, name: str) -> "Opening | None":
+        """In any case of letters. Stored openings may differ in nothing else, so the very name goes first."""
+        return cls.objects.filter(name=name).first() or cls.objects.filter(name__iexact=name).last()
 
 
 class Stage(models.TextChoices):
@@ -61,6 +72,8 @@ class Batch(models.Model):
     sent_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
     sent_at = models.DateTimeField(default=timezone.now)
     complete = models.BooleanField(default=False)  # every file of it has its Upload
+    # Kept fresh while files are being stored. An incomplete batch for which it is old or unset broke off.
+    storing_at = models.DateTimeField(null=True)
 
     class Meta:
         ordering = ["-id"]

@@ -1,6 +1,7 @@
 """People and their files. Deleting a `Person` deletes all their rows. Files lie in `Resume.folder`."""
 
 from django.conf import settings
+from django.contrib.postgres.fields import ArrayField
 from django.core.files.storage import default_storage
 from django.db import models
 from django.utils import timezone
@@ -11,7 +12,7 @@ from extraction.serialise import from_json
 
 
 class Person(models.Model):
-    name = models.TextField(blank=True)  # the name fact, kept here for lists
+    name = models.TextField(blank=True)  # a verified or confirmed name fact, kept here for lists
 
     class Meta:
         verbose_name_plural = "people"
@@ -20,7 +21,17 @@ class Person(models.Model):
         return self.name or f"Person {self.pk}"
 
 
-class Distinction(models.Model):
+class Attributed(models.Model):
+    """A row that must find its way back to the right person when a merge is undone."""
+
+    # Set by a merge, to the resumes that the row was about until then. None means all that there are now.
+    files = ArrayField(models.BigIntegerField(), null=True)
+
+    class Meta:
+        abstract = True
+
+
+class Distinction(Attributed):
     """Someone said that these are two people, so merging them is not suggested again."""
 
     first = models.ForeignKey(Person, models.CASCADE, related_name="+", db_index=False)  # the lower id
@@ -50,11 +61,14 @@ class Resume(models.Model):
     status = models.CharField(max_length=10, choices=Status, default=Status.WAITING)
     refusal_code = models.CharField(max_length=60, blank=True)
     reason = models.TextField(blank=True)
+    refused_by = models.CharField(max_length=60, blank=True, db_default="")  # the reader's version
     extraction = models.OneToOneField("Extraction", models.SET_NULL, null=True, related_name="+")
     # Rebuilt together with the Fact rows.
     entry_records = models.JSONField(default=list)
     notice_records = models.JSONField(default=list)
     revision = models.PositiveIntegerField(default=0)
+    # Of a person's files that have a name, the highest names them. Choosing a name in a merge raises it.
+    name_priority = models.PositiveIntegerField(db_default=0, default=0)
 
     def __str__(self) -> str:
         return f"Resume {self.pk}"

@@ -15,6 +15,8 @@ class Skill(models.Model):
 
     name = models.CharField(max_length=LONGEST_SPELLING)
     key = models.TextField(unique=True, editable=False)
+    # The key of the built-in skill that this one replaces under another name.
+    renames = models.TextField(blank=True, editable=False, db_default="")
     exact = models.BooleanField(
         "also an ordinary word",
         default=False,

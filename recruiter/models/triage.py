@@ -5,6 +5,7 @@ from django.db import models
 from django.utils import timezone
 
 from recruiter.models.openings import Application, Stage
+from recruiter.models.resumes import Attributed
 
 
 class Seen(models.Model):
@@ -18,7 +19,7 @@ class Seen(models.Model):
         return f"Seen {self.pk}"
 
 
-class StageChange(models.Model):
+class StageChange(Attributed):
     """Only ever appended: an undo is a change too."""
 
     application = models.ForeignKey(Application, models.CASCADE, related_name="stage_changes")
@@ -36,12 +37,13 @@ class StageChange(models.Model):
         return f"Stage change {self.pk}"
 
 
-class Note(models.Model):
+class Note(Attributed):
     application = models.ForeignKey(Application, models.CASCADE, related_name="notes")
     text = models.TextField()
     for_managers = models.BooleanField(default=False)  # otherwise only the opening's recruiters read it
     written_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
     written_at = models.DateTimeField(default=timezone.now)
+    edited_at = models.DateTimeField(null=True)
 
     class Meta:
         ordering = ["-id"]

@@ -33,7 +33,7 @@ def attempt(job: Job) -> None:
             Job.objects.create(queue=Queue.OCR, resume=resume, position=job.position)
     except Refusal as refusal:
         with jobs.finishing(job) as resume:
-            resume.refusal_code, resume.reason = refusal.code, refusal.reason
+            resume.refusal_code, resume.reason, resume.refused_by = refusal.code, refusal.reason, nlp.VERSION
             # When extracting again fails, the earlier extraction stays in use.
             resume.status = Resume.Status.READ if resume.extraction_id else Resume.Status.REFUSED
             resume.revision += 1

@@ -8,7 +8,7 @@ from extraction.document import Document, Notice
 from extraction.facts import CrossCheck
 from extraction.serialise import to_json
 from recruiter.indexing.store import store
-from recruiter.models import Decision, Resume
+from recruiter.models import Decision, LostDecision, Resume
 from recruiter.processing.overlay import Overlay, Standing
 
 _COLUMNS = ("entry", "value", "start", "state", "reported", "decision_id", "record")
@@ -17,12 +17,13 @@ _SAVE = f"""
     INSERT INTO recruiter_fact (resume_id, key, kind, {", ".join(_COLUMNS)})
     SELECT resume_id, key, kind, {", ".join(_COLUMNS)} FROM json_populate_recordset(NULL::recruiter_fact, %s)
     ON CONFLICT (resume_id, key) DO UPDATE SET {", ".join(f"{c} = excluded.{c}" for c in _COLUMNS)}"""
-# From any of the person's files, so that a covering letter with no name doesn't blank it.
+# From any of the person's files, so that a covering letter with no name doesn't blank it. No name is
+# better than a wrong one, so an unstable one does not count.
 _NAME = """
     UPDATE recruiter_person AS person SET name = coalesce((
         SELECT value FROM recruiter_fact JOIN recruiter_resume AS resume ON resume.id = resume_id
-        WHERE person_id = person.id AND kind = 'name' AND state <> 'rejected'
-        ORDER BY resume_id, start LIMIT 1
+        WHERE person_id = person.id AND kind = 'name' AND state IN ('verified', 'confirmed')
+        ORDER BY name_priority DESC, resume_id, start LIMIT 1
     ), '') WHERE id = %s"""
 
 
@@ -33,11 +34,18 @@ def rebuild(resume: Resume, document: Document, checked: CrossCheck, *, is_first
         for decision in resume.decisions.filter(undone_by=None, undoes=None).order_by("id"):
             overlay.apply(decision)
         resume.facts.exclude(key__in=[each.key for each in overlay.standing]).delete()
+        LostDecision.objects.filter(decision__resume=resume).exclude(decision__in=overlay.lost).delete()
+        lost = (LostDecision(decision=each) for each in overlay.lost)
+        LostDecision.objects.bulk_create(lost, ignore_conflicts=True)
     with connection.cursor() as cursor:
         cursor.execute(_SAVE, [json.dumps([_row(resume, each) for each in overlay.standing])])
     update_name(resume.person_id)
 
-    notices = [*document.notices, *checked.notices, *map(_lost_notice, overlay.lost)]
+    notices = [
+        *document.notices,
+        *checked.notices,
+        *(_lost_notice(each) for each in overlay.lost if each.result),
+    ]
     resume.notice_records = [to_json(notice) for notice in notices]
     resume.entry_records = [to_json(entry) for entry in sorted(overlay.entries, key=lambda entry: entry.span)]
     resume.revision += 1

@@ -2,7 +2,7 @@
 
 import logging
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 from typing import TypeVar
@@ -29,8 +29,15 @@ class LeaseLost(Exception):
 
 
 def add_extraction(resume: Resume, *, position: int = 0) -> None:
-    queue = Queue.OCR if resume.format in PICTURES else Queue.READ
-    Job.objects.bulk_create([Job(queue=queue, resume=resume, position=position)], ignore_conflicts=True)
+    add_extractions([resume], position=position)
+
+
+def add_extractions(resumes: Iterable[Resume], *, position: int) -> None:
+    added = (
+        Job(queue=Queue.OCR if each.format in PICTURES else Queue.READ, resume=each, position=position)
+        for each in resumes
+    )
+    Job.objects.bulk_create(added, batch_size=2000, ignore_conflicts=True)
 
 
 def add_drawing(resume: Resume, *, wanted: bool = False) -> None:

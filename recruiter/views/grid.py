@@ -14,8 +14,6 @@ from recruiter.grid.rows import rows
 from recruiter.intake import ledger
 from recruiter.models import Column, Opening, log
 
-RECENT_BATCHES = 5
-
 
 def grid(request: HttpRequest, opening_id: int) -> HttpResponse:
     user = permissions.user_of(request)
@@ -76,7 +74,6 @@ def compare(request: HttpRequest, opening_id: int) -> HttpResponse:
 def _intake_context(opening: Opening) -> dict[str, Any]:
     return {
         "tally": ledger.tally(ledger.uploads_to(opening)),
-        "batches": opening.batches.all()[:RECENT_BATCHES],
         "most_files": settings.DATA_UPLOAD_MAX_NUMBER_FILES,
         "kinds": Column.Kind.choices,
     }

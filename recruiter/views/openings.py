@@ -1,4 +1,5 @@
 from django.core.exceptions import PermissionDenied
+from django.db import transaction
 from django.db.models import Count, Max
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -15,8 +16,11 @@ def home(request: HttpRequest) -> HttpResponse:
     if request.method == "POST" and not can_create:
         raise PermissionDenied
     form = OpeningForm(request.POST if request.method == "POST" else None)
-    if form.is_valid():
-        return redirect(teams.create_opening(user, form.cleaned_data["name"]))
+    if form.is_bound:
+        with transaction.atomic():
+            teams.lock_opening_names()
+            if form.is_valid():
+                return redirect(teams.create_opening(user, form.cleaned_data["name"]))
     arrivals = (
         permissions.applications(user)
         .values("opening")
@@ -34,4 +38,4 @@ def load_samples(request: HttpRequest) -> HttpResponse:
     user = permissions.user_of(request)
     if not permissions.can_create_openings(user):
         raise PermissionDenied
-    return redirect(receiving.receive_samples(user).opening)
+    return redirect(receiving.receive_samples(user))

@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from recruiter.accounts import permissions
-from recruiter.applicants.names import NAME_FIELD
+from recruiter.applicants.names import shown_name
 from recruiter.grid.rows import rows
 from recruiter.indexing.fields import Field
 from recruiter.models import log
@@ -27,7 +27,7 @@ def search(request: HttpRequest) -> HttpResponse:
         return render(request, "search/search.html", context | {"problem": str(error)})
     if query:
         user = permissions.user_of(request)
-        order = (Lower(NAME_FIELD), "id") if by_name else ("-received_at", "-id")
+        order = (Lower(shown_name()), "id") if by_name else ("-received_at", "-id")
         found = found_among(permissions.applications(user).order_by(*order), query)
         page = Paginator(found, RESULTS_A_PAGE).get_page(request.GET.get("page"))
         log.record(log.Action.SEARCHED, user, applications=page)

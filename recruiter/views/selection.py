@@ -57,7 +57,7 @@ def selected(request: HttpRequest) -> QuerySet[Application]:
 
 def named(applications: Sequence[Application]) -> str:
     if len(applications) == 1:
-        return display_name(applications[0]) or "1 applicant"
+        return display_name(applications[0])
     return f"{len(applications)} applicants"
 
 

@@ -4,10 +4,11 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from recruiter.accounts import permissions
-from recruiter.display.progress import ledger_context
+from recruiter.display.progress import batches_context, ledger_context
 from recruiter.intake import receiving
 from recruiter.intake.forms import UploadForm
 from recruiter.models import Resume, log
+from recruiter.views.access import recruiting_for
 
 
 @require_POST
@@ -16,11 +17,18 @@ def upload(request: HttpRequest, opening_id: int) -> HttpResponse:
     opening = get_object_or_404(permissions.recruiting(user), pk=opening_id)
     form = UploadForm(request.POST, request.FILES)
     if not form.is_valid():
-        messages.error(request, str(form.errors["resumes"][0]))
+        messages.error(request, str(next(iter(form.errors.values()))[0]))
         return redirect(opening)
-    return redirect(
-        "batch", receiving.receive_uploaded(opening, form.cleaned_data["resumes"], sent_by=user).pk
-    )
+    return redirect("batch", receiving.receive_uploaded(opening, form.named_files(), sent_by=user).pk)
+
+
+def batches(request: HttpRequest, opening_id: int) -> HttpResponse:
+    """Every upload to the opening, or for the Add resumes menu the latest few."""
+    opening, recent = recruiting_for(request, opening_id), "HX-Request" in request.headers
+    if not recent:
+        log.record(log.Action.VIEWED_LEDGER, permissions.user_of(request), opening=opening.pk)
+    context = batches_context(opening, page=request.GET.get("page"), recent=recent)
+    return render(request, "ledger/_recent.html" if recent else "ledger/batches.html", context)
 
 
 def batch(request: HttpRequest, batch_id: int) -> HttpResponse:
@@ -40,7 +48,7 @@ def retry(request: HttpRequest, upload_id: int) -> HttpResponse:
     user = permissions.user_of(request)
     upload = get_object_or_404(permissions.uploads(user), pk=upload_id, batch__in=permissions.batches(user))
     if upload.resume and upload.resume.status == Resume.Status.REFUSED:
-        receiving.extract_again([upload.resume.pk])
+        receiving.extract_again([upload.resume.pk], by=user)
     if "HX-Request" in request.headers:
         return HttpResponse(status=204, headers={"HX-Refresh": "true"})
     return redirect("batch", upload.batch_id)

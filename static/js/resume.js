@@ -70,6 +70,11 @@ document.addEventListener("click", ({ target }) => {
   else if (target.closest("#next-unstable")) step(".unstable", 1);
   else if (idAt(target)) select(idAt(target), target.closest(".period"));
 });
+// The list and the details arrive without this page's address, which a review must return to.
+document.addEventListener("click", ({ target }) => {
+  const link = target.closest("a[data-returns]");
+  if (link) link.search = new URLSearchParams({ next: location.pathname + location.search + link.dataset.returns });
+}, true);
 document.addEventListener("mouseover", ({ target }) => paint("hovered", idAt(target)));
 document.addEventListener("keydown", (event) => {
   const by = { ArrowDown: 1, ArrowUp: -1 }[event.key];

@@ -9,6 +9,8 @@ const problem = form.querySelector("[data-problem]");
 const invitation = status.textContent;
 const SYSTEM_FILE = /^(\._.*|\.DS_Store|Thumbs\.db|desktop\.ini|__MACOSX)$/i;
 
+let paths = []; // of dropped files, with their folders
+
 const count = () => `${input.files.length} file${input.files.length === 1 ? "" : "s"}`;
 
 function fail(message) {
@@ -30,7 +32,7 @@ function chosen() {
 }
 
 async function filesIn(entry) {
-  if (entry.isFile) return [await new Promise((resolve, reject) => entry.file(resolve, reject))];
+  if (entry.isFile) return [[entry.fullPath.slice(1), await new Promise((resolve, reject) => entry.file(resolve, reject))]];
   const reader = entry.createReader();
   const files = [];
   // A folder is listed a hundred entries at a time.
@@ -40,7 +42,10 @@ async function filesIn(entry) {
   return files;
 }
 
-input.addEventListener("change", chosen);
+input.addEventListener("change", () => {
+  paths = [];
+  chosen();
+});
 
 document.addEventListener("dragover", (event) => {
   event.preventDefault();
@@ -57,10 +62,11 @@ document.addEventListener("drop", async (event) => {
   try {
     const lists = items.map((item) => {
       const entry = item.webkitGetAsEntry();
-      return entry ? filesIn(entry) : [item.getAsFile()];
+      return entry ? filesIn(entry) : [[item.getAsFile().name, item.getAsFile()]];
     });
-    const files = (await Promise.all(lists)).flat().sort((a, b) => a.name.localeCompare(b.name));
-    for (const file of files) dropped.items.add(file);
+    const files = (await Promise.all(lists)).flat().sort(([a], [b]) => a.localeCompare(b));
+    for (const [, file] of files) dropped.items.add(file);
+    paths = files.map(([path]) => path);
   } catch {
     return fail("The browser could not read what was dropped. Click to choose the files instead.");
   }
@@ -85,7 +91,9 @@ form.addEventListener("submit", (event) => {
   };
   request.open("POST", form.action);
   request.responseType = "document";
-  request.send(new FormData(form));
+  const data = new FormData(form);
+  data.set("paths", JSON.stringify(paths));
+  request.send(data);
   progress.hidden = false;
 });
 

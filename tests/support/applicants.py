@@ -48,7 +48,7 @@ USUAL = {
 
 
 def resume_text(name, **parts):
-    return RESUME.format(name=name, email=name.split()[0].lower(), **USUAL | parts).encode()
+    return RESUME.format(name=name, email=".".join(name.lower().split()), **USUAL | parts).encode()
 
 
 def apply(opening, name, **parts):

@@ -19,7 +19,7 @@ class Command(BaseCommand):
 
     def handle(self, *, opening: str, **options: Any) -> None:
         require_running()
-        found = Opening.objects.filter(name=opening.strip()).first()
+        found = Opening.named(opening.strip())
         if found is None:
             names = ", ".join(repr(each.name) for each in Opening.objects.all()[:20]) or "none"
             raise CommandError(f"There is no opening named {opening!r}. The latest are: {names}.")

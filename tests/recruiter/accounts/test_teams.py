@@ -94,7 +94,7 @@ def test_a_persons_files_for_another_opening_stay_with_that_opening(
 
 def test_loading_the_samples_is_no_way_into_someone_elses_opening(recruiter, outsider):
     theirs = teams.create_opening(outsider, receiving.SAMPLE_OPENING)
-    assert receiving.receive_samples(recruiter).opening != theirs
+    assert receiving.receive_samples(recruiter) != theirs
     assert theirs not in permissions.openings(recruiter)
 
 

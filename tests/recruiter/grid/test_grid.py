@@ -9,8 +9,7 @@ from recruiter.accounts import teams
 from recruiter.applicants import triage
 from recruiter.grid import columns, controls
 from recruiter.grid.filters import application_ids
-from recruiter.models import Application, Fact, Job, Stage, Upload
-from recruiter.review import queue
+from recruiter.models import Application, Job, Stage, Upload
 from tests.support.applicants import add_column, apply, apply_with, listed, page, resume_text, texts
 from tests.support.files import resume_pdf
 from tests.support.steps import send
@@ -209,19 +208,6 @@ def test_a_manager_gets_counts_of_those_shared_and_no_controls(client, opening, 
     assert texts(grid, ".counts a")[0] == "1 found"
     assert not grid.cssselect("#add-column, [data-stage-of], [data-upload], [name=action]")
     assert texts(page(client, "/"), "tbody td")[:2] == ["Depot manager", "1"]
-
-
-def test_facts_that_a_column_depends_on_come_first_in_the_review_queue(client, opening, disputed, recruiter):
-    later = apply(opening, "Ana Silva", skills="Excel, Kubernetes, Git").uploads.get().resume
-    later.facts.filter(kind="skill").update(state="unstable")
-    asked_for = later.facts.get(value="Kubernetes")
-    assert queue.in_order(Fact.objects.all()).first() == disputed
-    teams.create_opening(recruiter, "Another").columns.create(kind="skill", text="Git")
-    add_column(client, opening, "skill", "k8s")
-    assert list(queue.in_order(Fact.objects.all())[:2]) == [asked_for, disputed]
-    assert queue.next_after(Fact.objects.all(), asked_for) == disputed
-    add_column(client, opening, "title", "Depot Supervisor OR Logistics")
-    assert list(queue.in_order(Fact.objects.all())[:2]) == [disputed, asked_for]
 
 
 def test_no_page_makes_more_queries_for_more_rows_or_columns(client, opening):

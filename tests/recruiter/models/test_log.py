@@ -54,6 +54,7 @@ def test_each_view_decision_and_export_is_one_event_with_no_words_of_the_applica
         ("decision.note", f"{own}notes/", {"text": "Quillfeather rang"}),
         ("decision.note-deleted", lambda: f"/notes/{ines.notes.get().pk}/delete/", {}),
         ("decision.fact", f"/admin/recruiter/fact/{fact.pk}/", {"accept": 0, "version": fact.version}),
+        ("intake.again", f"/admin/recruiter/extraction/{upload.resume.extraction_id}/change/", {}),
         ("decision.distinction", f"{grid}merge/", pair | {"decision": "different"}),
         ("decision.merge", f"{grid}merge/", pair | {"decision": "same"}),
         ("decision.separation", f"/uploads/{upload.pk}/separate/", {}),
@@ -65,7 +66,7 @@ def test_each_view_decision_and_export_is_one_event_with_no_words_of_the_applica
             address
         )
 
-    assert {event.user for event in Event.objects.all()} == {admin}
+    assert {event.user for event in Event.objects.exclude(action="intake.upload")} == {admin}
     assert Event.objects.get(action="export.opening").applications == [ines.pk, twin.pk]
     assert tables_with("quillfeather") & {"privacy_event", "recruiter_fact"} == {"recruiter_fact"}
 
@@ -107,7 +108,11 @@ def test_commands_and_the_admins_forms_log_who_gets_access(
     for _ in range(2):
         call_command("import_resumes", "--opening=Nights", f"--recruiter={recruiter}", tmp_path / "cv.txt")
     nights = Opening.objects.get(name="Nights")
-    assert events() == [("setting.opening", nights.pk, None), ("setting.team", nights.pk, "recruiter")]
+    assert events() == [
+        ("setting.opening", nights.pk, None),
+        ("setting.team", nights.pk, "recruiter"),
+        *[("intake.upload", nights.pk, None)] * 2,
+    ]
 
     start = Event.objects.first().pk
     client.force_login(admin)

@@ -9,9 +9,10 @@ from extraction.claims import Kind
 from extraction.document import Span
 from recruiter import export
 from recruiter.intake import receiving
-from recruiter.models import Decision, Fact
+from recruiter.models import Application, Decision, Fact
 from recruiter.processing.anchors import Anchor
-from recruiter.review import decisions, queue
+from recruiter.review import decisions
+from recruiter.review.queue import Queue
 from tests.support.files import LINES, resume_pdf
 from tests.support.model_server import says
 from tests.support.steps import values, work_off
@@ -43,7 +44,7 @@ def test_accepting_a_competing_reading_confirms_it_and_keeps_who_decided(dispute
     fact = fresh(disputed)
     assert (fact.value, fact.state, fact.evidence.boxes) == (other.value, "confirmed", other.boxes)
     assert fact.decision.decided_by == admin
-    assert fact not in queue.in_order(Fact.objects.all())
+    assert fact not in Queue(Application.objects.all(), everything=True).facts
 
 
 def test_a_correction_takes_its_value_and_its_box_from_the_selected_text(resume, admin):
@@ -88,9 +89,10 @@ def test_a_report_goes_to_the_front_of_the_queue(client, disputed, recruiter):
     client.force_login(recruiter)
     response = client.post(f"/facts/{skill.pk}/report/", {"version": skill.version, "note": "Not a skill"})
     assert "Reported by rosa" in response.text
-    first = queue.in_order(Fact.objects.all()).first()
+    queue = Queue(Application.objects.all(), everything=True)
+    first = queue.facts.first()
     assert (first, first.state, first.decision.note) == (skill, skill.state, "Not a skill")
-    assert queue.next_after(Fact.objects.all(), first).state == "unstable"
+    assert queue.next_after(first).state == "unstable"
 
 
 def test_undo_goes_back_one_decision_at_a_time_and_deletes_nothing(disputed, admin, other_admin):

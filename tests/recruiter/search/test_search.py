@@ -57,7 +57,7 @@ def test_phrases_fields_and_operators_narrow_a_search(opening, first_names):
         "archit*": "Ben",
         "degree:bachelor": "Cleo",
         "language:german": "Cleo",
-        "ben@example.org": "Ben",
+        "ben.cole@example.org": "Ben",
     }
     assert {query: first_names(query) for query in expected} == expected
 

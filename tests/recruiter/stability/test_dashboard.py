@@ -3,8 +3,9 @@ from datetime import timedelta
 import pytest
 from django.db.models import F
 
-from recruiter.models import Fact, SpotCheck, Summary
-from recruiter.review import decisions, queue
+from recruiter.models import Application, Fact, SpotCheck, Summary
+from recruiter.review import decisions
+from recruiter.review.queue import Queue
 from recruiter.stability.dashboard import dashboard
 from tests.support.model_server import says
 from tests.support.scripted_model import answer_to, resume_text
@@ -78,7 +79,7 @@ def test_a_spot_check_waits_in_the_review_queue(client, admin, opening, settings
     settings.SPOT_CHECK_EVERY = 1
     read(opening, [0])
     fact = SpotCheck.objects.get().fact
-    assert list(queue.in_order(Fact.objects.all())) == [fact]
+    assert list(Queue(Application.objects.all()).facts) == [fact]
     assert "A spot check" in client.get("/admin/recruiter/fact/", follow=True).text
     decisions.accept(admin, fact, fact.version)
-    assert not queue.in_order(Fact.objects.all())
+    assert not Queue(Application.objects.all()).facts

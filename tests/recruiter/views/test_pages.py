@@ -71,10 +71,9 @@ def test_a_notice_with_a_span_points_at_its_text_on_the_page(client, recruiter, 
     assert 'id="notice-1"' in page
 
 
-def test_a_refused_resume_shows_its_reason_and_a_retry(client, recruiter, opening):
+def test_a_refused_resume_shows_its_reason(client, recruiter, opening):
     page = page_of(client, recruiter, opening, resume_pdf(password="secret"))
     assert "password" in page
-    assert "Try again" in page
 
 
 def test_every_notice_is_shown_with_its_detail_with_or_without_pages(client, recruiter, opening):
