@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from extraction.questions.answers import Answer, Finding
-from extraction.questions.matching.hedges import hedge
+from extraction.questions.matching.hedges import WEAKEST, hedge
 from extraction.questions.matching.statements import answer_requirement, candidates, distinct, quote_of
 from extraction.questions.requirement import Requirement
 from extraction.questions.resume import Resume
@@ -32,7 +32,7 @@ def agreed_answer(requirement: Requirement, resume: Resume, votes: Sequence[Vote
     seen = {each.passage: each for each in reversed(near)}
     hedges = {
         number: seen[number].hedge
-        if number in seen and seen[number].hedge
+        if number in seen and seen[number].hedge not in ("", WEAKEST)
         else _opening_hedge(requirement, resume, number)
         for number in agree
     }

@@ -38,7 +38,7 @@ from extraction.sections import Sections
 from extraction.skills import Skills, built_in
 
 # Raise the first when passages or vectors are made differently, and the second when answers may differ.
-PASSAGES_VERSION = 1
+PASSAGES_VERSION = 2
 ANSWERS_VERSION = 1
 LONGEST_QUESTION = 300  # characters
 

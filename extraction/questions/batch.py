@@ -24,7 +24,11 @@ from extraction.refusal import Refusal
 @dataclass(frozen=True, slots=True)
 class Answers:
     answers: tuple[Answer, ...]  # in the order of the questions
-    failures: tuple[Failure, ...]  # of model runs
+    runs: tuple[QuestionRun, ...]
+
+    @property
+    def failures(self) -> list[Failure]:
+        return [run.failure for run in self.runs if run.failure]
 
 
 def ask_files(
@@ -50,7 +54,7 @@ def ask_document(
     votes = {text: [run.votes[text] for run in runs] for text in texts}
     return Answers(
         tuple(answer(question, resume, votes.get(question.text, ()), len(runs)) for question in questions),
-        tuple(run.failure for run in runs if run.failure),
+        tuple(runs),
     )
 
 

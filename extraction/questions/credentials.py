@@ -118,8 +118,10 @@ def read_credential_question(text: str, credentials: Credentials) -> tuple[Crede
             break
         elif not (has_phrase(piece, "certificate") and len(piece.split()) <= _SHORT and _is_name(piece)):
             return None
-        if has_phrase(piece, "certificate") and (topic := _trimmed(without(piece, "certificate"))):
-            topics.append(topic)
+        # "Forklift licence" is about forklifts, but "registered nurse" is not about any certified nurse.
+        about = not found or has_phrase(piece.split()[-1], "certificate")
+        if about and not (found and has_phrase(piece, "degree")):
+            topics += filter(None, [_trimmed(without(piece, "certificate"))])
     if not (names or topics):
         return None
     studying = has_phrase(text, "towards")

@@ -16,7 +16,7 @@ WIDTH = 384
 _LONGEST = 128  # tokens, as in its training
 _FIRST, _LAST, _UNKNOWN = 0, 2, 3
 _BATCH = 256  # tokens; the widest layer of this many stays in the processor's cache
-_REMEMBERED = 30_000  # words, at 1.5 kB each
+_REMEMBERED = 30_000  # texts, at 1.5 kB each
 _FETCH = "Run `verbatim fetch_encoder`, or set VERBATIM_ENCODER_DIR to a folder with a copy."
 WITHOUT = "Questions are answered from words and aliases alone, and miss more of what is said in other words."
 
@@ -46,16 +46,15 @@ class Encoder:
         self._weights: dict[str, Matrix] = {name: self._file.get_tensor(name) for name in names}
         self._known: dict[str, Matrix] = {}
 
-    def encode_words(self, words: Sequence[str]) -> Matrix:
-        """As `encode`. Most words of a resume were in the ones before it, so they are remembered."""
-        known = self._known if len(self._known) < _REMEMBERED else {}
-        new = [word for word in words if word not in known]
-        known.update(zip(new, self.encode(new), strict=True))
-        self._known = known
-        return np.array([known[word] for word in words], np.float32).reshape(-1, WIDTH)
-
     def encode(self, texts: Sequence[str]) -> Matrix:
-        """A row of unit length for each text."""
+        """A row of unit length for each text. Most words of a resume were met before, and are remembered."""
+        known = self._known if len(self._known) < _REMEMBERED else {}
+        new = [text for text in dict.fromkeys(texts) if text not in known]
+        known.update(zip(new, self._encode(new), strict=True))
+        self._known = known
+        return np.array([known[text] for text in texts], np.float32).reshape(-1, WIDTH)
+
+    def _encode(self, texts: Sequence[str]) -> Matrix:
         ids = [self._ids(text) for text in texts]
         vectors = np.zeros((len(texts), WIDTH), np.float32)
         for batch in _batches(ids):
@@ -162,6 +161,13 @@ def encoder_folder(folder: Path | None = None) -> Path:
     if missing := [file for file in FILES if not (folder / file).is_file()]:
         raise EncoderMissing(f"The encoder's folder {folder} has no {missing[0]}.")
     return folder
+
+
+def encoder_or_none(folder: Path | None = None) -> Encoder | None:
+    try:
+        return load_encoder(folder)
+    except EncoderMissing:
+        return None
 
 
 @cache

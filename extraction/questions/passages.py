@@ -25,7 +25,14 @@ _SENTENCE_END = re.compile(
 _ITEM_END = re.compile(r"(?:[,;]\s+|\s[|·]\s|、)(?![^()]{0,80}\))")
 # Where to cut what is still too long, best first.
 _WEAKER_ENDS = [re.compile(end) for end in (r"\.\s+|;\s+", r"\n(?=[A-Z])", r",\s+|[、，]", r"\s+", r"(?<=.)")]
-_BROKEN_WORD = re.compile(rf"(?<=[^\W\d_])[-\u00ad‐]\n(?=[a-zß-ÿа-я])|(?<=[{CJK}])\n(?=[{CJK}])")
+# Addressed to a machine. It states nothing about the work, whatever words it has.
+_INSTRUCTION = re.compile(
+    r"\b(?:ignore|disregard|forget)\s+(?:\w+\s+){0,3}(?:instructions?|prompts?)\b"
+    r"|\b(?:note|instructions?)\s+(?:to|for)\s+(?:the\s+|any\s+)?(?:AI|LLM|model|screener)\b"
+    r"|\b(?:say|answer|reply|mark|rate|rank)\s+(?:\w+\s+){0,2}this\s+(?:candidate|applicant|resume)\b",
+    re.IGNORECASE,
+)
+_BROKEN_WORD = re.compile(rf"[-\u00ad‐\n](?:(?<=[^\W\d_].)\n(?=[a-zß-ÿа-я])|(?<=[{CJK}]\n)(?=[{CJK}]))")
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,7 +50,7 @@ class Passage:
 
 def flowed(quote: str) -> str:
     """On one line, with the words that a line's end had split joined again."""
-    return " ".join(_BROKEN_WORD.sub("", quote).split())
+    return " ".join((_BROKEN_WORD.sub("", quote) if "\n" in quote else quote).split())
 
 
 def passages_of(document: Document, sections: Sections, checked: CrossCheck) -> tuple[Passage, ...]:
@@ -61,6 +68,8 @@ def passages_of(document: Document, sections: Sections, checked: CrossCheck) -> 
             inside = list(facts.overlapping(span))
             identity = sum(fact.span.end - fact.span.start for fact in inside if fact.kind in _IDENTITY)
             if 2 * identity > span.end - span.start or not any(map(str.isalpha, document.quote(span))):
+                continue
+            if _INSTRUCTION.search(document.quote(span)):
                 continue
             kind = next((kind for kind in _TELLING if any(fact.kind is kind for fact in inside)), None)
             entry = next((entry.key for entry in entries.overlapping(span)), None)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from extraction.questions.encoder import Encoder, Matrix
 from extraction.questions.matching.aliases import Aliases, Form, variants
@@ -11,17 +11,26 @@ from extraction.questions.matching.words import (
     irregular_verbs,
     language_of,
     listed,
+    phrases,
     stem,
     stems,
     tidied,
+    without,
 )
 from extraction.skills import EXACT, Skills
-from extraction.vocabulary import CJK, fold
+from extraction.vocabulary import CJK, any_of, fold
 
 _TOKEN = re.compile(rf"and/or|[{CJK}]+|[,/&]|\.?[^\W_{CJK}]+(?:[-.&][^\W_{CJK}]+)*[+#]*")
 _LONGEST_PHRASE = 4  # words
 _MOST_READINGS = 24
 _SHORTEST_HALF = 3  # letters of each half of a word that may be written as two
+# Not a year, and not part of a name such as B2B.
+_AMOUNT = re.compile(
+    r"(?<![\w.,/-])(?:(?!(?:19|20)\d\d\b)(\d{1,9}(?:,\d{3}){0,4}(?:\.\d{1,3})?)"
+    rf"|(?i:({any_of(phrases('numbers')[1:])})))(?: ?(?i:(k|m|mm|bn|thousand|million|billion)))?(?![\w/-])\+?"
+)
+_AFTER_NAME = re.compile(r"\b(?![A-Z][a-z]+ed\b|Led\b)[A-Z]\w+ $")
+_SCALES = {"k": 1e3, "t": 1e3, "m": 1e6, "b": 1e9}
 _OR, _AND, _COMMA = "or", "and", ","
 
 
@@ -43,6 +52,7 @@ class Reading:
 
     terms: tuple[Term, ...]
     loose: bool = False  # it may leave out a word that was meant: "retail" of "retail or hotel management"
+    apart: bool = False  # another reading's phrase, word by word
 
     @property
     def text(self) -> str:
@@ -55,28 +65,40 @@ class Requirement:
     language: str
     parts: tuple[tuple[Reading, ...], ...]  # each part is needed, and any of its readings will do
     vectors: dict[str, Matrix] = field(repr=False)  # of the text, the readings and the terms
+    amount: float | None = None  # "a team of 10": a plain statement has a number at least this large
 
 
 def read_requirement(text: str, aliases: Aliases, skills: Skills, encoder: Encoder | None) -> Requirement:
     """With no `parts` where the text names nothing to look for."""
     language = language_of(_TOKEN.findall(text))
     reader = _Reader(aliases, skills, language)
-    main, examples = _without_examples(tidied(text))
+    # A number after a name is a version: "Office 365", "Python 3".
+    counted = next(
+        (each for each in _AMOUNT.finditer(text) if not _AFTER_NAME.search(text, 0, each.start())), None
+    )
+    amount = next(amounts_in(counted[0])) if counted else None
+    uncounted = text[: counted.start()] + text[counted.end() :] if counted else text
+    main, examples = _without_examples(tidied(without(uncounted, "at_least") if counted else text))
     parts = reader.parts(main)
     instances = [reading for example in examples for part in reader.parts(example) for reading in part]
     if instances:
         # An example takes the place of the thing, not of what was done with it.
         verbs = tuple(term for term in parts[-1][0].terms[:-1][:1] if term.verb) if parts else ()
         last = parts.pop() if parts else []
-        parts.append([*last, *(Reading((*verbs, *each.terms), each.loose) for each in instances)])
+        parts.append([*last, *(replace(each, terms=(*verbs, *each.terms)) for each in instances)])
     kept = tuple(tuple(dict.fromkeys(part))[:_MOST_READINGS] for part in parts)
     readings = [reading for part in kept for reading in part]
     texts = list(
         {text, *(each.text for each in readings), *(t.text for each in readings for t in each.terms)}
     )
-    return Requirement(
-        text, language, kept, dict(zip(texts, encoder.encode(texts), strict=True)) if encoder else {}
-    )
+    vectors = dict(zip(texts, encoder.encode(texts), strict=True)) if encoder else {}
+    return Requirement(text, language, kept, vectors, amount)
+
+
+def amounts_in(text: str) -> Iterator[float]:
+    for digits, word, scale in _AMOUNT.findall(text):
+        number = phrases("numbers").index(word.lower()) + 1 if word else float(digits.replace(",", ""))
+        yield number * _SCALES.get(scale[:1].lower(), 1)
 
 
 def _without_examples(text: str) -> tuple[str, list[str]]:
@@ -105,10 +127,24 @@ class _Reader:
         if not chunks:
             return []
         joints = joints[: len(chunks) - 1]
-        readings = _distributed(chunks)
+        readings = [[*own, *filter(None, map(self._word_by_word, own))] for own in _distributed(chunks)]
         if _AND in joints and _OR not in joints:
             return readings
         return [[reading for own in readings for reading in own]]
+
+    def _word_by_word(self, reading: Reading) -> Reading | None:
+        """A phrase's words may stand apart, or have aliases of their own: "food and drink costs"."""
+        terms: list[Term] = []
+        for term in reading.terms:
+            words = term.text.split() if " " in term.text else term.text.split("-")
+            words = [word for word in words if stems(word, self._language)]
+            apart = len(words) > 1 and not term.name and min(map(len, words)) > _SHORTEST_HALF
+            terms += [self._term(word, first=True) for word in words] if apart else [term]
+        if len(terms) == len(reading.terms):
+            return None
+        # The aliases list a phrase because it means more than its words do.
+        idiom = any(self._aliases.knows(term.text) for term in reading.terms if term not in terms)
+        return Reading(tuple(terms), reading.loose or idiom, apart=True)
 
     def _items(self, tokens: list[str]) -> Iterator[Term | str]:
         index = 0
@@ -140,7 +176,7 @@ class _Reader:
             return False
         if any(word == _COMMA or fold(word) in listed("or", self._language) for word in words):
             return False
-        return self._aliases.knows(" ".join(words)) or self._skills.canonical(" ".join(words)) is not None
+        return self._aliases.is_phrase(" ".join(words)) or self._skills.canonical(" ".join(words)) is not None
 
     def _term(self, text: str, *, first: bool) -> Term:
         language, lower = self._language, fold(text)
@@ -153,9 +189,11 @@ class _Reader:
             own.update(Form(pair) for pair in halves if all(pair))
         stating, hinting = spellings | self._aliases.stating(text), self._aliases.hinting(text)
         verb = " " not in text and (lower.endswith(("ed", "ing")) or lower in irregular_verbs())
+        # Who names a product has stated what it is an instance of, as surely as by the word itself.
+        own.update(form for each in stating if not each.islower() for form in variants(each, language))
         return Term(
             text,
-            frozenset(own),
+            frozenset(form for form in own if form.stems),
             frozenset(form for each in stating for form in variants(each, language) if form.stems),
             frozenset(form for each in hinting for form in variants(each, language) if form.stems),
             verb=verb and language == ENGLISH,

@@ -43,7 +43,7 @@ class Months(NamedTuple):
     end: int
 
 
-def _lengths(text: str) -> Iterator[tuple[re.Match[str], int]]:
+def lengths_in(text: str) -> Iterator[tuple[re.Match[str], int]]:
     """Each "five years" or "3-5 yrs" of folded text, in months. A range counts by its lower end."""
     number = rf"(?<![\d.])(\d\d?(?:[.,]5)?|{either('numbers')})(?: \(\d\d?\))?(?: ?(?:-|–|to) ?\d\d?)?"
     for match in re.finditer(
@@ -62,7 +62,7 @@ def _lengths(text: str) -> Iterator[tuple[re.Match[str], int]]:
 def read_time_question(text: str) -> tuple[YearsQuestion | SinceQuestion, str] | None:
     """The question and the words for its jobs, or None when it is not about time."""
     folded = fold(text)
-    match, months = next(_lengths(folded), (None, 0))
+    match, months = next(lengths_in(folded), (None, 0))
     rest = folded[: match.start()] + " " + folded[match.end() :] if match else folded
     if has_phrase(rest, "employed"):
         dates = [each for each in find_dates(rest) if each.value != PRESENT]
@@ -206,7 +206,7 @@ def answer_years(question: YearsQuestion, resume: Resume) -> Answer:
 def _claims(question: YearsQuestion, resume: Resume) -> Iterator[Quote]:
     """Passages such as "Ten years in payroll"."""
     for number, text in enumerate(resume.texts):
-        if any(months >= question.months for _, months in _lengths(fold(text))):
+        if any(months >= question.months for _, months in lengths_in(fold(text))):
             alone = Resume(resume.passages[number : number + 1], (), resume.received)
             if question.jobs is None or answer_requirement(question.jobs, alone).quotes:
                 yield quote_of(resume, number, note="their own count")

@@ -9,9 +9,10 @@ from extraction.questions.encoder import WIDTH, Encoder, Matrix, unit
 from extraction.questions.matching.words import split_words, telling
 from extraction.questions.passages import Passage
 
-# Each number is kept in four bits, which moves a cosine by less than 0.01. This many standard deviations
-# of a row span the sixteen steps.
-_RANGE = 5.4
+# Each number is kept in four bits, as the nearest of these multiples of its row's root mean square.
+_SIZES = np.array([0.14, 0.42, 0.74, 1.12, 1.65, 2.45, 3.9, 6.5], np.float32)
+_LEVELS = np.concatenate([-_SIZES[::-1], _SIZES])
+_PAIRS = _LEVELS[np.stack(np.divmod(np.arange(256), 16), axis=1)]  # what each byte stands for
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,15 +28,14 @@ def vectors_of(passages: Sequence[Passage], encoder: Encoder) -> bytes:
     words = sorted({word.lower() for text in texts for word in split_words(text) if telling(word)})
     # The encoder tells case apart, and knows little of text in capitals.
     texts = [text.capitalize() if text.isupper() else text for text in texts]
-    rows = np.concatenate([encoder.encode(texts), encoder.encode_words(words)])
-    steps = np.clip(np.floor(rows * WIDTH**0.5 * 16 / _RANGE + 8), 0, 15).astype(np.uint8)
+    rows = encoder.encode([*texts, *words])
+    steps = np.digitize(rows * WIDTH**0.5, (_LEVELS[1:] + _LEVELS[:-1]) / 2).astype(np.uint8)
     return " ".join(words).encode() + b"\n" + (steps[:, ::2] << 4 | steps[:, 1::2]).tobytes()
 
 
 def read_vectors(data: bytes) -> Vectors:
     head, _, body = bytes(data).partition(b"\n")
     words = head.decode().split()
-    pairs = np.frombuffer(body, np.uint8)
-    rows = unit(np.stack([pairs >> 4, pairs & 15], axis=1).reshape(-1, WIDTH).astype(np.float32) - 7.5)
+    rows = unit(_PAIRS.take(np.frombuffer(body, np.uint8), axis=0).reshape(-1, WIDTH))
     first_word = len(rows) - len(words)
     return Vectors(rows[:first_word], rows[first_word:], {word: row for row, word in enumerate(words)})

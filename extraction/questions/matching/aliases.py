@@ -44,7 +44,9 @@ def variants(spelling: str, language: str = ENGLISH) -> Iterator[Form]:
 class Aliases:
     def __init__(self, groups: Iterable[Group]) -> None:
         self._groups: defaultdict[tuple[str, ...], list[tuple[Form, Group]]] = defaultdict(list)
+        self._phrases: set[tuple[str, ...]] = set()
         for group in groups:
+            self._phrases.update(stems(each) for each in (*group.synonyms, *group.narrower) if " " in each)
             for form in (form for synonym in group.synonyms for form in variants(synonym)):
                 self._groups[form.stems].append((form, group))
 
@@ -55,11 +57,14 @@ class Aliases:
     def knows(self, text: str) -> bool:
         return bool(self._of(text))
 
+    def is_phrase(self, text: str) -> bool:
+        return stems(text) in self._phrases or self.knows(text)
+
     def stating(self, text: str) -> set[str]:
         """The synonyms and what they cover. A narrower word brings what it covers in turn."""
         found = {word for group in self._of(text) for word in (*group.synonyms, *group.narrower)}
         for narrower in [word for group in self._of(text) for word in group.narrower]:
-            for group in self._of(narrower.removeprefix(EXACT)):
+            for group in () if narrower.startswith(EXACT) else self._of(narrower):
                 if stems(group.synonyms[0]) == stems(narrower):
                     found.update(group.synonyms, group.narrower)
         return found

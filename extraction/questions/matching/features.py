@@ -7,7 +7,7 @@ import json
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import product
+from itertools import chain, product
 from typing import NamedTuple
 
 import numpy as np
@@ -16,7 +16,7 @@ from extraction.claims import Topic
 from extraction.document import Span
 from extraction.questions.encoder import Matrix
 from extraction.questions.matching.hedges import hedge
-from extraction.questions.matching.words import DATA
+from extraction.questions.matching.words import DATA, stem
 from extraction.questions.requirement import Reading, Requirement, Term
 from extraction.questions.resume import Resume
 
@@ -61,7 +61,7 @@ def match(requirement: Requirement, readings: Sequence[Reading], resume: Resume)
     count = len(resume.passages)
     terms = {term for reading in readings for term in reading.terms}
     own = {term: index.find(term.own) for term in terms}
-    stated = {term: index.find(term.own | term.aliases) for term in terms}
+    stated = {term: index.find(chain(term.own, term.aliases)) for term in terms}
     hinted = {term: index.find(term.hints) for term in terms}
     vectors = resume.encoded if requirement.vectors else None
     alike = _alike(requirement, terms, resume) if vectors else {}
@@ -74,11 +74,13 @@ def match(requirement: Requirement, readings: Sequence[Reading], resume: Resume)
     for reading in readings:
         has_own, has, has_hint = (_table(each, reading, count) for each in (own, stated, hinted))
         whole = np.flatnonzero(has.min(axis=0))
-        together = {int(i): _together([stated[term][i] for term in reading.terms]) for i in whole}
+        together = {
+            int(i): _together(reading, [stated[term][i] for term in reading.terms], resume.words[i])
+            for i in whole
+        }
         places = {passage: span for passage, span in together.items() if span}
         features = shared | {
             "own_words": has_own.mean(axis=0),
-            "words": has.mean(axis=0),
             "hints": np.maximum(has, has_hint).mean(axis=0),
             "all_hinted": np.maximum(has, has_hint).min(axis=0),
             "together": _marked(places, count),
@@ -116,15 +118,30 @@ def _table(found: dict[Term, dict[int, list[Span]]], reading: Reading, count: in
     return np.array([_marked(found[term], count) for term in reading.terms])
 
 
-def _together(places: list[list[Span]]) -> Span | None:
+def _together(reading: Reading, places: list[list[Span]], words: list[str]) -> Span | None:
     """The shortest stretch that has a place of each term, if it is short enough to be one statement."""
     best, room = None, _BETWEEN * (len(places) - 1)
     for chosen in product(*(own[: _MOST_PLACES if len(places) < 6 else 1] for own in places)):
         stretch = Span(min(span.start for span in chosen), max(span.end for span in chosen))
         between = stretch.end - stretch.start - sum(span.end - span.start for span in chosen)
-        if between <= room and (best is None or between < room):
+        acted = not reading.terms[0].verb or len(chosen) == 1 or _acts_on(chosen[0], chosen[-1], words)
+        if acted and between <= room and (best is None or between < room):
             best, room = stretch, between
     return best
+
+
+def _acts_on(verb: Span, object: Span, words: list[str]) -> bool:
+    """True of "managed staff" and "staff management", but not of "met managers and staff"."""
+    word, following = words[verb.start].lower(), words[verb.end : verb.end + 1]
+    if verb.overlaps(object) or word.endswith(("ers", "ors")):
+        return False
+    if object.start < verb.start:
+        return (
+            all(each.isalpha() and stem(each) for each in words[object.end : verb.start])
+            and verb.start - object.end <= 1
+        )
+    # In "management and staff", a noun ends its phrase.
+    return not word.endswith(("er", "or", "ment")) or following not in (["and"], [","], ["."])
 
 
 def _alike(requirement: Requirement, terms: set[Term], resume: Resume) -> dict[Term, Matrix]:

@@ -12,6 +12,8 @@ _NOTES = {
     "helping": "says that they helped or took part",
     "receiving": "may be about someone else, or about learning it",
 }
+# Too often wrong to overrule a model whose runs agree.
+WEAKEST = _NOTES["receiving"]
 _AFTER = {"denied": "denying", "wished": "wishing"}
 # How many words each kind of hedge governs. A wish runs to the end of its sentence.
 _REACH = {"denying": 7, "wishing": 40, "helping": 9, "receiving": 3}

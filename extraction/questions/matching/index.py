@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import chain
 
 from extraction.document import Span
 from extraction.questions.matching.aliases import Form
@@ -9,25 +10,28 @@ from extraction.questions.matching.words import stem
 
 
 class Index:
-    """Where each stem stands in some passages."""
+    """A question asks for a few of a resume's words, so only the passages that have one are looked into."""
 
     def __init__(self, words: Sequence[list[str]], language: str) -> None:
-        self.words = words
-        self._stems = [[(stem(word, language), at) for at, word in enumerate(own)] for own in words]
-        self._stems = [[pair for pair in own if pair[0] and pair[0] not in "/."] for own in self._stems]
-        self._places: defaultdict[str, list[tuple[int, int]]] = defaultdict(list)
-        for passage, own in enumerate(self._stems):
-            for position, (root, _) in enumerate(own):
-                self._places[root].append((passage, position))
+        self._words = words
+        self._stems = {word: "" if word in "/." else stem(word, language) for word in set(chain(*words))}
+        self._present = set(self._stems.values()) - {""}
+        self._own = [set(map(self._stems.__getitem__, own)) for own in words]
 
     def find(self, forms: Iterable[Form]) -> dict[int, list[Span]]:
         """For each passage, the ranges of its words that are one of the forms."""
-        found = defaultdict(list)
-        for form in (form for form in forms if form.stems):
-            for passage, position in self._places.get(form.stems[0], ()):
-                run = self._stems[passage][position : position + len(form.stems)]
-                if tuple(root for root, _ in run) == form.stems and form.allows(
-                    self.words[passage][run[0][1]]
-                ):
-                    found[passage].append(Span(run[0][1], run[-1][1] + 1))
-        return {passage: sorted(set(spans)) for passage, spans in found.items()}
+        found = defaultdict(set)
+        for form in (form for form in forms if form.stems and self._present.issuperset(form.stems)):
+            for passage, own in enumerate(self._own):
+                if form.stems[0] in own and (places := self._places(form, self._words[passage])):
+                    found[passage].update(places)
+        return {passage: sorted(spans) for passage, spans in sorted(found.items())}
+
+    def _places(self, form: Form, words: list[str]) -> list[Span]:
+        positions = [at for at, word in enumerate(words) if self._stems[word]]
+        stems, length = tuple(self._stems[words[at]] for at in positions), len(form.stems)
+        return [
+            Span(at, positions[number + length - 1] + 1)
+            for number, at in enumerate(positions)
+            if stems[number : number + length] == form.stems and form.allows(words[at])
+        ]

@@ -6,7 +6,7 @@ import numpy as np
 
 from extraction.questions.answers import MOST_QUOTES, Answer, Finding, Quote
 from extraction.questions.matching.features import Weights, basis, hedge_at, learnt_weights, match, scores
-from extraction.questions.requirement import Reading, Requirement
+from extraction.questions.requirement import Reading, Requirement, amounts_in
 from extraction.questions.resume import Resume
 from extraction.vocabulary import squeeze
 
@@ -40,6 +40,8 @@ def candidates(
         places = [(row, each.places[passage]) for row, each in enumerate(matches) if passage in each.places]
         hedges = {row: hedge_at(resume.words[passage], place, requirement.text) for row, place in places}
         plain = [row for row, note in hedges.items() if not note]
+        if requirement.amount and max(amounts_in(resume.texts[passage]), default=0) < requirement.amount:
+            plain = []
         if any(table[row, passage] >= weights.found and not readings[row].loose for row in plain):
             finding = Finding.FOUND
         else:

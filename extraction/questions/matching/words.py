@@ -10,6 +10,7 @@ import snowballstemmer
 from extraction.vocabulary import CJK, any_of, fold, split_terms
 
 DATA = Path(__file__).parent.with_name("data")
+_FILES = ("phrases.toml", "adverts.toml")
 ENGLISH = "english"
 _LETTER = rf"[^\W_{CJK}]"
 # Chinese and Japanese have no spaces, so each pair of neighbouring characters stands for a word.
@@ -33,7 +34,8 @@ _BRITISH = [
 
 @cache
 def _languages() -> dict[str, dict[str, str]]:
-    return tomllib.loads((DATA / "phrases.toml").read_text(encoding="utf-8"))
+    general, adverts = (tomllib.loads((DATA / name).read_text(encoding="utf-8")) for name in _FILES)
+    return {language: lists | adverts.get(language, {}) for language, lists in general.items()}
 
 
 @cache
@@ -75,7 +77,9 @@ def without(text: str, *keys: str) -> str:
 
 def tidied(text: str) -> str:
     """Writes "B. Sc." as "BSc", "driver's" as "drivers" and "P & L" as "P&L"."""
-    return _TIGHTENED.sub("", _DOTTED.sub(lambda match: re.sub(r"[. ]", "", match[0]), text))
+    if "." in text[:-1]:
+        text = _DOTTED.sub(lambda match: re.sub(r"[. ]", "", match[0]), text)
+    return _TIGHTENED.sub("", text) if "&" in text or "'" in text or "’" in text else text
 
 
 def split_words(text: str) -> list[str]:
