@@ -68,7 +68,7 @@ class Panel:
         )
         speaks = {
             Reader.RULES: any(item.reader is Reader.RULES for item in same),
-            Reader.TRAINED: any(likelihood([item]) >= sure_from(item.kind) for item in same),
+            Reader.TRAINED: any(likelihood([item]) >= sure_from(item.kind, item.value) for item in same),
             Reader.MODEL: majority,
         }
         return {reader for reader in speaks if speaks[reader]}

@@ -5,6 +5,10 @@ from extraction.claims import Kind
 SHOWN = 0.5  # for a fact that no other reader gives to be shown
 
 
-def sure_from(kind: Kind) -> float:
-    """For the trained reader to count as a voice. Both readers take issuers and courses for certificates."""
-    return 0.8 if kind is Kind.CERTIFICATION else 0.6
+def sure_from(kind: Kind, value: str) -> float:
+    """For the trained reader to count as a voice. It is higher where both readers make the same mistake."""
+    if kind is Kind.SKILL and " " not in value:
+        return 0.98  # a piece of a longer item, cut at a comma or at the end of a line
+    if kind in (Kind.CERTIFICATION, Kind.EDUCATION_INSTITUTION):
+        return 0.8  # an issuer for a certificate, or a school with its town
+    return 0.6

@@ -101,7 +101,7 @@ def rules(entries=ALL_ENTRIES, claims=(), document=RESUME, sections=SECTIONS):
     return Reading("rules", Reader.RULES, tuple(claims), tuple(extents), sections)
 
 
-def trained(*args, likelihood=0.95, guesses=None, **kwargs):
+def trained(*args, likelihood=0.99, guesses=None, **kwargs):
     """With `guesses`, even none, it has ruled out all else."""
     reading = rules(*args, **kwargs)
     claims = tuple(replace(claim, likelihood=claim.likelihood or likelihood) for claim in reading.claims)
