@@ -7,6 +7,7 @@ from typing import NamedTuple
 from extraction.vocabulary import DATA, fold, split_terms
 
 EXACT = "!"  # before a spelling that is also an ordinary word
+RELATED = "~"  # before one that may mean something else, which is kept but never matched
 
 
 class Skill(NamedTuple):
@@ -40,6 +41,8 @@ class Skills:
         aliases = []
         for skill in self.skills:
             for spelling in skill.spellings:
+                if spelling.startswith(RELATED):
+                    continue
                 text = spelling.removeprefix(EXACT)
                 if self._canonical.setdefault(skill_key(text), skill.name) == skill.name:
                     aliases.append(Alias(text, skill.name, spelling != text))

@@ -29,7 +29,7 @@ def read_txt(data: bytes) -> Document:
 
 
 def text_blocks(text: str) -> list[Block]:
-    lines = _join_ranges([line.rstrip() for line in _TERMINAL_COLOUR.sub("", text).split("\n")])
+    lines = _join_ranges([line.rstrip() for line in text.split("\n")])
     return list(_paragraphs(lines))
 
 
@@ -42,7 +42,7 @@ def decode_typed(data: bytes) -> Decoded:
     decoded = decode(data)
     if decoded.text.count("\n") > MAX_LINES:
         raise Refusal("too-long", f"The file has more than {MAX_LINES:,} lines.")
-    return decoded
+    return decoded._replace(text=_TERMINAL_COLOUR.sub("", decoded.text))
 
 
 def _join_ranges(lines: list[str]) -> list[str]:

@@ -1,20 +1,21 @@
 from typing import Any
 
 from django import forms
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import URLPattern, path
 
 from extraction import skills
 from extraction.refusal import Refusal
-from extraction.skill_files import read_skill_file
+from extraction.skill_files import SkillList, read_skill_list
 from recruiter.accounts import permissions
 from recruiter.admin.base import LogsChanges, RecordAdmin
 from recruiter.models import Skill, log
 from recruiter.processing import vocabulary
 
 LARGEST_FILE = 30  # megabytes; ESCO's list of skills is about 10
+MOST_NAMED = 50  # of the rows that an import leaves out
 
 
 class SkillForm(forms.ModelForm):  # type: ignore[type-arg]
@@ -33,12 +34,12 @@ class SkillForm(forms.ModelForm):  # type: ignore[type-arg]
 class ImportForm(forms.Form):
     file = forms.FileField()
 
-    def clean_file(self) -> list[skills.Skill]:
+    def clean_file(self) -> SkillList:
         file = self.cleaned_data["file"]
         if file.size > LARGEST_FILE * 2**20:
             raise forms.ValidationError(f"The file is larger than {LARGEST_FILE} MB.")
         try:
-            return read_skill_file(file.read())
+            return read_skill_list(file.read())
         except Refusal as refusal:
             raise forms.ValidationError(refusal.reason) from refusal
 
@@ -63,7 +64,8 @@ class SkillAdmin(LogsChanges, RecordAdmin):
 
     @admin.display
     def also_written(self, skill: Skill) -> str:
-        return ", ".join(spelling.removeprefix(skills.EXACT) for spelling in skill.spellings[1:])
+        matched = (each for each in skill.spellings[1:] if not each.startswith(skills.RELATED))
+        return ", ".join(spelling.removeprefix(skills.EXACT) for spelling in matched)
 
     def record_change(self, request: HttpRequest, pk: int, **details: Any) -> None:
         log.record(log.Action.CHANGED_SKILLS, permissions.user_of(request), skill=pk, **details)
@@ -85,7 +87,10 @@ class SkillAdmin(LogsChanges, RecordAdmin):
         if not form.is_valid():
             return self.page(request, "admin/skills/import.html", {"title": "Import skills", "form": form})
         found = form.cleaned_data["file"]
-        added = vocabulary.add_imported(found)
+        added = vocabulary.add_imported(found.skills)
         log.record(log.Action.CHANGED_SKILLS, permissions.user_of(request), imported=added)
-        self.message_user(request, f"Skills added: {added:,}. Known already: {len(found) - added:,}.")
+        self.message_user(request, f"Skills added: {added:,}. Known already: {len(found.skills) - added:,}.")
+        if dropped := found.dropped:
+            named = " ".join(dropped[:MOST_NAMED]) + " …" * (len(dropped) > MOST_NAMED)
+            self.message_user(request, f"Rows left out: {len(dropped):,}. {named}", messages.WARNING)
         return redirect("admin:recruiter_skill_changelist")

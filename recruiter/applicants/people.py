@@ -22,6 +22,7 @@ from recruiter.models import (
     Person,
     Resume,
     Seen,
+    SetAside,
     Share,
     Stage,
     Upload,
@@ -70,7 +71,9 @@ def suggestions(user: User, among: QuerySet[Application]) -> list[Suggestion]:
 
 
 def suggestions_in(openings: QuerySet[Opening], among: QuerySet[Application]) -> list[Suggestion]:
-    known = Upload.objects.filter(application__opening__in=openings)
+    # A logo or an agency's terms come with many strangers. A letter is somebody's own.
+    nobodys = SetAside.objects.exclude(kind=SetAside.Kind.LETTER).values("resume")
+    known = Upload.objects.filter(application__opening__in=openings).exclude(resume__in=nobodys)
     own = known.filter(application__in=among)
     reasons = defaultdict(list)
     for reason, people in (*_sharing_contacts(own, known), *_sharing_an_email(own, known)):
@@ -108,6 +111,7 @@ def _sharing_contacts(own: QuerySet[Upload], known: QuerySet[Upload]) -> Iterato
 
 def _sharing_an_email(own: QuerySet[Upload], known: QuerySet[Upload]) -> Iterator[tuple[str, set[int]]]:
     attached = known.filter(batch__in=own.exclude(email="").values("batch")).exclude(email="")
+    attached = attached.exclude(resume__in=SetAside.objects.values("resume"))
     people = defaultdict(set)
     for email, person in attached.values_list(MD5("email"), "application__person"):
         people[email].add(person)

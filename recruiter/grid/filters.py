@@ -13,6 +13,7 @@ from recruiter.applicants import triage
 from recruiter.applicants.names import shown_name
 from recruiter.grid.cells import Finding, finding
 from recruiter.grid.columns import Question, questions
+from recruiter.intake import set_aside
 from recruiter.models import Column, Opening, Stage, Upload
 from recruiter.processing import vocabulary
 from recruiter.search.query import Query, Words
@@ -30,7 +31,8 @@ def application_ids(user: User, opening: Opening, query: QueryDict, *, keep: int
     """The rows of the current filter, in order. `keep` stays in even if it has just left the filter."""
     chosen = Filter(user, opening, query)
     passing = {each.id for each in chosen.applicants} | {keep}
-    return [each.id for each in chosen.everyone if each.id in passing]
+    ids = [each.id for each in chosen.everyone if each.id in passing]
+    return ids if keep is None or keep in ids else [keep, *ids]  # one that is set aside has no row
 
 
 def parameter(column: Column) -> str:
@@ -69,6 +71,7 @@ class Filter:
     def everyone(self) -> list[Applicant]:
         """All applicants, in order of arrival or of name. There is no other order."""
         applications = permissions.applications(self.user, self.opening).order_by("received_at", "id")
+        applications = applications.exclude(pk__in=set_aside.applications(self.opening).values("pk"))
         rows = applications.values_list("pk", shown_name(), "stage", triage.seen_by(self.user))
         everyone = list(map(Applicant._make, rows))
         return (

@@ -7,6 +7,7 @@ from typing import Any
 from django.db.models import Case, Count, Exists, OuterRef, Q, QuerySet, Subquery, Value, When
 from django.utils import timezone
 
+from recruiter.intake import set_aside
 from recruiter.models import Batch, Job, Opening, Outcome, Queue, Resume, Upload
 
 SILENCE = timedelta(minutes=2)  # after which a batch that was being stored has lost its process
@@ -88,7 +89,7 @@ def title_of(batch: Batch) -> str:
 def lines(batch: Batch) -> QuerySet[Any]:
     """The batch's uploads, each with its `outcome`."""
     return batch.uploads.select_related("resume", "application__person", "duplicate_of").annotate(
-        outcome=_OUTCOME
+        outcome=_OUTCOME, set_aside=set_aside.reason()
     )
 
 

@@ -22,6 +22,7 @@ LONGEST_NAME = 500
 _SYSTEM_FILE = re.compile(r"(^|/)(__MACOSX/|\._[^/]*$|(\.DS_Store|Thumbs\.db|desktop\.ini)$)", re.IGNORECASE)
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, NotImplementedError)
 _ENCRYPTED = 0x1
+_LARGEST_LOCK_FILE = 1000  # bytes
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,6 +69,8 @@ def _unpack(name: str, file: IO[bytes], allowance: _Allowance, depth: int) -> It
     elif not data:
         # Files are known by their content, so as a resume all empty ones would be one applicant.
         yield Incoming(name, reason="The file is empty. Ask for it to be sent again.")
+    elif name.rpartition("/")[2].startswith("~$") and len(data) < _LARGEST_LOCK_FILE:
+        yield Incoming(name, reason="Word keeps this file while a document is open. It is not the document.")
     elif is_email(name, data):
         yield from _detach(name, data, allowance, depth + 1)
     else:

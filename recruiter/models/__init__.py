@@ -16,6 +16,7 @@ from recruiter.models.questions import (
     QuestionSwitch,
 )
 from recruiter.models.resumes import Distinction, Person, Resume
+from recruiter.models.set_aside import KeptAsResume, SetAside
 from recruiter.models.skills import Skill
 from recruiter.models.stability import KindCount, ModelCheck, SpotCheck, Summary
 from recruiter.models.teams import Membership, Role, Share
@@ -41,6 +42,7 @@ __all__ = [
     "IndexJob",
     "IndexedResume",
     "Job",
+    "KeptAsResume",
     "KindCount",
     "LostDecision",
     "Membership",
@@ -62,6 +64,7 @@ __all__ = [
     "Role",
     "Run",
     "Seen",
+    "SetAside",
     "Share",
     "Skill",
     "SpotCheck",

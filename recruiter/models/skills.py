@@ -24,7 +24,8 @@ class Skill(models.Model):
     )
     aliases = models.TextField(
         blank=True,
-        help_text=f"One on each line. Put {skills.EXACT} before one that is also an ordinary word.",
+        help_text=f"One on each line. Put {skills.EXACT} before one that is also an ordinary word. "
+        f"One after {skills.RELATED} may mean something else, and is not used.",
     )
     in_use = models.BooleanField(default=True)
     origin = models.CharField(max_length=10, choices=Origin, default=Origin.ADMIN, editable=False)

@@ -9,12 +9,13 @@ from extraction.claims import Reading
 from extraction.document import Document
 from extraction.facts import CrossCheck
 from extraction.pipeline import cross_check, run_readers
+from extraction.reading.contents.notices import is_one_resume
 from extraction.reading.formats import read_document
 from extraction.reading.office import libreoffice
 from extraction.refusal import NeedsOcr, Refusal
 from extraction.serialise import to_json, to_text
 from recruiter.models import Extraction, Job, Parse, Queue, Resume
-from recruiter.processing import facts, jobs, vocabulary
+from recruiter.processing import contents, facts, jobs, letters, vocabulary
 from recruiter.processing.summaries import summarise
 
 
@@ -38,12 +39,17 @@ def attempt(job: Job) -> None:
             resume.status = Resume.Status.READ if resume.extraction_id else Resume.Status.REFUSED
             resume.revision += 1
             resume.save()
+            contents.save_refusal(resume, refusal)
+    letters.attach(job.resume)
 
 
 def _extract(job: Job) -> None:
     started = time.monotonic()
-    runs = settings.ENDPOINT.runs if settings.ENDPOINT else 0
-    document = read_document(job.resume.original(), ocr=job.queue == Queue.OCR)
+    data = job.resume.original()
+    document = contents.as_decided(job.resume, read_document(data, ocr=job.queue == Queue.OCR))
+    parts = contents.parts_of(data, document)
+    # A model has nothing to find in a letter, and only one person's details would be masked of several.
+    runs = settings.ENDPOINT.runs if settings.ENDPOINT and is_one_resume(document) else 0
     readings = run_readers(document, vocabulary.current())
     checked = cross_check(document, readings, runs=runs)
 
@@ -74,6 +80,7 @@ def _extract(job: Job) -> None:
         )
         resume.extraction = extraction
         resume.status, resume.refusal_code, resume.reason = Resume.Status.READ, "", ""
+        contents.save(resume, document, parts, is_first=is_first)
         facts.rebuild(resume, document, checked, is_first=is_first)
         if not runs:
             summarise(extraction, checked)

@@ -100,9 +100,9 @@ def _add_files(archive: zipfile.ZipFile, resume: Resume) -> bool:
     archive.writestr(FILES + resume.original_path, original)
     with suppress(FileNotFoundError):  # erased meanwhile
         for name in default_storage.listdir(resume.folder)[1]:
-            if name.endswith(".webp"):
-                with default_storage.open(f"{resume.folder}/{name}") as picture:
-                    archive.writestr(f"{FILES}{resume.folder}/{name}", picture.read())
+            if name != "original" and not name.startswith("."):  # the storage's unfinished writes
+                with default_storage.open(f"{resume.folder}/{name}") as file:
+                    archive.writestr(f"{FILES}{resume.folder}/{name}", file.read())
     return hashlib.sha256(original).hexdigest() == resume.sha256
 
 

@@ -7,7 +7,7 @@ from django.views.decorators.http import require_POST
 
 from recruiter.accounts import permissions, teams
 from recruiter.accounts.forms import OpeningForm
-from recruiter.intake import receiving
+from recruiter.intake import receiving, set_aside
 
 
 def home(request: HttpRequest) -> HttpResponse:
@@ -23,6 +23,7 @@ def home(request: HttpRequest) -> HttpResponse:
                 return redirect(teams.create_opening(user, form.cleaned_data["name"]))
     arrivals = (
         permissions.applications(user)
+        .exclude(pk__in=set_aside.applications().values("pk"))
         .values("opening")
         .annotate(count=Count("pk"), latest=Max("received_at"))
     )

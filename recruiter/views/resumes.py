@@ -15,6 +15,7 @@ from recruiter.display.activity import activity_context
 from recruiter.display.pictures import laid_out
 from recruiter.display.sheet import sheet, standing
 from recruiter.display.timeline import timeline
+from recruiter.intake import set_aside
 from recruiter.models import Application, Extraction, Fact, Resume, Upload, log
 from recruiter.views.stepping import steps
 
@@ -50,7 +51,8 @@ def _applications(request: HttpRequest) -> QuerySet[Application]:
 
 
 def _files(application: Application) -> list[Upload]:
-    return list(application.uploads.filter(duplicate_of=None).select_related("batch", "resume"))
+    files = application.uploads.filter(duplicate_of=None).annotate(set_aside=set_aside.reason())
+    return list(files.select_related("batch", "resume"))
 
 
 def _most_like_a_resume(upload: Upload) -> tuple[bool, bool, int]:

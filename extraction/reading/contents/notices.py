@@ -14,6 +14,10 @@ def with_contents_noted(document: Document) -> Document:
     return replace(document, notices=(notice, *document.notices)) if notice else document
 
 
+def is_one_resume(document: Document) -> bool:
+    return all(notice.code not in CODES for notice in document.notices)
+
+
 def as_one_resume(document: Document) -> Document:
     """For when a person has said that it is one."""
     return replace(document, notices=tuple(each for each in document.notices if each.code not in CODES))

@@ -152,8 +152,13 @@ def test_line_ends_change_nothing(ending):
     assert read_document(TEXT.replace("\n", ending).encode()) == read_document(TEXT.encode())
 
 
-def test_terminal_colours_are_dropped():
-    assert read_document(b"\x1b[1;32mAna\x1b[0m Silva").text == "Ana Silva"
+@pytest.mark.parametrize("start", [b"", b"# CV\n# "], ids=["text", "markdown"])
+def test_terminal_colours_are_dropped(start):
+    assert (
+        read_document(start + b"\x1b[1;32mAna\x1b[0m Silva" + b"." * 99)
+        .text.rstrip(".")
+        .endswith("Ana Silva")
+    )
 
 
 RUSSIAN = "Ольга Лебедева\nГлавный бухгалтер\nОпыт работы: ведение учёта и сдача налоговой отчётности"

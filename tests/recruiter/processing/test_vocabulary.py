@@ -1,4 +1,7 @@
+from importlib import import_module
+
 import pytest
+from django.apps import apps
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from recruiter.models import Fact, Skill
@@ -86,3 +89,36 @@ def test_only_admins_change_the_vocabulary(client, recruiter):
     client.force_login(recruiter)
     upload(client, ESCO.encode())
     assert not Skill.objects.exists()
+
+
+RIVALS = (
+    "preferredLabel,skillType,altLabels\n"
+    "hotel software,knowledge,Roomwise | Keydesk | legacy software | software hotel\n"
+    "use rota tools,skill/competence,use Shiftly tools | operate rota tools\n"
+)
+
+
+def test_an_import_makes_nobody_match_a_rival_product(browser, opening):
+    send(opening, {"Ada Okafor.txt": b"Ada Okafor\n\nSkills\nKeydesk, Excel, SQL"})
+    work_off()
+    upload(browser, RIVALS.encode())
+    assert "Ada Okafor" in browser.get("/search/?q=skill:Keydesk").text
+    assert "Ada Okafor" not in browser.get("/search/?q=skill:Roomwise").text
+    assert vocabulary.current().spellings("hotel software") == ("hotel software", "software hotel")
+    assert vocabulary.current().spellings("use rota tools") == ("use rota tools", "operate rota tools")
+
+
+@pytest.mark.parametrize(("name", "is_escos"), [("hotel software", True), ("Hotel software", False)])
+def test_an_upgrade_corrects_what_was_imported_from_esco(db, name, is_escos):
+    Skill.objects.create(
+        name=name, key="hotelsoftware", aliases="!Keydesk\nhotels software", origin="imported"
+    )
+    import_module("recruiter.migrations.0006_related_skills").mark_related(apps, None)
+    assert vocabulary.current().spellings(name) == (name, *["Keydesk"] * (not is_escos), "hotels software")
+    assert "Keydesk" in Skill.objects.get().aliases
+
+
+def test_rows_that_are_left_out_are_counted_and_named(browser):
+    said = upload(browser, f"name,aliases\nRotas,\n,orphan\n{'x' * 201},\n\nrotas,shifts\n".encode())
+    assert "Rows left out: 3. Row 3 has no name. Row 4 is longer than 200 characters." in said
+    assert "Row 6, “rotas”, repeats “Rotas”." in said

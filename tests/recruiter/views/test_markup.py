@@ -40,7 +40,7 @@ def test_markup_stays_text_and_links_stay_our_own_on_every_page(client, admin, o
     model.script = lambda request: (
         error(400, MARKUP) if request.run == 3 else says(jobs=[job], skills=[MARKUP])
     )
-    attached = {f"{MARKUP}.html": RESUME, "letter.txt": f"Dear {MARKUP}".encode()}
+    attached = {f"{MARKUP}.html": RESUME, "note.txt": f"About {MARKUP}".encode()}
     files = {"a.eml": email_of(attached, text=MARKUP).as_bytes(), f"Ines Lind {MARKUP}.zip": zip_of({})}
     batch = send(opening, files | {f"again {MARKUP}.html": RESUME})
     work_off()
