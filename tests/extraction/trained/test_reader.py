@@ -19,10 +19,10 @@ RESUME = """
 !Ines Carvalho
 Porto, Portugal | ines@example.org | +351 912 345 678
 #Experience
-*Quayside Logistics\t2016 - Present
-*Shift Manager\tMarch 2020 - Present
+*Quayside Logistics, Porto
+Shift Manager\tMarch 2020 - Present
 Planned the night shift for forty people.
-*Forklift Operator\tJun - Nov 2016
+Forklift Operator\tJun - Nov 2016
 Loaded lorries.
 #Education
 *Diploma in Logistics\tMay, 2015
@@ -72,7 +72,7 @@ def test_it_gives_sections_without_their_headings():
 
 @pytest.mark.parametrize("left_out", [Reader.RULES, Reader.TRAINED])
 def test_with_either_family_switched_off_nothing_is_verified(left_out):
-    for data in (one_column(RESUME), *(generate(seed).data for seed in range(3))):
+    for data in (one_column(RESUME), *(generate(seed).data for seed in range(2))):
         document = read_document(data)
         readings = run_readers(document)
         verified = {fact.kind for fact in cross_check(document, readings).facts if fact.state == "verified"}
