@@ -7,10 +7,11 @@ import sys
 import time
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import django
+import psutil
 
 from extraction.samples.generate import generate
 
@@ -44,6 +45,16 @@ def serving(folder: Path, **variables: str) -> Iterator[str]:
 
 def manage(*arguments: str | Path) -> None:
     subprocess.run([*MANAGE, *arguments], check=True, stdout=subprocess.DEVNULL)
+
+
+def processor_time(programs: str) -> float:
+    """Milliseconds so far in our processes that match this pattern. Other load changes it little."""
+    seconds = 0.0
+    for process in psutil.Process().children(recursive=True):
+        with suppress(psutil.NoSuchProcess):
+            if re.search(programs, " ".join(process.cmdline())):
+                seconds += sum(process.cpu_times()[:4])  # with that of children that have ended
+    return seconds * 1000
 
 
 def write_resumes(folder: Path, seeds: range) -> list[Path]:

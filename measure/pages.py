@@ -5,21 +5,17 @@ python -m measure.pages [--stored 50000] [--requests 60] [--folder PATH]
 
 import argparse
 import os
-import re
 import sys
 import tempfile
 import time
 from collections.abc import Sequence
-from contextlib import suppress
 from itertools import cycle, islice
 from pathlib import Path
 from statistics import median, quantiles
 from urllib.parse import urlencode
 from urllib.request import Request, urlopen
 
-import psutil
-
-from measure.installation import manage, serving, write_resumes
+from measure.installation import manage, processor_time, serving, write_resumes
 
 APPLICANTS = 400
 WARM_UP = 10  # requests that are not counted
@@ -70,9 +66,13 @@ def main() -> None:
         for name, paths in pages.items():
             addresses = [f"{address}{path}?{urlencode(query)}" for path, query in paths]
             _times(addresses, cookie, WARM_UP)
-            used = _processor_time()
+            used = processor_time("gunicorn|postgres")
             times = _times(addresses, cookie, options.requests)
-            figures = median(times), quantiles(times, n=20)[-1], (_processor_time() - used) / len(times)
+            figures = (
+                median(times),
+                quantiles(times, n=20)[-1],
+                (processor_time("gunicorn|postgres") - used) / len(times),
+            )
             print(f"| {name} |", *(f"{each:.0f} ms |" for each in figures), flush=True)
         print(f"load {os.getloadavg()[0]:.1f} after")
 
@@ -88,16 +88,6 @@ def _times(addresses: Sequence[str], cookie: str, requests: int) -> list[float]:
                 sys.exit("The benchmark's session was refused.")
         times.append((time.perf_counter() - started) * 1000)
     return times
-
-
-def _processor_time() -> float:
-    """Milliseconds so far in the web server and Postgres. Other load on the machine changes it far less."""
-    seconds = 0.0
-    for process in psutil.Process().children(recursive=True):
-        with suppress(psutil.NoSuchProcess):
-            if re.search("gunicorn|postgres", " ".join(process.cmdline())):
-                seconds += sum(process.cpu_times()[:4])  # with that of children that have ended
-    return seconds * 1000
 
 
 if __name__ == "__main__":

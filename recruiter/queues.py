@@ -8,12 +8,13 @@ from typing import Any
 from django.conf import settings
 from django.db.models import QuerySet
 
-from recruiter.models import Drawing, Job, Queue
+from recruiter.answering import worker as answering
+from recruiter.models import Drawing, IndexJob, Job, QuestionJob, Queue, StaleCell
 from recruiter.processing import attempts, jobs, pauses
 from recruiter.stability import worker as stability
 from recruiter.stability.models import StabilityJob
 
-STABILITY = "stability"
+STABILITY, COLUMNS = "stability", "columns"
 # Seconds for which a reader takes on more work. A message for each file took a twentieth of a batch's time.
 TURN = 1
 RESEND_AT_ONCE = 50
@@ -35,6 +36,15 @@ def _due_model_runs(rows: Rows) -> Rows:
     if pauses.holds():
         return rows.none()
     return _due(rows)[:1] if pauses.current() else _due(rows)
+
+
+def _next_due(rows: Rows) -> Rows:
+    """For a worker that takes many rows at once, and wakes itself for the next."""
+    return jobs.due(rows)[:1]
+
+
+def _due_indexing(rows: Rows) -> Rows:
+    return rows.none() if answering.files_are_waiting() else _next_due(rows)
 
 
 def _jobs_in(queue: Queue) -> Rows:
@@ -76,12 +86,24 @@ QUEUES: dict[str, WorkerQueue] = {
         options=[f"--concurrency={max(settings.WORKERS // 2, 1)}"],
     ),
     Queue.MODEL: WorkerQueue(
-        work=[Work("Model runs", _jobs_in(Queue.MODEL), _due_model_runs)],
-        attempt_next=attempts.run_model,
+        work=[
+            Work("Model runs", _jobs_in(Queue.MODEL), _due_model_runs),
+            Work("Questions to the model", QuestionJob.objects.all(), _due_model_runs),
+        ],
+        attempt_next=answering.run_model,
         time_limit=0,  # Celery cannot stop a thread, so each call has its own timeout
         options=[f"--concurrency={settings.MODEL_CONCURRENCY}", "--pool=threads"],
         # With no endpoint, runs left from an earlier start still need a worker to close them.
-        needs_worker=lambda: bool(settings.ENDPOINT) or _jobs_in(Queue.MODEL).exists(),
+        needs_worker=lambda: bool(settings.ENDPOINT) or pauses.runs_are_waiting(),
+    ),
+    COLUMNS: WorkerQueue(
+        work=[
+            Work("Filling cells", StaleCell.objects.all(), _next_due),
+            Work("Indexing for questions", IndexJob.objects.all(), _due_indexing),
+        ],
+        attempt_next=answering.fill_or_index,
+        time_limit=10 * settings.READ_TIMEOUT,
+        options=["--concurrency=1"],
     ),
     STABILITY: WorkerQueue(
         work=[Work("Audits and model checks", StabilityJob.objects.all(), stability.due)],

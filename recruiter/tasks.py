@@ -14,7 +14,7 @@ from django.db.models import Q
 from django.db.models.functions import Now
 from kombu.exceptions import OperationalError as BrokerError
 
-from recruiter.models import Job, Queue
+from recruiter.models import Queue
 from recruiter.processing import pauses
 from recruiter.queues import QUEUES, STABILITY, TURN, attempt_next
 
@@ -97,7 +97,7 @@ def wake_reader() -> None:
 
 def sweep() -> None:
     """Send again for what stalled: leases that ran out, retries that fell due, messages that were lost."""
-    if not Job.objects.filter(queue=Queue.MODEL).exists():
+    if not pauses.runs_are_waiting():
         pauses.end_outage()  # its runs were erased, and nothing is left to try
     for queue in QUEUES:
         if not wake(queue):

@@ -7,15 +7,29 @@ from recruiter.admin.decisions import DecisionAdmin
 from recruiter.admin.extractions import ExtractionAdmin
 from recruiter.admin.home import Site
 from recruiter.admin.openings import OpeningAdmin
+from recruiter.admin.questions import CredentialAdmin, QuestionsAdmin
 from recruiter.admin.resumes import ResumeAdmin
 from recruiter.admin.review_queue import ReviewQueueAdmin
 from recruiter.admin.skills import SkillAdmin
 from recruiter.admin.status import StatusAdmin
-from recruiter.models import Batch, Decision, Extraction, Fact, Heartbeat, Opening, Resume, Skill
+from recruiter.models import (
+    Batch,
+    Credential,
+    Decision,
+    Extraction,
+    Fact,
+    Heartbeat,
+    Opening,
+    QuestionSwitch,
+    Resume,
+    Skill,
+)
 
 site = Site()
 
 site.register(Batch, BatchAdmin)
+site.register(Credential, CredentialAdmin)
+site.register(QuestionSwitch, QuestionsAdmin)
 site.register(Decision, DecisionAdmin)
 site.register(Extraction, ExtractionAdmin)
 site.register(Fact, ReviewQueueAdmin)

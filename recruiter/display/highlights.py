@@ -78,6 +78,11 @@ def notice_marks(notices: Sequence[Notice], document: Document) -> Iterator[Mark
             )
 
 
+def passage_marks(passages: Sequence[tuple[str, str, Span]], document: Document) -> Iterator[Mark]:
+    """Each passage comes with its mark's target and title."""
+    return (Mark(target, "passage", title, span, document.boxes(span)) for target, title, span in passages)
+
+
 def page_views(pages: Sequence[Page], marks: Sequence[Mark]) -> list[PageView]:
     return [PageView(page, _rectangles(page, marks), 0, page.height) for page in pages]
 

@@ -1,17 +1,17 @@
 """The grid as lines of text, for spreadsheets."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import PurePosixPath
 
 from extraction.claims import Kind
+from recruiter.answering.cells import CellQuote
 from recruiter.applicants.names import read_name
-from recruiter.grid.cells import Cell
+from recruiter.grid.cells import ShownCell
 from recruiter.grid.filters import Filter
 from recruiter.grid.rows import Row, rows
 from recruiter.indexing.digest import ANOTHER_READING
 from recruiter.search.files import File, value_text
-from recruiter.search.quotes import Quote
 
 ROWS_AT_ONCE = 200
 LONGEST_NAME = 60  # of a file: characters, which may take four bytes each
@@ -21,13 +21,13 @@ _HEADINGS = ["ID", "Applicant", "Email", "Phone", "Location", "Latest role", "St
 
 
 def rows_of(chosen: Filter) -> Iterator[Row]:
-    ids = [each.id for each in chosen.applicants]
+    ids = chosen.ids()
     for start in range(0, len(ids), ROWS_AT_ONCE):
-        yield from rows(ids[start : start + ROWS_AT_ONCE], chosen.questions, chosen.query)
+        yield from rows(ids[start : start + ROWS_AT_ONCE], chosen.columns, chosen.query)
 
 
 def headings(chosen: Filter) -> list[str]:
-    titles = [str(question.column) for question in chosen.questions]
+    titles = [f"{each.label} ({each})" if each.label else str(each) for each in chosen.columns]
     asked = [heading for title in titles for heading in (title, f"{title} (quote)", f"{title} (where)")]
     return _HEADINGS + asked + ([f"Search: {chosen.text} (quote)"] if chosen.query else [])
 
@@ -45,7 +45,7 @@ def line(chosen: Filter, row: Row) -> list[str]:
         application.received_at.date().isoformat(),
         "\n".join(name for name, _ in file_names(row)),
         *(text for cell in row.cells for text in _cell(cell)),
-        *([_quoted(row.found)] if chosen.query else []),
+        *([_quoted(list(map(CellQuote.of, row.found)))] if chosen.query else []),
     ]
 
 
@@ -80,11 +80,11 @@ def _values(row: Row, kind: Kind) -> str:
     return "\n".join(values)
 
 
-def _cell(cell: Cell) -> tuple[str, str, str]:
-    where = "\n".join(quote.place for quote in cell.quotes)
+def _cell(cell: ShownCell) -> tuple[str, str, str]:
     said = "" if cell.remark.lower() == cell.finding.label else cell.remark
-    return cell.finding.label, _quoted(cell.quotes), where or said
+    where = [cell.decided, *(quote.place for quote in cell.quotes), said]
+    return cell.finding.label, _quoted(cell.quotes), "\n".join(filter(None, where))
 
 
-def _quoted(quotes: list[Quote]) -> str:
-    return "\n".join(f"{each.excerpt(120, 160)}{f' ({each.doubt})' * bool(each.doubt)}" for each in quotes)
+def _quoted(quotes: Sequence[CellQuote]) -> str:
+    return "\n".join(f"{each.text}{f' ({each.doubt})' * bool(each.doubt)}" for each in quotes)

@@ -1,79 +1,95 @@
-"""What one column finds in one applicant's files."""
+"""Stored cells as pages and exports show them, with people's answers laid over them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from django.db.models import TextChoices
+from django.utils.dateformat import format as date_format
+from django.utils.timezone import localtime
 
 from extraction.claims import Kind
+from extraction.questions.passages import flowed
+from extraction.serialise import from_json
+from recruiter.accounts.names import name_of
+from recruiter.answering import findings
+from recruiter.answering.cells import NOT_ANSWERED, CellQuote, Content, unread_remark
 from recruiter.display.kinds import family
-from recruiter.grid.columns import Question
 from recruiter.indexing.fields import FIELD_OF
-from recruiter.models import Resume
+from recruiter.models import Cell, Column, Finding, Override
+from recruiter.processing.anchors import Anchor
 from recruiter.search.files import File
-from recruiter.search.query import Answer, Query, Words
-from recruiter.search.quotes import Excerpt, Quote, leading_quotes
-from recruiter.search.syntax import terms
+from recruiter.search.quotes import Quote
 
-_FAMILIES = {FIELD_OF[kind].value: family(Kind(kind)) for kind in FIELD_OF}
-
-
-class Finding(TextChoices):
-    FOUND = "found", "found"
-    LOOK = "look", "needs a look"
-    ABSENT = "absent", "not found in the resume"
-    UNREAD = "unread", "not read yet or unreadable"
-
-
-def finding(query: Query, words: Words) -> Finding:
-    if not words.text:
-        return Finding.UNREAD
-    answer = query.answer(words)
-    if answer is Answer.NO:
-        # It may stand in the file that is not read.
-        return Finding.ABSENT if words.complete else Finding.UNREAD
-    return Finding.FOUND if answer is Answer.YES else Finding.LOOK
+_FAMILIES = {FIELD_OF[kind].value: family(Kind(kind)) for kind in FIELD_OF} | {
+    Column.Kind.TIME: family(Kind.JOB_TITLE),
+    Column.Kind.CREDENTIAL: family(Kind.EDUCATION_DEGREE),
+}
+_FINDINGS = {each.value: each for each in Finding}
 
 
 @dataclass(frozen=True, slots=True)
-class Cell:
-    question: Question
+class ShownCell:
+    column: Column
     finding: Finding
-    quotes: list[Quote]
-    remark: str  # said where there is no quote
+    quotes: Sequence[CellQuote]
+    remark: str
+    override: Override | None = None
 
     @property
     def family(self) -> str:
         """The colour that this kind of fact has on the resume page."""
-        return _FAMILIES.get(self.question.column.kind, "skill")
+        return _FAMILIES.get(self.column.kind, "skill")
 
     @property
-    def excerpts(self) -> list[tuple[Excerpt, Quote]]:
-        """The cell's quotes, shortened to fit the grid."""
-        return [(quote.excerpt(22, 24), quote) for quote in self.quotes[:2]]
+    def decided(self) -> str:
+        """Such as "Stated, says Rosa Lind, 3 May". Empty where the finding is the machine's."""
+        if self.override is None:
+            return ""
+        said, day = "Stated" if self.override.stated else "Not stated", localtime(self.override.decided_at)
+        return f"{said}, says {name_of(self.override.decided_by)}, {date_format(day, 'j M Y')}"
 
 
-def cell(question: Question, files: Sequence[File], words: Words) -> Cell:
-    query = question.query
-    found = finding(query, words)
-    if found is Finding.UNREAD:
-        return Cell(question, found, [], unread_remark(files))
-    if found is Finding.ABSENT:
-        # A search with NOT can fail for what the resume does say, and "not found" alone would hide that.
-        ruled_out_by = [each for each in leading_quotes(query, files, negated=True) if not each.doubt]
-        remark = f"Ruled out by “{ruled_out_by[0].excerpt(0, 0).quote}”" if ruled_out_by else ""
-        return Cell(question, found, [], remark or "Not found in the resume")
-    quotes = leading_quotes(query, files)
-    if found is Finding.FOUND:
-        quotes = [each for each in quotes if not each.doubt]
-    else:
-        quotes = sorted(quotes + leading_quotes(query, files, negated=True), key=lambda each: not each.doubt)
-    unwanted = ", ".join(f"“{term.text}”" for term, negated in terms(query.expression) if negated)
-    return Cell(question, found, quotes, "" if quotes else f"No mention of {unwanted}")
+def cells_of(files: Mapping[int, Sequence[File]], columns: Sequence[Column]) -> dict[int, list[ShownCell]]:
+    """For each application that `files` has, a cell for each column. Two queries."""
+    asked = {"application__in": list(files), "column__in": columns}
+    rows = Cell.objects.filter(**asked).values_list(
+        "application", "column", "finding", "quote_records", "remark"
+    )
+    stored = {
+        (application, column): Content(_FINDINGS[finding], list(map(CellQuote._make, quotes)), remark)
+        for application, column, finding, quotes, remark in rows
+    }
+    overrides = {
+        (each.application_id, each.column_id): each
+        for each in findings.standing_overrides().filter(**asked).select_related("decided_by")
+    }
+    return {
+        pk: [
+            _shown(column, own, stored.get((pk, column.pk)), overrides.get((pk, column.pk)))
+            for column in columns
+        ]
+        for pk, own in files.items()
+    }
 
 
-def unread_remark(files: Sequence[File]) -> str:
-    refused = any(file.status == Resume.Status.REFUSED for file in files)
-    if any(file.words for file in files):
-        return "One file is unreadable" if refused else "One file is not read yet"
-    return "Unreadable" if refused else "Not read yet"
+def _shown(
+    column: Column, files: Sequence[File], content: Content | None, override: Override | None
+) -> ShownCell:
+    if content is None:
+        is_read = any(file.words for file in files)
+        content = Content(Finding.UNREAD, remark=NOT_ANSWERED if is_read else unread_remark(files))
+    if override is None:
+        return ShownCell(column, *content)
+    quotes = _pointed_at(override, files) or [
+        each._replace(doubt="") for each in content.quotes if override.stated
+    ]
+    return ShownCell(column, findings.finding_of(override.stated), quotes, "", override)
+
+
+def _pointed_at(override: Override, files: Sequence[File]) -> list[CellQuote]:
+    """The person's passage, wherever the latest extraction has it."""
+    file = next((each for each in files if each.resume_id == override.resume_id), None)
+    span = from_json(Anchor, override.anchor).find(file.text) if file else None
+    if not (file and span):
+        return []
+    place = Quote(file, span, entry=file.entry_at(span)).passage_place
+    return [CellQuote(file.resume_id, *span, "", flowed(file.text[span.start : span.end]), "", place)]

@@ -1,15 +1,15 @@
 """The links that filter and page the grid. Each is the current address with one thing changed."""
 
-from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
+from urllib.parse import urlencode
 
 from django.http import QueryDict
 
-from recruiter.grid.cells import Finding
-from recruiter.grid.columns import Question
-from recruiter.grid.filters import Applicant, Filter, parameter
-from recruiter.models import Stage
+from recruiter.answering.columns import query_of, warning_of
+from recruiter.grid.filters import Filter, parameter
+from recruiter.models import Column, Finding, Stage
+from recruiter.processing import vocabulary
 
 ROWS_A_PAGE = 50
 
@@ -27,10 +27,18 @@ class Choice:
 
 
 @dataclass(frozen=True, slots=True)
+class Heading:
+    column: Column
+    choices: list[Choice]
+    warning: str
+    aliases: list[tuple[str, tuple[str, ...]]]
+
+
+@dataclass(frozen=True, slots=True)
 class Window:
     """One page of rows."""
 
-    applicants: list[Applicant]
+    ids: list[int]  # of applications
     first: int
     last: int
     previous: str
@@ -41,8 +49,17 @@ class Controls:
     def __init__(self, chosen: Filter, parameters: QueryDict) -> None:
         self.filter, self.parameters = chosen, parameters
 
-    def headings(self) -> list[tuple[Question, list[Choice]]]:
-        return [(question, self._findings(question)) for question in self.filter.questions]
+    def headings(self) -> list[Heading]:
+        skills = vocabulary.current()
+        return [
+            Heading(
+                column,
+                self._findings(column),
+                warning_of(column),
+                [] if column.in_plain_words else query_of(column, skills).applied_aliases,
+            )
+            for column in self.filter.columns
+        ]
 
     def stages(self) -> list[Choice]:
         counts, stages = self.filter.stage_counts(), self.filter.stages
@@ -67,29 +84,29 @@ class Controls:
 
     def without_search(self) -> list[tuple[str, str]]:
         """The current parameters except the search, for the search form's hidden fields."""
-        kept = self._changed("q", [])
-        return [(name, value) for name in kept for value in kept.getlist(name)]
+        return [
+            (name, value)
+            for name, own in self.parameters.lists()
+            if name not in ("after", "q")
+            for value in own
+        ]
 
     def window(self) -> Window:
         """A page starts after an applicant, not at a number, so nobody is skipped as others leave it."""
-        applicants = self.filter.applicants
-        places = {str(each.id): place for place, each in enumerate(self.filter.everyone)}
-        after = places.get(self.parameters.get("after", ""), -1)
-        start = bisect_right(applicants, after, key=lambda each: places[str(each.id)])
-        if start == len(applicants):
-            start = max(start - ROWS_A_PAGE, 0)
-        end = min(start + ROWS_A_PAGE, len(applicants))
+        count, start = self.filter.count, self.filter.count_through(self.parameters.get("after", ""))
+        if start >= count:
+            start = max(count - ROWS_A_PAGE, 0)
+        # From the last applicant before the previous page, whom the link to it names.
+        first = max(start - ROWS_A_PAGE - 1, 0)
+        ids = self.filter.ids(first, start + ROWS_A_PAGE)
+        shown = ids[start - first :]
+        previous = self._with("after", [str(ids[0])] if ids and start > ROWS_A_PAGE else []) if start else ""
+        following = self._with("after", [str(shown[-1])]) if shown and start + len(shown) < count else ""
+        return Window(shown, start + 1, start + len(shown), previous, following)
 
-        def starting_at(index: int) -> str:
-            return self._with("after", [str(applicants[index - 1].id)] if index > 0 else [])
-
-        previous = starting_at(start - ROWS_A_PAGE) if start else ""
-        following = starting_at(end) if end < len(applicants) else ""
-        return Window(applicants[start:end], start + 1, end, previous, following)
-
-    def _findings(self, question: Question) -> list[Choice]:
-        name, wanted = parameter(question.column), self.filter.wanted[question]
-        counts = self.filter.finding_counts(question)
+    def _findings(self, column: Column) -> list[Choice]:
+        name, wanted = parameter(column), self.filter.wanted[column]
+        counts = self.filter.finding_counts(column)
         return [
             Choice(
                 id=f"{name}-{each}",
@@ -105,10 +122,5 @@ class Controls:
         ]
 
     def _with(self, name: str, values: Sequence[str] = ()) -> str:
-        return f"?{self._changed(name, values).urlencode()}"
-
-    def _changed(self, name: str, values: Sequence[str]) -> QueryDict:
-        changed = self.parameters.copy()
-        changed.pop("after", None)
-        changed.setlist(name, list(values))
-        return changed
+        kept = [(key, own) for key, own in self.parameters.lists() if key not in ("after", name)]
+        return f"?{urlencode([*kept, (name, values)], doseq=True)}"

@@ -1,37 +1,35 @@
 """Which of an opening's applicants a query string asks for, and how many each further filter would leave."""
 
-from collections import Counter, defaultdict
+from collections import Counter
+from collections.abc import Sequence
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any
 
 from django.contrib.auth.models import User
+from django.db.models import BooleanField, Count, F, Func, Q, QuerySet, TextField, Value
+from django.db.models.functions import Collate, Lower
 from django.http import QueryDict
 
-from extraction.vocabulary import fold
 from recruiter.accounts import permissions
+from recruiter.answering import filling, findings
 from recruiter.applicants import triage
 from recruiter.applicants.names import shown_name
-from recruiter.grid.cells import Finding, finding
-from recruiter.grid.columns import Question, questions
+from recruiter.grid import columns
 from recruiter.intake import set_aside
-from recruiter.models import Column, Opening, Stage, Upload
+from recruiter.models import Application, Column, Finding, Opening, Stage
 from recruiter.processing import vocabulary
-from recruiter.search.query import Query, Words
+from recruiter.search.lookup import found_among
+from recruiter.search.query import Query
 from recruiter.search.syntax import QueryError, parse
 
-
-class Applicant(NamedTuple):
-    id: int  # of the application
-    name: str
-    stage: str
-    seen: bool
+PATIENCE = 1.0  # seconds that a page spends on stale cells, before it leaves the rest to a worker
 
 
 def application_ids(user: User, opening: Opening, query: QueryDict, *, keep: int | None = None) -> list[int]:
     """The rows of the current filter, in order. `keep` stays in even if it has just left the filter."""
     chosen = Filter(user, opening, query)
-    passing = {each.id for each in chosen.applicants} | {keep}
-    ids = [each.id for each in chosen.everyone if each.id in passing]
+    passing = chosen.applications.values("pk")
+    ids = list(chosen.everyone.filter(Q(pk__in=passing) | Q(pk=keep)).values_list("pk", flat=True))
     return ids if keep is None or keep in ids else [keep, *ids]  # one that is set aside has no row
 
 
@@ -40,94 +38,129 @@ def parameter(column: Column) -> str:
 
 
 class Filter:
-    """Parameters that mean nothing, such as those of a column that was removed, are ignored.
+    """Parameters that mean nothing, such as those of a column that was removed, are ignored."""
 
-    Each applicant is tested in Python. For one opening that is quicker than a lookup for each term.
-    """
-
-    def __init__(self, user: User, opening: Opening, parameters: QueryDict) -> None:
+    def __init__(
+        self, user: User, opening: Opening, parameters: QueryDict, *, patience: float = PATIENCE
+    ) -> None:
         self.user, self.opening = user, opening
-        skills = vocabulary.current()
-        self.questions = questions(opening.columns.all(), skills)
+        self.columns = columns.visible(user, opening)
+        self.cells_to_come = filling.catch_up(opening, self.columns, patience)
         self.by_name = parameters.get("order") == "name"
         self.stages = [each for each in Stage if each in parameters.getlist("stage")]
         self.seen = {"yes": True, "no": False}.get(parameters.get("seen", ""))
         self.wanted = {
-            question: [each for each in Finding if each in parameters.getlist(parameter(question.column))]
-            for question in self.questions
+            column: [each for each in Finding if each in parameters.getlist(parameter(column))]
+            for column in self.columns
         }
         self.text = parameters.get("q", "").strip()
         self.query, self.problem = None, ""
         try:
-            self.query = Query(parse(self.text), skills) if self.text else None
+            self.query = Query(parse(self.text), vocabulary.current()) if self.text else None
         except QueryError as error:
             self.problem = str(error)
 
     @property
     def narrows(self) -> bool:
-        return bool(self.text or self.stages or self.seen is not None or any(self.wanted.values()))
+        return bool(self._conditions)
 
     @cached_property
-    def everyone(self) -> list[Applicant]:
+    def everyone(self) -> QuerySet[Application]:
         """All applicants, in order of arrival or of name. There is no other order."""
-        applications = permissions.applications(self.user, self.opening).order_by("received_at", "id")
-        applications = applications.exclude(pk__in=set_aside.applications(self.opening).values("pk"))
-        rows = applications.values_list("pk", shown_name(), "stage", triage.seen_by(self.user))
-        everyone = list(map(Applicant._make, rows))
-        return (
-            sorted(everyone, key=lambda each: (not each.name, fold(each.name))) if self.by_name else everyone
+        aside = list(set_aside.applications(self.opening).values_list("pk", flat=True))
+        applications = permissions.applications(self.user, self.opening).exclude(pk__in=aside)
+        key = _name_key() if self.by_name else F("received_at")
+        return applications.alias(sort_key=key).order_by("sort_key", "id")
+
+    @property
+    def applications(self) -> QuerySet[Application]:
+        """Those who pass every filter, in order."""
+        return self._passing()
+
+    def ids(self, start: int = 0, end: int | None = None) -> list[int]:
+        return list(self.applications.values_list("pk", flat=True)[start:end])
+
+    @cached_property
+    def count(self) -> int:
+        return sum(
+            count for stage, count in self._by_stage.items() if not self.stages or stage in self.stages
         )
 
     @cached_property
-    def applicants(self) -> list[Applicant]:
-        return self._passing()
+    def total(self) -> int:
+        return self.everyone.count() if self.narrows else self.count
 
-    def finding_counts(self, question: Question) -> Counter[Finding]:
+    def count_through(self, application: str) -> int:
+        """How many of the filter come before this applicant or are this one, who need not be in it."""
+        if not (application.isdecimal() and len(application) < 19):
+            return 0
+        key = (
+            self.everyone.filter(pk=application)
+            .annotate(key=F("sort_key"))
+            .values_list("key", flat=True)
+            .first()
+        )
+        if key is None:
+            return 0
+        return self.applications.filter(Q(sort_key__lt=key) | Q(sort_key=key, pk__lte=application)).count()
+
+    def finding_counts(self, column: Column) -> Counter[Finding]:
         """Counts the column's findings among the applicants who pass all the other filters."""
-        applicants = self._passing(but=question) if self.wanted[question] else self.applicants
-        return Counter(finding(question.query, self._words[each.id]) for each in applicants)
+        if not self.wanted[column]:
+            return self._findings[column.pk]
+        return findings.counts_in(column, self._passing(but=column))
 
     def stage_counts(self) -> Counter[str]:
-        return Counter(each.stage for each in self._passing(but="stage"))
+        return self._by_stage
+
+    def unseen(self, ids: Sequence[int]) -> set[int]:
+        unseen = Application.objects.filter(~triage.seen_by(self.user), pk__in=ids)
+        return set(unseen.values_list("pk", flat=True))
 
     @property
     def unsearched(self) -> int:
         """Applicants in whom a search can find nothing, because none of their files is read."""
-        return sum(not self._words[each.id].text for each in self.everyone)
-
-    def _passing(self, but: Question | str | None = None) -> list[Applicant]:
-        failed = (ids for name, ids in self._failing.items() if name != but)
-        left_out = set[int]().union(*failed)
-        return [each for each in self.everyone if each.id not in left_out]
+        return self.everyone.exclude(uploads__resume__indexed__isnull=False).count()
 
     @cached_property
-    def _failing(self) -> dict[Question | str, set[int]]:
-        """For each filter in use, the applicants that it leaves out."""
-        failing: dict[Question | str, set[int]] = {}
+    def _by_stage(self) -> Counter[str]:
+        return Counter(dict(self._passing(but="stage").order_by().values_list("stage").annotate(Count("pk"))))
+
+    @cached_property
+    def _findings(self) -> dict[int, Counter[Finding]]:
+        return findings.counts(self.applications, self.count)
+
+    def _passing(self, but: Column | str | None = None) -> QuerySet[Application]:
+        return self.everyone.filter(*(each for name, each in self._conditions.items() if name != but))
+
+    @cached_property
+    def _conditions(self) -> dict[Column | str, Any]:
+        """For each filter in use, what it asks of an application."""
+        conditions: dict[Column | str, Any] = {
+            column: findings.condition(column, wanted) for column, wanted in self.wanted.items() if wanted
+        }
         if self.stages:
-            failing["stage"] = {each.id for each in self.everyone if each.stage not in self.stages}
+            conditions["stage"] = Q(stage__in=self.stages)
         if self.seen is not None:
-            failing["seen"] = {each.id for each in self.everyone if each.seen != self.seen}
+            conditions["seen"] = triage.seen_by(self.user) if self.seen else ~triage.seen_by(self.user)
         if self.text:
-            failing["q"] = {each.id for each in self.everyone if not self._finds(self._words[each.id])}
-        for question, wanted in self.wanted.items():
-            if wanted:
-                failing[question] = {
-                    each.id
-                    for each in self.everyone
-                    if finding(question.query, self._words[each.id]) not in wanted
-                }
-        return failing
+            # Looked up once, since every count of the page needs it.
+            found = found_among(self.everyone.order_by(), self.query) if self.query else []
+            conditions["q"] = _AnyOf(F("pk"), Value(f"{{{','.join(map(str, found))}}}"))
+        return conditions
 
-    def _finds(self, words: Words) -> bool:
-        return self.query is not None and bool(words.text) and self.query.finds(words)
 
-    @cached_property
-    def _words(self) -> dict[int, Words]:
-        applications = permissions.applications(self.user, self.opening)
-        uploads = Upload.objects.filter(application__in=applications, duplicate_of=None).order_by()
-        words = defaultdict(list)
-        for application, stored in uploads.values_list("application", "resume__indexed__words"):
-            words[application].append(stored or "")
-        asked = frozenset(word for question in self.questions for word in question.query.first_words)
-        return {each.id: Words(words[each.id], asked) for each in self.everyone}
+class _AnyOf(Func):
+    """As `__in`, with the ids in one string. Django is slow to list thousands."""
+
+    template, arg_joiner, output_field = "%(expressions)s::bigint[])", " = ANY(", BooleanField()
+
+
+def _name_key() -> Func:
+    """Accents sort with their letters, whatever the database's own collation."""
+    bare = Func(
+        shown_name(),
+        template="regexp_replace(normalize(%(expressions)s, NFKD), '[\u0300-\u036f]', '', 'g')",
+        output_field=TextField(),
+    )
+    return Collate(Lower(bare), "C")

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from extraction.claims import Kind
+from recruiter.answering.cells import unread_remark
 from recruiter.applicants.names import display_name
-from recruiter.grid.cells import Cell, cell, unread_remark
-from recruiter.grid.columns import Question
-from recruiter.models import Application
+from recruiter.grid.cells import ShownCell, cells_of
+from recruiter.models import Application, Column
 from recruiter.search.files import File, IndexedEntry, files_of, latest_job
-from recruiter.search.query import Query, Words
+from recruiter.search.query import Query
 from recruiter.search.quotes import Excerpt, Quote, leading_quotes
 
 MOST_SNIPPETS = 3
@@ -19,7 +19,7 @@ MOST_SNIPPETS = 3
 class Row:
     application: Application
     files: list[File]
-    cells: list[Cell]
+    cells: list[ShownCell]
     found: list[Quote]  # by the search, if there is one
 
     @property
@@ -49,25 +49,21 @@ class Row:
         return [(quote.excerpt(60, 90), quote) for quote in self.found[:MOST_SNIPPETS]]
 
 
-def rows(ids: Sequence[int], questions: Sequence[Question], search: Query | None = None) -> list[Row]:
-    """The caller has checked that these applications may be seen. Two queries, however many rows."""
+def rows(ids: Sequence[int], columns: Sequence[Column], search: Query | None = None) -> list[Row]:
+    """The caller has checked that these applications may be seen. A few queries, however many rows."""
     applications = Application.objects.select_related("person", "opening").in_bulk(ids)
     files = files_of(ids)
+    cells = cells_of({pk: files[pk] for pk in ids}, columns)
     return [
         Row(
             applications[pk],
             files[pk],
-            _cells(questions, files[pk]),
+            cells[pk],
             _found(search, files[pk]) if search else [],
         )
         for pk in ids
         if pk in applications  # unless erased a moment ago
     ]
-
-
-def _cells(questions: Sequence[Question], files: list[File]) -> list[Cell]:
-    words = Words([file.words for file in files])
-    return [cell(question, files, words) for question in questions]
 
 
 def _found(search: Query, files: list[File]) -> list[Quote]:

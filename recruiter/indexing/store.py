@@ -10,7 +10,10 @@ from extraction.document import Document
 from recruiter.indexing.digest import CurrentFact, Digest
 from recruiter.indexing.fields import BREAK, FIELD_OF, SHORT_NAME, fact_words, marked
 from recruiter.indexing.words import short_names, words_of
-from recruiter.models import IndexedResume, Resume
+from recruiter.models import IndexedResume, IndexJob, Resume
+
+# Raise it when the same text gives other words. Stored rows are then rebuilt in the background.
+VERSION = 1
 
 # A tsvector holds 1 MB. A text with more gets this lexeme alone, and every search reads its words.
 OVERLONG = "!overlong"
@@ -25,11 +28,27 @@ def store(resume: Resume, document: Document, facts: Iterable[CurrentFact]) -> N
     listed = Func(Value("\n".join(_lexemes(words.split()))), Value("\n"), function="string_to_array")
     lexemes = Func(listed, function="array_to_tsvector", output_field=SearchVectorField())
     IndexedResume.objects.bulk_create(
-        [IndexedResume(resume=resume, words=words, lexemes=lexemes, digest_record=digest.record())],
+        [
+            IndexedResume(
+                resume=resume, words=words, lexemes=lexemes, digest_record=digest.record(), version=VERSION
+            )
+        ],
         update_conflicts=True,
         unique_fields=["resume"],
-        update_fields=["words", "lexemes", "digest_record"],
+        update_fields=["words", "lexemes", "digest_record", "version"],
     )
+    order_indexing([resume.pk])
+
+
+def order_indexing(resume_ids: Iterable[int], *, wanted: bool = False) -> None:
+    """Queues the slow part, passages and vectors. Those that are `wanted` go first."""
+    ordered = [IndexJob(resume_id=pk, wanted=wanted) for pk in resume_ids]
+    if wanted:
+        IndexJob.objects.bulk_create(
+            ordered, update_conflicts=True, unique_fields=["resume"], update_fields=["wanted"]
+        )
+    else:
+        IndexJob.objects.bulk_create(ordered, batch_size=2000, ignore_conflicts=True)
 
 
 def stored_words(text: str, digest: Digest) -> str:

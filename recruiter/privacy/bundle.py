@@ -19,6 +19,7 @@ from recruiter.display import kinds
 from recruiter.export.table import document_extension
 from recruiter.models import Application, Event, Extraction, Person, Resume, log
 from recruiter.models.actions import Action
+from recruiter.privacy import answers
 from recruiter.privacy.models import Retention
 
 
@@ -72,6 +73,7 @@ def _application(application: Application) -> Json:
             {"at": each.written_at, "by": name_of(each.written_by), "text": each.text}
             for each in application.notes.select_related("written_by").order_by("pk")
         ],
+        **answers.of_application(application),
         "shares": [
             {"at": each.shared_at, "with": name_of(each.manager.user)}
             for each in application.shares.select_related("manager__user").order_by("pk")
@@ -103,6 +105,7 @@ def _file(resume: Resume, original: str | None) -> Json:
             }
             for each in resume.decisions.select_related("decided_by").order_by("pk")
         ],
+        **answers.of_resume(resume),
         "extractions": [_extraction(each) for each in resume.extractions.order_by("pk")],
     }
 

@@ -13,7 +13,7 @@ from django.db.models import Max, QuerySet
 from django.db.models.functions import Now
 
 from extraction.reading.sniff import PICTURES
-from recruiter.models import Drawing, Job, Queue, Resume
+from recruiter.models import Drawing, IndexJob, Job, QuestionJob, Queue, Resume
 from recruiter.models.jobs import Leased
 
 logger = logging.getLogger(__name__)
@@ -104,7 +104,7 @@ def keeping_lease(job: Leased) -> Iterator[None]:
 
 
 @contextmanager
-def finishing(job: Job | Drawing) -> Iterator[Resume]:
+def finishing(job: Job | Drawing | IndexJob | QuestionJob) -> Iterator[Resume]:
     """The transaction in which an attempt saves its result, with the resume locked."""
     with transaction.atomic():
         resume = Resume.objects.select_for_update().filter(pk=job.resume_id).first()

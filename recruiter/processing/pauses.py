@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from django.db.models.functions import Now
 
 from extraction.claims import Failure
-from recruiter.models import Job, Pause, Queue
+from recruiter.models import Job, Pause, QuestionJob, Queue
 
 logger = logging.getLogger(__name__)
 
@@ -19,6 +19,10 @@ LONGEST_WAIT = 3600  # whatever the server asks for
 
 def current() -> Pause | None:
     return Pause.objects.order_by("cause").first()
+
+
+def runs_are_waiting() -> bool:
+    return Job.objects.filter(queue=Queue.MODEL).exists() or QuestionJob.objects.exists()
 
 
 def holds() -> bool:
@@ -65,6 +69,7 @@ def switch(*, paused: bool) -> None:
 def _forget_messages() -> None:
     """Marks every run as unsent, since messages that arrived during the pause were used up."""
     Job.objects.filter(queue=Queue.MODEL).update(sent_at=None)
+    QuestionJob.objects.update(sent_at=None)
 
 
 def _outage() -> QuerySet[Pause]:

@@ -8,14 +8,14 @@ from typing import NamedTuple
 from django.db.models import Q, QuerySet
 
 from extraction.claims import EntryType, Kind
-from recruiter.grid.cells import finding
-from recruiter.grid.columns import Question, questions
+from recruiter.answering.columns import query_of
+from recruiter.answering.keywords import finding
 from recruiter.indexing.digest import IndexedFact
 from recruiter.indexing.fields import BREAK, FIELD_OF, fact_words
 from recruiter.models import Application, Column, Fact, Upload
 from recruiter.processing import vocabulary
 from recruiter.search.files import IndexedEntry
-from recruiter.search.query import Words, holds
+from recruiter.search.query import Query, holds
 
 _APPLICATION = "resume__uploads__application"
 _JOB_FIELDS = {
@@ -109,24 +109,25 @@ def _latest(jobs: dict[tuple[int, str], IndexedEntry]) -> tuple[int, str] | None
 
 def _in_columns(applications: QuerySet[Application]) -> Iterator[tuple[int, str]]:
     """One fact for a cell: once that is accepted, the others change nothing."""
-    asked: dict[int, list[Question]] = defaultdict(list)
+    asked: dict[int, list[tuple[Column, Query]]] = defaultdict(list)
     columns = Column.objects.filter(opening__in=applications.values("opening"))
-    for question in questions(columns, vocabulary.current()):
-        asked[question.column.opening_id].append(question)
+    skills = vocabulary.current()
+    for column in columns.exclude(kind__in=Column.IN_PLAIN_WORDS):
+        asked[column.opening_id].append((column, query_of(column, skills)))
     choices = [
-        (doubt, question, accepted)
+        (doubt, column, query, accepted)
         for doubt in _doubts(applications.filter(opening__in=asked), Q(kind__in=FIELD_OF))
         for accepted in (fact_words(FIELD_OF[doubt.kind], value, False) for value in doubt.values)
-        for question in asked[doubt.opening]
-        if any(holds(accepted, needles.in_facts) for needles in question.query.needles.values())
+        for column, query in asked[doubt.opening]
+        if any(holds(accepted, needles.in_facts) for needles in query.needles.values())
     ]
-    words_of, cells = _stored_words({doubt.application for doubt, _, _ in choices}), set()
-    for doubt, question, accepted in choices:
-        cell, now = (doubt.application, question), words_of[doubt.application]
+    words_of, cells = _stored_words({doubt.application for doubt, *_ in choices}), set()
+    for doubt, column, query, accepted in choices:
+        cell, now = (doubt.application, column), words_of[doubt.application]
         then = [words and f"{words}{BREAK}{accepted}" for words in now]
-        if cell not in cells and finding(question.query, Words(now)) != finding(question.query, Words(then)):
+        if cell not in cells and finding(query, now) != finding(query, then):
             cells.add(cell)
-            yield doubt.id, f"The column “{question.column.text}” depends on this."
+            yield doubt.id, f"The column “{column.heading}” depends on this."
 
 
 def _stored_words(application_ids: set[int]) -> dict[int, list[str]]:

@@ -1,10 +1,11 @@
-"""A query with its aliases applied, and what it says about one applicant's stored words."""
+"""A query with its aliases applied, and the one place that says what AND, OR, NOT and doubt mean."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from enum import IntEnum
-from functools import cached_property
+from enum import Enum, auto
+from functools import cached_property, reduce
+from operator import and_, or_
+from typing import TypeVar
 
 from extraction.skills import Skills
 from recruiter.indexing.fields import BREAK, SHORT_NAME, Field, marked, whole_skill
@@ -13,13 +14,15 @@ from recruiter.search.aliases import aliases_of
 from recruiter.search.syntax import And, Expression, Not, Term, terms
 from recruiter.search.traits import trait_warning
 
+Truth = TypeVar("Truth")  # anything with & and |: a bool for one applicant, or SQL for all of them
 
-class Answer(IntEnum):
-    """The values are ordered so that AND is the minimum of its terms, and OR the maximum."""
 
-    NO = -1
-    MAYBE = 0
-    YES = 1
+class Asked(Enum):
+    """How a fact in doubt counts."""
+
+    SURELY = auto()  # against the applicant: a column's "found"
+    POSSIBLY = auto()  # for the applicant: a column's "needs a look"
+    SEARCHED = auto()  # for the applicant too, but words that were not read as the field don't count
 
 
 @dataclass(frozen=True)
@@ -34,77 +37,41 @@ class Needle:
         return f" {' '.join(self.words)}{'' if self.prefix else ' '}"
 
 
-class Words:
-    """The stored words of an applicant's files, which are empty for a file that is not read."""
-
-    def __init__(self, files: Sequence[str], asked: frozenset[str] | None = None) -> None:
-        """`asked` are the `first_words` of the queries to come, which spares an opening megabytes of sets."""
-        self._asked = asked
-        self.text = BREAK.join(filter(None, files))
-        self.complete = all(files)
-
-    @cached_property
-    def distinct(self) -> frozenset[str]:
-        words = self.text.split(" ")
-        return frozenset(words) if self._asked is None else self._asked.intersection(words)
-
-
-class AnyOf(tuple[Needle, ...]):
-    """A column with its aliases can have sixty needles, and the sets spare scanning the text for each."""
-
-    @cached_property
-    def _single_words(self) -> frozenset[str]:
-        return frozenset(each.words[0] for each in self if len(each.words) == 1 and not each.prefix)
-
-    @cached_property
-    def _phrases(self) -> dict[str, list[Needle]]:
-        """The needles of several words, grouped by their first word."""
-        phrases = defaultdict(list)
-        for needle in self:
-            if len(needle.words) > 1:
-                phrases[needle.words[0]].append(needle)
-        return dict(phrases)
-
-    @cached_property
-    def _prefixes(self) -> list[Needle]:
-        return [needle for needle in self if needle.prefix and len(needle.words) == 1]
-
-    def within(self, words: Words) -> bool:
-        distinct = words.distinct
-        if not distinct.isdisjoint(self._single_words):
-            return True
-        if self._phrases:
-            for first in distinct.intersection(self._phrases):
-                if holds(words.text, self._phrases[first]):
-                    return True
-        return bool(self._prefixes) and holds(words.text, self._prefixes)
-
-
 @dataclass(frozen=True, slots=True)
 class Needles:
     """All the ways in which a resume can have one term."""
 
-    in_facts: AnyOf
-    in_doubted_facts: AnyOf
-    in_text: AnyOf
+    in_facts: tuple[Needle, ...]
+    in_doubted_facts: tuple[Needle, ...]
+    in_text: tuple[Needle, ...]
     # A term with a field asks for a fact. Its words elsewhere in the text only call for a look.
     text_is_enough: bool
 
-    def searched(self, *, negated: bool) -> tuple[Needle, ...]:
-        """A fact in doubt counts as there, but is no ground for NOT to leave someone out."""
-        in_text = self.in_text if self.text_is_enough else ()
-        return (*self.in_facts, *in_text, *(() if negated else self.in_doubted_facts))
+    @property
+    def sure(self) -> tuple[Needle, ...]:
+        return (*self.in_facts, *(self.in_text if self.text_is_enough else ()))
 
-    def answer(self, words: Words) -> Answer:
-        if self.in_facts.within(words):
-            return Answer.YES
-        if self.in_text.within(words):
-            return Answer.YES if self.text_is_enough else Answer.MAYBE
-        return Answer.MAYBE if self.in_doubted_facts.within(words) else Answer.NO
+    @property
+    def possible(self) -> tuple[Needle, ...]:
+        return (*self.in_facts, *self.in_text, *self.in_doubted_facts)
+
+    def counted(self, asked: Asked, *, negated: bool) -> tuple[Needle, ...]:
+        """Under a NOT it is the other way round: a doubt is no ground for leaving someone out."""
+        if asked is Asked.SURELY:
+            return self.possible if negated else self.sure
+        if negated:
+            return self.sure
+        return self.possible if asked is Asked.POSSIBLY else (*self.sure, *self.in_doubted_facts)
 
 
 def holds(words: str, needles: Iterable[Needle]) -> bool:
     return any(needle.text in words for needle in needles)
+
+
+def having(files: Sequence[str]) -> Callable[[Sequence[Needle], bool], bool]:
+    """The test that `Query.evaluate` needs, on the stored words of one applicant's files."""
+    words = BREAK.join(files)
+    return lambda needles, negated: holds(words, needles) != negated
 
 
 class Query:
@@ -118,37 +85,26 @@ class Query:
         return list({term.text: names for term, names in self.aliases.items() if names}.items())
 
     @property
-    def first_words(self) -> set[str]:
-        groups = ((each.in_facts, each.in_doubted_facts, each.in_text) for each in self.needles.values())
-        return {needle.words[0] for group in groups for needles in group for needle in needles}
-
-    @property
     def warning(self) -> str:
         return trait_warning(self.expression)
 
-    def answer(self, words: Words) -> Answer:
-        """The answer for a column, where doubt is an answer of its own."""
-        return self._answer(self.expression, words)
+    def evaluate(self, has: Callable[[Sequence[Needle], bool], Truth], asked: Asked) -> Truth:
+        """`has(needles, negated)` tells whether any of them is there, or with `negated` that none is."""
 
-    def finds(self, words: Words) -> bool:
-        """Whether a search lists this applicant."""
-        return self._finds(self.expression, words, negated=False)
+        def truth(expression: Expression, negated: bool) -> Truth:
+            if isinstance(expression, Not):
+                return truth(expression.part, not negated)
+            if isinstance(expression, And):
+                return reduce(or_ if negated else and_, (truth(part, negated) for part in expression.parts))
+            parts = [expression] if isinstance(expression, Term) else expression.parts
+            # Alternatives share one test, since most of a lookup's time goes on the rows that it finds.
+            own = (self.needles[part] for part in parts if isinstance(part, Term))
+            needles = [needle for each in own for needle in each.counted(asked, negated=negated)]
+            truths = [has(needles, negated)] if needles else []
+            truths += [truth(part, negated) for part in parts if not isinstance(part, Term)]
+            return reduce(and_ if negated else or_, truths)
 
-    def _answer(self, expression: Expression, words: Words) -> Answer:
-        if isinstance(expression, Term):
-            return self.needles[expression].answer(words)
-        if isinstance(expression, Not):
-            return Answer(-self._answer(expression.part, words))
-        combine = min if isinstance(expression, And) else max
-        return combine(self._answer(part, words) for part in expression.parts)
-
-    def _finds(self, expression: Expression, words: Words, *, negated: bool) -> bool:
-        if isinstance(expression, Term):
-            return holds(words.text, self.needles[expression].searched(negated=negated))
-        if isinstance(expression, Not):
-            return not self._finds(expression.part, words, negated=not negated)
-        combine = all if isinstance(expression, And) else any
-        return combine(self._finds(part, words, negated=negated) for part in expression.parts)
+        return truth(self.expression, False)
 
 
 def _needles(term: Term, aliases: tuple[str, ...], skills: Skills) -> Needles:
@@ -167,8 +123,8 @@ def _needles(term: Term, aliases: tuple[str, ...], skills: Skills) -> Needles:
         elif typed or name not in skills.exact:  # "Express" in a text is seldom Express.js
             in_text.append(words)
 
-    def needles(found: Iterable[tuple[str, ...]]) -> AnyOf:
-        return AnyOf(Needle(words, term.prefix) for words in dict.fromkeys(found))
+    def needles(found: Iterable[tuple[str, ...]]) -> tuple[Needle, ...]:
+        return tuple(Needle(words, term.prefix) for words in dict.fromkeys(found))
 
     return Needles(
         in_facts=needles(marked(field, words) for words in in_facts if field),

@@ -81,6 +81,16 @@ class Quote:
             whose = f"used {whose}"
         return ", ".join(filter(None, [whose, entry.when])) or "in the text"
 
+    @property
+    def passage_place(self) -> str:
+        """The job or degree that a whole passage stands in, such as "Chef at The Anchor, 2020 to present"."""
+        entry = self.job_or_degree
+        if entry is None:
+            return "in the text"
+        what = "" if entry.what and entry.what.span.covers(self.span) else entry.what_text
+        where = entry.where_text and f"at {entry.where_text}"
+        return ", ".join(filter(None, [f"{what} {where}".strip(), entry.when])) or "in the text"
+
     def excerpt(self, before: int, after: int) -> Excerpt:
         whole = excerpt(self.file.paragraphs, self.span, before, after)
         return whole if self.kind in _WITH_THEIR_LINE else Excerpt("", whole.quote, "")

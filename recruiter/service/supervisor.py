@@ -16,6 +16,7 @@ from django.conf import settings
 from django.db import Error, connection
 
 from recruiter import tasks
+from recruiter.answering import passages, stale
 from recruiter.privacy import sweeping as privacy
 from recruiter.processing import jobs
 from recruiter.service import database, heartbeats, processes
@@ -46,6 +47,8 @@ def serve(host: str, port: int, only: Part | None, on_ready: Callable[[str | Non
         database.migrate()
         if settings.PRIVATE_DATABASE:
             jobs.release_all()
+        if only is not Part.WEB:
+            passages.order_outdated()
 
         ours = [processes.web_server(listener)] if listener else []
         ours += [] if only is Part.WEB else processes.workers()
@@ -115,6 +118,7 @@ def _sweep(children: Children, *, with_heartbeat: bool) -> None:
             heartbeats.beat(children.started)
         if database.leads():
             model_checks.keep_schedule()
+            stale.check_new_columns()
             tasks.sweep()
         privacy.sweep()
     except Error as error:

@@ -1,9 +1,11 @@
-from collections.abc import Callable
-from tempfile import SpooledTemporaryFile
-from typing import IO, NamedTuple
+import math
+from collections.abc import Callable, Iterator
+from itertools import chain
+from typing import NamedTuple
 
-from django.http import FileResponse, Http404, HttpRequest, HttpResponseBase
+from django.http import Http404, HttpRequest, HttpResponseBase, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, render
+from django.utils.http import content_disposition_header
 
 from recruiter.accounts import permissions
 from recruiter.export import archives, spreadsheets
@@ -12,22 +14,20 @@ from recruiter.grid.filters import Filter
 from recruiter.models import log
 from recruiter.views.errors import storage_failed
 
-MOST_IN_MEMORY = 16 * 1024 * 1024
-
 
 class Format(NamedTuple):
-    write: Callable[[Filter, IO[bytes]], None]
+    chunks: Callable[[Filter], Iterator[bytes]]
     ending: str
     content_type: str
 
 
 FORMATS = {
-    "csv": Format(spreadsheets.write_csv, ".csv", "text/csv; charset=utf-8"),
+    "csv": Format(spreadsheets.csv_file, ".csv", "text/csv; charset=utf-8"),
     "xlsx": Format(
-        spreadsheets.write_xlsx, ".xlsx", "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+        spreadsheets.xlsx_file, ".xlsx", "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
     ),
-    "json": Format(archives.write_json_resumes, " JSON Resume.zip", "application/zip"),
-    "zip": Format(archives.write_originals, " originals.zip", "application/zip"),
+    "json": Format(archives.json_resumes, " JSON Resume.zip", "application/zip"),
+    "zip": Format(archives.originals, " originals.zip", "application/zip"),
 }
 
 
@@ -37,20 +37,19 @@ def export(request: HttpRequest, opening_id: int, format: str) -> HttpResponseBa
     opening = get_object_or_404(permissions.openings(user), pk=opening_id)
     if format not in FORMATS:
         raise Http404
-    chosen = Filter(user, opening, request.GET)
+    chosen = Filter(user, opening, request.GET, patience=math.inf)
     if chosen.problem:
         context = {"title": "The search could not be read", "message": chosen.problem}
         return render(request, "error.html", context, status=400)
-    write, ending, content_type = FORMATS[format]
-    # Written whole before it is sent, so that a failure is an error page and never half a file.
-    output = SpooledTemporaryFile(MOST_IN_MEMORY)  # noqa: SIM115  the response closes it
+    make, ending, content_type = FORMATS[format]
+    chunks = make(chosen)
     try:
-        write(chosen, output)
+        # A storage that is down shows here. A later failure breaks the connection, and the download fails.
+        first = next(chunks)
     except OSError as error:
-        output.close()
         return storage_failed(error)
-    output.seek(0)
-    exported = [each.id for each in chosen.applicants]
+    exported = chosen.ids()
     log.record(log.Action.EXPORTED, user, opening=opening.pk, applications=exported, format=format)
     name = (safe_name(opening.name) or "Applicants") + ending
-    return FileResponse(output, content_type=content_type, as_attachment=True, filename=name)
+    headers = {"Content-Disposition": content_disposition_header(True, name), "X-Accel-Buffering": "no"}
+    return StreamingHttpResponse(chain([first], chunks), content_type=content_type, headers=headers)

@@ -7,12 +7,13 @@ from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, render
 
 from recruiter.accounts import permissions
-from recruiter.grid import comparison
+from recruiter.grid import comparison, progress
+from recruiter.grid.columns import KINDS
 from recruiter.grid.controls import Controls
 from recruiter.grid.filters import Filter
 from recruiter.grid.rows import rows
 from recruiter.intake import ledger
-from recruiter.models import Column, Opening, log
+from recruiter.models import Opening, log
 
 
 def grid(request: HttpRequest, opening_id: int) -> HttpResponse:
@@ -31,16 +32,16 @@ def grid(request: HttpRequest, opening_id: int) -> HttpResponse:
     context |= {
         "recruits": recruits,
         "window": window,
-        "rows": rows([each.id for each in window.applicants], chosen.questions, chosen.query),
-        "unseen": {each.id for each in window.applicants if not each.seen},
+        "answering": progress.of(chosen),
+        "rows": rows(window.ids, chosen.columns, chosen.query),
+        "unseen": chosen.unseen(window.ids),
         "parameters": f"?{request.GET.urlencode()}" if request.GET else "",
     }
     if recruits:
         context |= _intake_context(opening)
     if part == "progress":
         return render(request, "grid/_progress.html", context)
-    shown = [each.id for each in window.applicants]
-    log.record(log.Action.VIEWED_GRID, user, opening=opening.pk, applications=shown)
+    log.record(log.Action.VIEWED_GRID, user, opening=opening.pk, applications=window.ids)
     return render(request, "grid/grid.html", context)
 
 
@@ -48,7 +49,7 @@ def compare(request: HttpRequest, opening_id: int) -> HttpResponse:
     user = permissions.user_of(request)
     opening = get_object_or_404(permissions.openings(user), pk=opening_id)
     whole, asked = Filter(user, opening, QueryDict()), set(request.GET.getlist("application"))
-    ids = [each.id for each in whole.everyone if str(each.id) in asked]
+    ids = [pk for pk in whole.ids() if str(pk) in asked]
     context: dict[str, Any] = {"opening": opening, "recruits": permissions.can_recruit(user, opening)}
     if len(ids) < len(asked):
         context["problem"] = (
@@ -59,12 +60,11 @@ def compare(request: HttpRequest, opening_id: int) -> HttpResponse:
         context["problem"] = f"Select {comparison.FEWEST} to {comparison.MOST} applicants, not {len(ids)}."
         return render(request, "grid/compare.html", context, status=400)
     log.record(log.Action.COMPARED, user, opening=opening.pk, applications=ids)
-    compared = rows(ids, whole.questions)
+    compared = rows(ids, whole.columns)
     context |= {
         "rows": compared,
         "asked": [
-            (question, [(row, [row.cells[at]]) for row in compared])
-            for at, question in enumerate(whole.questions)
+            (column, [(row, [row.cells[at]]) for row in compared]) for at, column in enumerate(whole.columns)
         ],
         "sections": comparison.sections(compared),
     }
@@ -75,5 +75,5 @@ def _intake_context(opening: Opening) -> dict[str, Any]:
     return {
         "tally": ledger.tally(ledger.uploads_to(opening)),
         "most_files": settings.DATA_UPLOAD_MAX_NUMBER_FILES,
-        "kinds": Column.Kind.choices,
+        "kinds": KINDS,
     }

@@ -7,6 +7,7 @@ from django.views.decorators.http import require_POST
 
 from recruiter.accounts import permissions, teams
 from recruiter.accounts.forms import OpeningForm
+from recruiter.grid import columns
 from recruiter.intake import receiving, set_aside
 
 
@@ -39,4 +40,6 @@ def load_samples(request: HttpRequest) -> HttpResponse:
     user = permissions.user_of(request)
     if not permissions.can_create_openings(user):
         raise PermissionDenied
-    return redirect(receiving.receive_samples(user))
+    opening = receiving.receive_samples(user)
+    columns.add_for_the_samples(opening)
+    return redirect(opening)

@@ -14,8 +14,9 @@ from recruiter.privacy import bundle, erasing
 from recruiter.privacy.models import Leftover
 from recruiter.views.access import recruiting_for
 from recruiter.views.errors import storage_failed
-from recruiter.views.exports import MOST_IN_MEMORY
 from recruiter.views.selection import posted_ids
+
+MOST_IN_MEMORY = 16 * 1024 * 1024
 
 
 def personal_data(request: HttpRequest, application_id: int) -> HttpResponse:

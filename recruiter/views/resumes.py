@@ -1,5 +1,6 @@
 """The resume page."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -8,15 +9,21 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils.timezone import localdate
 
+from extraction.document import Span
 from recruiter.accounts import permissions
+from recruiter.answering import filling
 from recruiter.applicants import people, triage
 from recruiter.display import highlights
 from recruiter.display.activity import activity_context
 from recruiter.display.pictures import laid_out
 from recruiter.display.sheet import sheet, standing
 from recruiter.display.timeline import timeline
+from recruiter.grid import columns
+from recruiter.grid.cells import ShownCell, cells_of
+from recruiter.grid.filters import PATIENCE
 from recruiter.intake import set_aside
 from recruiter.models import Application, Extraction, Fact, Resume, Upload, log
+from recruiter.search.files import files_of
 from recruiter.views.stepping import steps
 
 
@@ -43,11 +50,25 @@ def changes(request: HttpRequest, resume_id: int) -> HttpResponse:
         return render(request, "resumes/_readers.html", _readers_context(resume))
     if resume.extraction_id is None or request.GET.get("extraction") != str(resume.extraction_id):
         return HttpResponse(status=204, headers={"HX-Refresh": "true"})
-    return render(request, "resumes/_changes.html", _facts_context(resume, paged="paged" in request.GET))
+    own = _applications(request).filter(uploads__resume=resume)
+    application = next((each for each in own if str(each.pk) == request.GET.get("application")), None)
+    asked = _asked(request, application) if application else []
+    return render(
+        request, "resumes/_changes.html", _facts_context(resume, paged="paged" in request.GET, asked=asked)
+    )
 
 
 def _applications(request: HttpRequest) -> QuerySet[Application]:
     return permissions.applications(permissions.user_of(request)).select_related("opening", "person")
+
+
+def _asked(request: HttpRequest, application: Application) -> list[ShownCell]:
+    """The applicant's cells in the opening's grid."""
+    asked = columns.visible(permissions.user_of(request), application.opening)
+    if not asked:
+        return []
+    filling.catch_up(application.opening, asked, PATIENCE)
+    return cells_of({application.pk: files_of([application.pk])[application.pk]}, asked)[application.pk]
 
 
 def _files(application: Application) -> list[Upload]:
@@ -79,7 +100,7 @@ def _page(
         "can_separate": can_recruit
         and permissions.resumes(user).filter(person=application.person).exclude(pk=resume.pk).exists(),
         **activity_context(user, application, can_recruit=can_recruit),
-        **_facts_context(resume),
+        **_facts_context(resume, asked=_asked(request, application)),
     }
     if resume.status != Resume.Status.WAITING:
         triage.mark_seen(user, application)
@@ -103,31 +124,50 @@ def _readers_context(resume: Resume) -> dict[str, Any]:
     }
 
 
-def _facts_context(resume: Resume, *, paged: bool = True) -> dict[str, Any]:
+def _facts_context(resume: Resume, *, paged: bool = True, asked: Sequence[ShownCell] = ()) -> dict[str, Any]:
     """`paged` is off for a page that shows a Word file's text, so that it stays as it is."""
     context = _readers_context(resume)
-    return context | _extraction_context(resume, resume.extraction, paged) if resume.extraction else context
+    return (
+        context | _extraction_context(resume, resume.extraction, paged, asked)
+        if resume.extraction
+        else context
+    )
 
 
-def _extraction_context(resume: Resume, extraction: Extraction, paged: bool) -> dict[str, Any]:
+def _extraction_context(
+    resume: Resume, extraction: Extraction, paged: bool, asked: Sequence[ShownCell]
+) -> dict[str, Any]:
     shown, notices, pages = standing(resume.facts.all()), resume.notices, extraction.pages
     marks = [mark for each in shown for mark in highlights.fact_marks(each)]
-    rows = []
+    passages, rows = _passages(resume, asked), []
     if paged and (placed := laid_out(resume, extraction.text)):
         marks = [replace(mark, boxes=placed.boxes(mark.span)) for mark in marks]
         marks += highlights.notice_marks(notices, placed)
+        marks += highlights.passage_marks(passages, placed)
         pages = list(placed.pages)
     # The whole document is large, and most resumes with pages are shown without it.
-    elif not pages or any(notice.span for notice in notices):
+    elif not pages or passages or any(notice.span for notice in notices):
         document = extraction.parse.document
         marks += highlights.notice_marks(notices, document)
+        marks += highlights.passage_marks(passages, document)
         rows = [] if pages else highlights.text_rows(document, marks)
     facts = sheet(shown, resume.entries)
     return {
         "sheet": facts,
+        "asked": asked,
         "timeline": timeline(facts, localdate(resume.received_at)),
         "caveats": [each for each in shown if each.fact.state == Fact.State.UNSTABLE],
         "notices": notices,
         "views": highlights.page_views(pages, marks),
         "rows": rows,
     }
+
+
+def _passages(resume: Resume, asked: Sequence[ShownCell]) -> list[tuple[str, str, Span]]:
+    """Each quote in this file, with the id of its button and its column's heading."""
+    return [
+        (f"passage-{cell.column.pk}-{number}", cell.column.heading, quote.span)
+        for cell in asked
+        for number, quote in enumerate(cell.quotes, start=1)
+        if quote.resume == resume.pk
+    ]

@@ -15,6 +15,13 @@ function show(id) {
   source.scrollBy(box.left + box.width / 2 - frame.left - frame.width / 2, box.top - frame.top - frame.height / 3);
 }
 
+// Picking is a deed of the recruiter's, which showing the first quote is not.
+function pick(id) {
+  show(id);
+  const option = body.querySelector(`option[data-mark="${id}"]`);
+  if (option) option.selected = true;
+}
+
 function fail(message) {
   body.replaceChildren(Object.assign(document.createElement("p"), { className: "problem", role: "alert", textContent: message }));
 }
@@ -26,6 +33,7 @@ function markOpener(button) {
 }
 
 export const isOpen = () => !panel.hidden;
+export const openerId = () => opener?.id;
 
 export async function open(button) {
   loading?.abort();
@@ -40,6 +48,7 @@ export async function open(button) {
     if (response.status === 404) return fail("This has changed since the page was loaded. Reload it.");
     if (!response.ok) return fail(`The server answered with error ${response.status}. Try again.`);
     body.innerHTML = await response.text();
+    htmx.process(body);
     // The row's own link carries the filter, for next and previous on the resume page.
     const link = button.closest("tr")?.querySelector("a.name");
     if (link) body.querySelector("[data-resume]").href = link.href;
@@ -50,6 +59,12 @@ export async function open(button) {
   } finally {
     if (!signal.aborted) panel.ariaBusy = "false";
   }
+}
+
+// The table was replaced. The panel is loaded again only if its cell says something else now.
+export function follow(button) {
+  if (button.textContent === opener.textContent) markOpener(button);
+  else open(button);
 }
 
 function close() {
@@ -69,9 +84,10 @@ if (panel) {
       open(button);
       if (enter) panel.querySelector(".close").focus();
     } else if (target.closest("[data-close-evidence]")) close();
-    else if (target.closest("[data-quote]")) show(target.closest("[data-quote]").id);
-    else if (panel.contains(target) && target.closest("[data-for]")) show(target.closest("[data-for]").dataset.for);
+    else if (target.closest("[data-quote]")) pick(target.closest("[data-quote]").id);
+    else if (panel.contains(target) && target.closest("[data-for]")) pick(target.closest("[data-for]").dataset.for);
   });
+  panel.addEventListener("change", ({ target }) => show(target.selectedOptions[0].dataset.mark));
   document.addEventListener("keydown", ({ key }) => {
     if (key === "Escape" && isOpen() && !document.querySelector("dialog[open], :popover-open")) close();
   });

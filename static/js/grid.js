@@ -11,7 +11,7 @@ let cursor = null; // the id of the one control of the table's body that Tab rea
 
 const boxes = () => [...scroller.querySelectorAll("[name=application]")];
 const stopsOf = (row) => [...row.querySelectorAll(STOPS)];
-const covered = () => document.querySelector("dialog[open], :popover-open");
+export const covered = () => document.querySelector("dialog[open], :popover-open");
 
 function setCursor(stop) {
   for (const each of scroller.querySelectorAll(`tbody :is(${STOPS}, input)`)) each.tabIndex = -1;
@@ -27,7 +27,10 @@ function move([down, right]) {
   const row = from.closest("tr");
   const next = row.parentElement.rows[row.sectionRowIndex + down];
   const stop = next && stopsOf(next)[stopsOf(row).indexOf(from) + right];
-  if (!stop) return;
+  if (stop) goTo(stop);
+}
+
+export function goTo(stop) {
   stop.focus({ preventScroll: true });
   stop.closest("td, th").scrollIntoView({ block: "nearest", inline: "nearest" });
   if (evidence.isOpen() && stop.dataset.evidence) evidence.open(stop);
@@ -48,6 +51,11 @@ function showSelection() {
 function select(some, checked) {
   for (const box of some) selected[checked ? "add" : "delete"](box.value);
   showSelection();
+}
+
+function setCompact(compact) {
+  scroller.classList.toggle("compact", compact);
+  document.getElementById("compact")?.setAttribute("aria-pressed", compact);
 }
 
 function refresh() {
@@ -80,6 +88,11 @@ const columnCount = () => scroller.querySelectorAll(".question").length;
 
 document.addEventListener("click", ({ target }) => {
   document.getElementById(target.closest("[data-opens]")?.dataset.opens)?.showModal();
+  if (target.id === "compact") {
+    setCompact(target.ariaPressed !== "true");
+    localStorage.setItem("compact", target.ariaPressed);
+    refresh();
+  }
   if (target.id === "deselect") {
     select(boxes(), false);
     document.getElementById(cursor)?.focus();
@@ -92,6 +105,7 @@ document.addEventListener("dragenter", ({ dataTransfer }) => {
 });
 
 if (scroller) {
+  setCompact(localStorage.getItem("compact") === "true" && Boolean(document.getElementById("compact")));
   restorePlace();
   refresh();
   addEventListener("pagehide", keepPlace);
@@ -110,6 +124,11 @@ if (scroller) {
     if (!MOVES[event.key]) return;
     event.preventDefault();
     move(MOVES[event.key]);
+  });
+  // A preview by the model has changed cells behind the dialog.
+  document.getElementById("column-dialog")?.addEventListener("close", ({ target }) => {
+    if (target.querySelector(".preview")) htmx.trigger("#progress", "refresh-cells");
+    target.querySelector("#column-dialog-body").replaceChildren();
   });
   // While resumes are being read the table is replaced, which would close a column's menu.
   document.addEventListener("htmx:beforeRequest", (event) => {

@@ -9,7 +9,7 @@ const behavior = matchMedia("(prefers-reduced-motion)").matches ? "instant" : "s
 let selected = null;
 
 const highlightsOf = (id) => [...source.querySelectorAll(`[data-for="${id}"]`)];
-const idAt = (element) => element.closest("[data-for]")?.dataset.for ?? element.closest(".fact, [data-notice]")?.id;
+const idAt = (element) => element.closest("[data-for]")?.dataset.for ?? element.closest(".fact, [data-notice], [data-passage]")?.id;
 
 function paint(name, id) {
   for (const each of document.querySelectorAll(`.${name}`)) each.classList.remove(name);

@@ -27,7 +27,7 @@ function setStage(button, choice) {
 }
 
 // One at a time and in order, however quickly the keys come.
-function inTurn(step) {
+export function inTurn(step) {
   if (!unanswered) failed = false;
   unanswered += 1;
   sent = sent.then(step).catch(() => {}).finally(() => (unanswered -= 1));

@@ -15,8 +15,13 @@ from tests.support.installation import Installation
 
 APPLICANTS = 400
 PASSWORD = "a long phrase"
-ADVERT = """Backend engineer. You build services in Python and Go, and run them on k8s.
-You have a Bachelor's degree or equal experience. Some of our customers speak German."""
+COLUMNS = [
+    ("skill", "Python"),
+    ("skill", "Go"),
+    ("skill", "Kubernetes"),
+    ("degree", "Bachelor"),
+    ("language", "German"),
+]
 ACCOUNTS = f"""
 from django.contrib.auth.models import User
 for name in ("rosa", "milo"):
@@ -97,18 +102,12 @@ def test_from_400_resumes_to_a_shared_shortlist(page, resumes):
     page.locator("[name=resumes]").set_input_files(archive)
     page.wait_for_url("**/batches/*/", timeout=0)
     page.goto(grid)
-    page.keyboard.press("a")
-    page.get_by_label("Or paste the job advert").fill(ADVERT)
-    page.get_by_role("button", name="Suggest columns").click()
-    for suggestion in (
-        "skill:Python",
-        "skill:Go",
-        "skill:Kubernetes",
-        "degree:Bachelor's degree",
-        "language:German",
-    ):
-        page.locator(f'[name=column][value="{suggestion}"]').check()
-    follow(page, page.get_by_role("button", name="Add the ticked columns"))
+    for kind, text in COLUMNS:
+        page.wait_for_load_state()
+        page.keyboard.press("a")
+        page.get_by_label("Kind of column").select_option(kind)
+        page.get_by_label("What to look for").fill(text)
+        press(page, "Enter")
     expect(page.locator("th.question")).to_have_count(5)
     assert sum(counts(page, "Python")) == APPLICANTS
     page.locator("[data-live]").wait_for(state="detached", timeout=0)

@@ -86,9 +86,14 @@ def test_no_export_gives_a_verdict(client, opening, applicants):
         data = client.get(reverse("export", args=[opening.pk, format])).getvalue()
         if format != "csv":
             archive = zipfile.ZipFile(io.BytesIO(data))
-            # Of a workbook, the part that holds its cells' text.
+            # Of a workbook, the parts that hold its cells' text.
             data = b" ".join(
-                map(archive.read, ["xl/sharedStrings.xml"] if format == "xlsx" else archive.namelist())
+                map(
+                    archive.read,
+                    ["xl/sharedStrings.xml", "xl/worksheets/sheet1.xml"]
+                    if format == "xlsx"
+                    else archive.namelist(),
+                )
             )
         assert "Ben Cole" in data.decode()
         assert verdicts(data.decode()) == []

@@ -165,6 +165,7 @@ def test_an_upgrade_in_place_keeps_every_row_login_lock_and_waiting_job(tmp_path
             assert lost == [], table
 
         upgraded.start()
+        wait_until(lambda: upgraded.count("recruiter_cell WHERE finding = 'found'"))  # before any page asks
         assert upgraded.request("GET", "/openings/1/", RUNNING["cookies"]["sessionid"])[0] == 200
         login = {"username": "rosa", "password": RUNNING["password"]}
         assert upgraded.request("POST", "/login/", form=login)[0] == 429

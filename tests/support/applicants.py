@@ -4,7 +4,7 @@ import lxml.html
 from django.urls import reverse
 
 from recruiter.models import Application
-from tests.support.steps import send, work_off
+from tests.support.steps import answer_columns, send, work_off
 
 RESUME = """{name}
 {email}@example.org | {city}
@@ -83,3 +83,26 @@ def add_column(client, opening, kind, text, **more):
     """The problem or the warning, or nothing once it is added."""
     response = client.post(reverse("columns", args=[opening.pk]), {"kind": kind, "text": text, **more})
     return "" if response.status_code == 204 else lxml.html.fromstring(response.text).text_content().strip()
+
+
+def ask(client, opening, text):
+    """Adds a column in plain words, and lets the workers fill it."""
+    assert add_column(client, opening, "question", text) == ""
+    answer_columns()
+    return opening.columns.get(text=text)
+
+
+def shown_cells(client, column, **query):
+    """Each row's finding in the column, with the cell's text."""
+    cells = page(client, column.opening.get_absolute_url(), **query).cssselect(f".cell[id$='-{column.pk}']")
+    return [(cell.get("class").split()[1], " ".join(cell.text_content().split())) for cell in cells]
+
+
+def findings(client, column, **query):
+    return [finding for finding, _ in shown_cells(client, column, **query)]
+
+
+def counts(client, column, **query):
+    """Found, needs a look, not found and not read, as the heading has them."""
+    grid = page(client, column.opening.get_absolute_url(), **query)
+    return [int(text) for text in texts(grid, f".counts a[id^='c{column.pk}-'] b")]

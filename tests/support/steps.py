@@ -8,8 +8,8 @@ from django.db.models.functions import Now
 
 from recruiter.intake import ledger, receiving
 from recruiter.intake.unpacking import unpack
-from recruiter.models import Drawing, Job, Queue
-from recruiter.queues import STABILITY, attempt_next
+from recruiter.models import Drawing, Job, QuestionJob, Queue, Wakeup
+from recruiter.queues import COLUMNS, STABILITY, attempt_next
 from recruiter.stability.models import StabilityJob
 from tests.support.files import resume_pdf
 from tests.support.model_server import says
@@ -44,6 +44,12 @@ def work_off(*queues):
             return  # model runs are paused
 
 
+def answer_columns():
+    """Do in this process what the workers do for columns: cells, vectors and questions to the model."""
+    while attempt_next(COLUMNS) or (QuestionJob.objects.update(due_at=Now()) and attempt_next(Queue.MODEL)):
+        pass
+
+
 def run_stability_jobs():
     """Do in this process what the stability worker does, due or not. Returns how many jobs."""
     count = 0
@@ -61,6 +67,11 @@ def apply(opening, name, **contact):
     upload = send(opening, {f"{name}.pdf": resume_pdf(name, **own | contact)}).uploads.get()
     work_off()
     return upload.application
+
+
+def messages():
+    """Those that wait for the workers that read. Every upload also wakes the worker for columns."""
+    return Wakeup.objects.exclude(queue=COLUMNS)
 
 
 def outcomes(batch):

@@ -3,6 +3,7 @@ from typing import Any
 from django.core.management import BaseCommand
 from django.db import transaction
 
+from recruiter.answering import stale
 from recruiter.indexing.store import store
 from recruiter.management.installation import require_running
 from recruiter.models import Resume
@@ -20,5 +21,6 @@ class Command(BaseCommand):
                 resume = Resume.objects.select_for_update().filter(pk=pk).first()
                 if resume and resume.extraction:
                     store(resume, resume.extraction.parse.document, resume.facts.all())
+                    stale.mark_resume(pk)
                     indexed += 1
         self.stdout.write(f"Resumes indexed: {indexed}.")

@@ -1,4 +1,3 @@
-import lxml.html
 import pytest
 from django.db import connection
 from django.http import QueryDict
@@ -113,6 +112,22 @@ def test_the_next_page_skips_nobody_when_rows_have_left_the_filter(client, openi
     assert texts(page(client, address + following.get("href")), "a.name") == ["Cleo Marsh", "Dev Patel"]
 
 
+def test_pages_go_forward_and_back_in_either_order(client, opening, monkeypatch):
+    monkeypatch.setattr(controls, "ROWS_A_PAGE", 2)
+    names = ["Eva Lund", "Ben Cole", "Åsa Berg", "Dev Patel", "Cleo Marsh"]
+    for name in names:
+        apply(opening, name)
+    address = opening.get_absolute_url()
+    for query, (a, b, c, d, e) in {"?": names, "?order=name": [names[at] for at in (2, 1, 4, 3, 0)]}.items():
+        shown = [page(client, address + query)]
+        for key in "nnpp":
+            shown.append(
+                page(client, address + shown[-1].cssselect(f"#pager [data-key={key}]")[0].get("href"))
+            )
+        assert [texts(each, "a.name") for each in shown] == [[a, b], [c, d], [e], [c, d], [a, b]]
+        assert texts(shown[1], "#pager span") == ["3–4 of 5 applicants"]
+
+
 def test_a_column_that_cannot_be_added_says_why(client, opening, monkeypatch):
     monkeypatch.setattr(columns, "MOST_COLUMNS", 2)
     assert add_column(client, opening, "skill", "SQL") == ""
@@ -144,35 +159,13 @@ def test_columns_move_and_go_and_take_their_filter_with_them(client, opening):
     assert [column.text for column in opening.columns.all()] == ["Python", "Excel"]
 
 
-def test_an_advert_suggests_columns_in_its_own_order(client, opening):
-    apply(opening, "Ana Silva", skills="Lorry loading, Budgeting, Forecasting")
-    add_column(client, opening, "skill", "SQL")
-    advert = """Logistics Manager. You will go the extra mile, excel at lorry loading
-    and polish our R&D plans. You know SQL, k8s, Go and React Native, speak German,
-    have a Master's degree and hold a valid HGV licence."""
-    response = client.post(reverse("suggest-columns", args=[opening.pk]), {"advert": advert})
-    offered = [each.get("value") for each in lxml.html.fromstring(response.text).cssselect("[name=column]")]
-    assert offered == [
-        "title:Logistics Manager",
-        "skill:Lorry loading",
-        "skill:Kubernetes",
-        "skill:Go",
-        "skill:React Native",
-        "language:German",
-        "degree:Master's degree",
-        "certification:HGV",
-    ]
-    client.post(reverse("columns", args=[opening.pk]), {"column": offered[-2:]})
-    assert [column.text for column in opening.columns.all()] == ["SQL", "Master's degree", "HGV"]
-
-
 def test_the_side_panel_highlights_the_quote_where_its_box_is(client, opening, resume):
     add_column(client, opening, "skill", "SQL")
     (cell,) = page(client, opening.get_absolute_url()).cssselect(".cell")
     first, second = page(client, cell.get("data-evidence")).cssselect(".paper")
-    (highlight,) = second.cssselect("rect")
+    (highlight,) = second.cssselect("rect:not(.unquoted)")
     (box,) = resume.facts.get(value="SQL").evidence.boxes
-    assert not first.cssselect("rect")
+    assert not first.cssselect("rect:not(.unquoted)")
     assert float(highlight.get("x")) == pytest.approx(box.x0 * 595, abs=2)
     assert listed(client, opening, seen="no") == []
 
@@ -215,6 +208,7 @@ def test_no_page_makes_more_queries_for_more_rows_or_columns(client, opening):
     apply(opening, "Ben Cole")
     add_column(client, opening, "skill", "Budgeting")
     query = {f"c{opening.columns.get().pk}": "found", "q": "lorries"}
+    add_column(client, opening, "skill", "SQL")
     addresses = [opening.get_absolute_url(), "/search/", first.uploads.get().get_absolute_url()]
     addresses += [reverse("export", args=[opening.pk, "xlsx"]), "/"]
 

@@ -19,7 +19,7 @@ from recruiter.processing import extracting, jobs, pictures
 from recruiter.queues import attempt_next
 from tests.support.files import resume_pdf
 from tests.support.installation import wait_until
-from tests.support.steps import outcomes, reasons, send, work_off
+from tests.support.steps import messages, outcomes, reasons, send, work_off
 
 
 def let_leases_run_out():
@@ -49,7 +49,7 @@ def test_retries_go_last_and_leave_a_worker_for_new_files(opening, settings):
 def test_pictures_wait_in_their_own_queue(opening):
     send(opening, {"scan.png": b"\x89PNG\r\n\x1a\n..."})
     assert not attempt_next(Queue.READ)
-    assert [wakeup.queue for wakeup in Wakeup.objects.all()] == ["ocr"]
+    assert [wakeup.queue for wakeup in messages()] == ["ocr"]
 
 
 def test_a_job_is_leased_to_one_worker_and_only_its_latest_attempt_saves(opening):
@@ -180,16 +180,16 @@ def test_the_sweeper_sends_again_for_lost_messages_and_dead_workers_only(opening
     Wakeup.objects.all().delete()
     jobs.claim(Queue.READ)
     tasks.sweep()
-    assert Wakeup.objects.count() == 0
+    assert messages().count() == 0
 
     Job.objects.filter(leased=False).update(sent_at=Now() - 2 * tasks.RESEND_AFTER)
     tasks.sweep()
-    assert Wakeup.objects.count() == 1
+    assert messages().count() == 1
 
     let_leases_run_out()
     tasks.sweep()
     tasks.sweep()
-    assert Wakeup.objects.count() == 2
+    assert messages().count() == 2
 
 
 def test_one_message_keeps_a_reader_going_until_nothing_is_left(opening, settings):
@@ -198,14 +198,14 @@ def test_one_message_keeps_a_reader_going_until_nothing_is_left(opening, setting
     Wakeup.objects.all().delete()
     Job.objects.update(sent_at=None)
     tasks.wake_workers()
-    assert Wakeup.objects.count() == 2
+    assert messages().count() == 2
 
     with patch.object(tasks, "TURN", 0):
         tasks.work(Queue.READ)
-    assert (Job.objects.count(), Wakeup.objects.count()) == (4, 3)
+    assert (Job.objects.count(), messages().count()) == (4, 3)
     with patch.object(tasks, "TURN", 3600):
         tasks.work(Queue.READ)
-    assert (Job.objects.count(), Wakeup.objects.count()) == (0, 3)
+    assert (Job.objects.count(), messages().count()) == (0, 3)
 
 
 def test_a_broker_that_is_down_is_asked_once_and_loses_no_file(opening):
@@ -214,4 +214,4 @@ def test_a_broker_that_is_down_is_asked_once_and_loses_no_file(opening):
     assert publish.call_count == 1
     assert list(outcomes(batch).values()) == ["waiting"] * 3
     tasks.sweep()
-    assert Wakeup.objects.exists()
+    assert messages().exists()

@@ -12,7 +12,7 @@ from recruiter.stability import audits
 from recruiter.stability import worker as stability
 from tests.support.files import resume_pdf
 from tests.support.model_server import completion, error, says
-from tests.support.steps import send, values, work_off
+from tests.support.steps import messages, send, values, work_off
 
 STATUS = "/admin/recruiter/heartbeat/"
 SAYS_SQL = says(skills=["SQL"])
@@ -90,12 +90,12 @@ def test_an_outage_pauses_the_runs_tells_admins_and_ends_by_itself(
     model.script = SAYS_SQL
     Wakeup.objects.all().delete()
     tasks.sweep()
-    assert not Wakeup.objects.exists()
+    assert not messages().exists()
     pauses.try_now()
     tasks.sweep()
-    assert Wakeup.objects.count() == 1
+    assert messages().count() == 1
     tasks.work.run(Queue.MODEL)
-    assert Wakeup.objects.count() == 3
+    assert messages().count() == 3
     work_off()
     assert [(run.attempts, run.failure) for run in Run.objects.all()] == [(1, "")] * 3
     assert "paused" not in client.get("/").text

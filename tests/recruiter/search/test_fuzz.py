@@ -7,7 +7,7 @@ from extraction.skills import built_in
 from recruiter.grid.rows import rows
 from recruiter.models import Application, IndexedResume, Upload
 from recruiter.search.lookup import found_among
-from recruiter.search.query import Query, Words
+from recruiter.search.query import Asked, Query, having
 from recruiter.search.syntax import QueryError, parse
 from tests.support.applicants import apply, resume_text
 from tests.support.steps import send
@@ -78,7 +78,9 @@ def test_the_index_finds_exactly_whom_the_stored_words_do(disputed, opening):
     for each in parsed(queries):
         query = Query(each, built_in())
         found = set(found_among(Application.objects.all(), query))
-        assert found == {pk for pk, words in stored.items() if query.finds(Words(words))}, str(each)
+        assert found == {
+            pk for pk, words in stored.items() if query.evaluate(having(words), Asked.SEARCHED)
+        }, str(each)
         assert all(quote.excerpt(9, 9).quote for row in rows(list(found), [], query) for quote in row.found)
         sizes.add(len(found))
     assert sizes == {0, 1, 2, 3, 4}

@@ -5,9 +5,10 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from recruiter.accounts import first_admin, reset_links, teams
+from recruiter.answering import stale
 from recruiter.models import Column
 from tests.support.files import resume_pdf
-from tests.support.steps import apply, send, work_off
+from tests.support.steps import answer_columns, apply, send, work_off
 
 DESK, PHONE = {"width": 1440, "height": 900}, {"width": 390, "height": 800}
 
@@ -50,6 +51,14 @@ def applications(disputed, model, settings, opening, recruiter, manager):
     work_off()
     for kind, text in [(Column.Kind.SKILL, "SQL"), (Column.Kind.TITLE, "Logistics Manager")]:
         opening.columns.create(kind=kind, text=text)
+    for kind, text in [
+        (Column.Kind.QUESTION, "Has run a depot"),
+        (Column.Kind.TIME, "3 years of experience"),
+    ]:
+        opening.columns.create(kind=kind, text=text)
+    settings.ENCODER_DIR = settings.MEDIA_ROOT / "no encoder"
+    stale.check_new_columns()
+    answer_columns()
     first.notes.create(text="Free on Friday", for_managers=True, written_by=recruiter)
     teams.share(recruiter, [first, second], teams.managers(opening))
     return first, second, refused, plain
@@ -114,6 +123,8 @@ def test_the_way_in_and_the_admins_pages(browser_for, request):
     for address in ("privacy/event/", "privacy/erasure/", "privacy/retention/", retention):
         found += problems_on(page, f"/admin/{address}")
     for address in (f"auth/user/{admin.pk}/reset-link/", "recruiter/skill/add/", "recruiter/heartbeat/"):
+        found += problems_on(page, f"/admin/{address}")
+    for address in ("recruiter/credential/add/", "recruiter/questionswitch/"):
         found += problems_on(page, f"/admin/{address}")
     assert found == []
 

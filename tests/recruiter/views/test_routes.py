@@ -5,6 +5,7 @@ takes. A new route is walked without being listed; a new URL parameter needs its
 """
 
 import io
+import math
 import zipfile
 from dataclasses import dataclass
 from itertools import product
@@ -16,7 +17,9 @@ from django.urls import URLResolver, get_resolver
 from django.utils.regex_helper import normalize
 
 from recruiter.accounts import teams
+from recruiter.answering import filling
 from recruiter.applicants import triage
+from recruiter.grid import overrides
 from recruiter.models import Application, Column, Stage
 from tests.support.steps import HTMX, apply
 
@@ -59,9 +62,11 @@ def applicants(opening, recruiter, manager):
         apply(opening, "Ines Quillfeather"),
         apply(opening, "Tomas Lind", email="ines@example.org"),
     )
-    opening.columns.create(kind=Column.Kind.SKILL, text="SQL")
+    column = opening.columns.create(kind=Column.Kind.SKILL, text="SQL")
+    filling.catch_up(opening, [column], math.inf)
     triage.set_stage(recruiter, Application.objects.all(), Stage.ON_HOLD)
     for application in (secret, shared):
+        overrides.decide(recruiter, application, column, stated=True)
         application.notes.create(text="Better than Quillfeather?", written_by=recruiter)
     teams.share(recruiter, [shared], teams.managers(opening))
     return secret, shared
@@ -101,6 +106,8 @@ def fields(application, asker):
         "kind": "skill",
         "text": "Excel",
         "advert": "Excel",
+        "stated": "no",
+        "answer": application.overrides.get().pk,
         "q": "Harlow",
         "sure": "on",
         "resume": [each.uploads.get().resume_id for each in both],
@@ -170,7 +177,7 @@ def test_the_walk_reaches_everything_when_a_recruiter_does_it(client, recruiter,
         each.route == "export" for each in answers
     )
     changing = {each.route for each in answers if each.changed}
-    assert changing >= {"stage", "undo-stage", "merge", "column", "personal-data"}
+    assert changing >= {"stage", "undo-stage", "merge", "column", "personal-data", "answer", "undo-answer"}
 
 
 def test_an_anonymous_visitor_is_sent_to_log_in(client, applicants):

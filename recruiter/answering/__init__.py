@@ -1,0 +1,1 @@
+"""Makes and stores each column's cells, and keeps them up to date."""
