@@ -11,7 +11,8 @@ from extraction.span_index import SpanIndex
 # Only the rules find these, by a vocabulary or a pattern. The second voice is on where they stand.
 PLACED = (Kind.SKILL_MENTION, Kind.LINK)
 # A pattern seldom finds noise, and the networks have seen too few awards, projects and papers to judge.
-_NEVER_RULED_OUT = (*PLACED, Kind.EMAIL, Kind.PHONE, Kind.AWARD, Kind.PROJECT, Kind.PUBLICATION)
+# They can take a name that is made of ordinary words for none.
+_NEVER_RULED_OUT = (*PLACED, Kind.NAME, Kind.EMAIL, Kind.PHONE, Kind.AWARD, Kind.PROJECT, Kind.PUBLICATION)
 _NOT_THE_APPLICANTS = {
     Kind.SKILL_MENTION: (Topic.REFERENCES, Topic.OTHER),
     Kind.LINK: (Topic.REFERENCES,),

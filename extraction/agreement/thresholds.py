@@ -11,4 +11,5 @@ def sure_from(kind: Kind, value: str) -> float:
         return 0.98  # a piece of a longer item, cut at a comma or at the end of a line
     if kind in (Kind.CERTIFICATION, Kind.EDUCATION_INSTITUTION):
         return 0.8  # an issuer for a certificate, or a school with its town
-    return 0.6
+    # The networks are less sure of a name that they have not met, and its owner should not go without one.
+    return 0.4 if kind is Kind.NAME else 0.6

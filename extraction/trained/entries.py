@@ -12,6 +12,8 @@ from extraction.trained.spans import Candidate
 from extraction.trained.tags import Opening
 
 _HOME = {Topic.JOBS: EntryType.JOB, Topic.EDUCATION: EntryType.EDUCATION}
+# Low, since it only decides for an entry that turns out to have no employer or school of its own.
+_SHARED = 0.1
 
 
 @dataclass(slots=True)
@@ -58,7 +60,7 @@ def _groups(fields: Sequence[Candidate], openings: Floats, sections: Sequence[Se
         # A second title opens an entry, unless one of the two is likelier to be no title at all.
         needed = min(found.likelihood, rival.likelihood) if rival else 0.5
         if not groups or chances[Opening.SAME_ENTRY] < needed or _is_far(groups[-1], section):
-            groups.append(_Group(section, chances[Opening.NEW_ROLE] > chances[Opening.NEW_ENTRY]))
+            groups.append(_Group(section, chances[Opening.NEW_ROLE] >= _SHARED))
         elif rival and rival.likelihood >= found.likelihood:
             continue
         groups[-1].fields[role] = found

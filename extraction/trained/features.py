@@ -91,8 +91,8 @@ def _lines(lines: Sequence[TokenLine], looks: Sequence[Hashable]) -> Iterator[li
     # How far a line reaches would give away the length of the name in it.
     places = [None if any(token.text in _HIDDEN for token in line.tokens) else line.place for line in lines]
     margins: defaultdict[int, float] = defaultdict(float)
-    for line, place in zip(lines, places, strict=True):
-        margins[line.line.column] = max(margins[line.line.column], (place or _NOWHERE).right)
+    for column, place in zip((own.line.column for own in lines), places, strict=True):
+        margins[column] = max(margins[column], (place or _NOWHERE).right)
     for index, (before, current) in enumerate(pairwise([lines[0], *lines])):
         line, size = current.line, max(current.tokens[0].style.size, 1)
         after = lines[min(index + 1, len(lines) - 1)].line
