@@ -4,6 +4,8 @@ from collections.abc import Iterable
 
 from extraction.claims import Reader, Reading, Topic
 
+_HEADING = 60  # characters, at most
+
 
 class Sections:
     def __init__(self, readings: Iterable[Reading]) -> None:
@@ -19,7 +21,15 @@ class Sections:
     def topics_at(self, offset: int) -> list[Topic]:
         """What each reader says, the likelier first."""
         around = ((s.topic for s in own if s.span.start <= offset < s.span.end) for own in self._readings)
-        return [topic for topics in around if (topic := next(topics, None))]
+        topics = [next(own, None) for own in around]
+        # In plain text the trained reader takes a heading for part of its section, and the rules know better.
+        if (
+            topics
+            and not topics[-1]
+            and any(0 < s.span.start - offset <= _HEADING for s in self._readings[-1])
+        ):
+            return []
+        return [topic for topic in topics if topic]
 
     def has(self, topic: Topic) -> bool:
         return any(section.topic is topic for own in self._readings for section in own)

@@ -11,8 +11,7 @@ from extraction.span_index import SpanIndex
 # Only the rules find these, by a vocabulary or a pattern. The second voice is on where they stand.
 PLACED = (Kind.SKILL_MENTION, Kind.LINK)
 # A pattern seldom finds noise, and the networks have seen too few awards, projects and papers to judge.
-# They can take a name that is made of ordinary words for none.
-_NEVER_RULED_OUT = (*PLACED, Kind.NAME, Kind.EMAIL, Kind.PHONE, Kind.AWARD, Kind.PROJECT, Kind.PUBLICATION)
+_NEVER_RULED_OUT = (*PLACED, Kind.EMAIL, Kind.PHONE, Kind.AWARD, Kind.PROJECT, Kind.PUBLICATION)
 _NOT_THE_APPLICANTS = {
     Kind.SKILL_MENTION: (Topic.REFERENCES, Topic.OTHER),
     Kind.LINK: (Topic.REFERENCES,),
@@ -27,10 +26,13 @@ def with_doubts(evidence: Sequence[Evidence], readings: Sequence[Reading]) -> li
     guessed = {(claim.kind, claim.span): claim.likelihood or 0.0 for claim in guesses}
     claims = (*guesses, *(claim for reading in judges for claim in reading.claims))
     possible = SpanIndex((claim.span, claim) for claim in claims if claim.span)
+    # Whoever gives an address gives a name too, though it may be made of ordinary words.
+    has_name = any(item.kind in (Kind.EMAIL, Kind.PHONE) for item in evidence)
+    spared = (*_NEVER_RULED_OUT, Kind.NAME) if has_name else _NEVER_RULED_OUT
 
     def judged(item: Evidence) -> Evidence:
         unheard_of = not any(_is_alike(claim, item) for claim in possible.overlapping(item.span))
-        ruled_out = unheard_of and item.kind not in _NEVER_RULED_OUT
+        ruled_out = unheard_of and item.kind not in spared
         return replace(item, ruled_out=ruled_out, guessed=guessed.get((item.kind, item.span), 0.0))
 
     return [judged(item) if judges and item.reader is not Reader.TRAINED else item for item in evidence]

@@ -157,12 +157,14 @@ def read_name(resume: Resume) -> Span | None:
         is_largest = resume.body_look.size < resume.look(candidate.span).size == largest
         # A resume with its name taken out opens with a headline in capitals, and has no contact details.
         headline = text.isupper() and not has_contacts
+        # One word is a name on the first row, or where the contact details stand above it.
+        stray_word = len(words) == 1 and top > 0 and not EMAIL.search(resume.text, 0, candidate.span.start)
         return (
             candidate.labelled and (opening or not candidate.under_heading),
             candidate.labelled and candidate.depth < 2 * _OPENING_ROWS,
             is_largest and (opening or resume.is_large(candidate.block)),
             spelled >= max(4, len(text) // 3) and len(words) > 1,
-            opening and candidate.depth == top and top < 3 and not headline and (len(words) > 1 or top == 0),
+            opening and candidate.depth == top and top < 3 and not headline and not stray_word,
         )
 
     best = max(candidates, key=lambda c: (sum(found := reasons(c)), found, -c.depth), default=None)
