@@ -39,7 +39,7 @@ from extraction.skills import Skills, built_in
 
 # Raise the first when passages or vectors are made differently, and the second when answers may differ.
 PASSAGES_VERSION = 2
-ANSWERS_VERSION = 1
+ANSWERS_VERSION = 2
 LONGEST_QUESTION = 300  # characters
 
 Question = Requirement | CredentialQuestion | YearsQuestion | SinceQuestion

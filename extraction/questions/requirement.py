@@ -39,7 +39,7 @@ class Term:
     """A word, or a phrase that means one thing."""
 
     text: str
-    own: frozenset[Form] = field(compare=False)
+    own: frozenset[Form] = field(compare=False)  # with its synonyms, and the products that it covers
     aliases: frozenset[Form] = field(compare=False)
     hints: frozenset[Form] = field(compare=False)
     verb: bool = False
@@ -189,8 +189,9 @@ class _Reader:
             own.update(Form(pair) for pair in halves if all(pair))
         stating, hinting = spellings | self._aliases.stating(text), self._aliases.hinting(text)
         verb = " " not in text and (lower.endswith(("ed", "ing")) or lower in irregular_verbs())
-        # Who names a product has stated what it is an instance of, as surely as by the word itself.
-        own.update(form for each in stating if not each.islower() for form in variants(each, language))
+        # Who names a product has stated what it is an instance of, as surely as by a synonym.
+        sure = self._aliases.synonyms(text) | {each for each in stating if each != each.lower()}
+        own.update(form for each in sure for form in variants(each, language))
         return Term(
             text,
             frozenset(form for form in own if form.stems),

@@ -19,7 +19,8 @@ class Form(NamedTuple):
     exact: str = ""  # the first word must be just this, or in lower case this in any case
 
     def allows(self, word: str) -> bool:
-        return not self.exact or word == self.exact or fold(word) == self.exact
+        singular = word[:-1] if word[-1] == "s" and word[:-1].isupper() else word
+        return not self.exact or self.exact in (singular, fold(singular))
 
 
 class Group(NamedTuple):
@@ -30,6 +31,9 @@ class Group(NamedTuple):
 
 def form_of(spelling: str, language: str = ENGLISH) -> Form:
     text = spelling.removeprefix(EXACT)
+    if text == spelling and text.isalpha() and text.isupper():
+        # An abbreviation has no endings: PAYE is not "paid".
+        return Form(stems(text, language), fold(text))
     return Form(stems(text, language), split_words(text)[0] if text != spelling else "")
 
 
@@ -59,6 +63,9 @@ class Aliases:
 
     def is_phrase(self, text: str) -> bool:
         return stems(text) in self._phrases or self.knows(text)
+
+    def synonyms(self, text: str) -> set[str]:
+        return {word for group in self._of(text) for word in group.synonyms}
 
     def stating(self, text: str) -> set[str]:
         """The synonyms and what they cover. A narrower word brings what it covers in turn."""

@@ -29,9 +29,14 @@ class Weights(NamedTuple):
     """Of a logistic regression over `features`, with the cut-offs for its result."""
 
     features: dict[str, float]
-    found: float
+    found: float  # for a passage that has a term only through a narrower word
     related: float
     unrelated: float  # below this, not even a model's word makes a passage "found"
+
+    @property
+    def literal(self) -> float:
+        """For a passage with the question's own words, which need only be used in the same sense."""
+        return (self.related + self.found) / 2
 
 
 @cache

@@ -42,7 +42,11 @@ def candidates(
         plain = [row for row, note in hedges.items() if not note]
         if requirement.amount and max(amounts_in(resume.texts[passage]), default=0) < requirement.amount:
             plain = []
-        if any(table[row, passage] >= weights.found and not readings[row].loose for row in plain):
+        cuts = {
+            row: weights.literal if matches[row].features["own_words"][passage] == 1 else weights.found
+            for row in plain
+        }
+        if any(table[row, passage] >= cut and not readings[row].loose for row, cut in cuts.items()):
             finding = Finding.FOUND
         else:
             finding = (
