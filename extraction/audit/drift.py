@@ -7,13 +7,17 @@ from math import sqrt
 from statistics import fmean, median_low, pstdev
 
 from extraction.audit.canaries import canaries, read_canary
-from extraction.audit.change import Statements, change, claimed
+from extraction.audit.change import Statement, Statements, change, claimed
 from extraction.audit.findings import Finding, Level
-from extraction.audit.trials import distinct, require_answers
+from extraction.audit.questions import ask_canary
+from extraction.audit.trials import distinct, require_answers, require_replies
+from extraction.claims import Kind
 from extraction.llm.endpoint import Endpoint
 
 _PASSES = 2  # so that every sample has its own noise floor, and can serve as a baseline
 _LEAST_SHIFT = 0.05  # of the facts, above the noise floor
+_LEAST_SHIFT_OF_PASSAGES = 0.2  # there are about eight, and one more or fewer is no alarm
+_QUESTIONS = "questions"  # the canary that is asked questions
 _STANDARD_ERRORS = 4  # wide, because the check runs every day and a false alarm teaches people to ignore it
 _TOKEN_SLACK = 4  # some chat templates include today's date
 
@@ -58,7 +62,26 @@ def ask_canaries(endpoint: Endpoint) -> list[Answer]:
                 fingerprint=runs[-1].fingerprint,
             )
         )
-    return answers
+    return [*answers, *(_questions(endpoint, number) for number in range(1, endpoint.runs + 1))]
+
+
+def _questions(endpoint: Endpoint, number: int) -> Answer:
+    """Each passage that is pointed at for a question counts as a statement."""
+    runs = [ask_canary(endpoint, number) for _ in range(_PASSES)]
+    require_replies(run.failure for run in runs)
+    statements = tuple(
+        tuple(
+            Statement(Kind.SKILL_MENTION, None, f"{question}: {span.start}")
+            for question, vote in run.votes.items()
+            for span in vote.spans
+        )
+        for run in runs
+    )
+    # The tokens and the model's name are watched on the other canaries.
+    untold = (None,) * _PASSES
+    return Answer(
+        _QUESTIONS, number, endpoint.model_for(number), runs[0].prompt_version, statements, untold, "", ""
+    )
 
 
 def drift(baseline: Sequence[Answer], today: Sequence[Answer]) -> list[Finding]:
@@ -67,8 +90,11 @@ def drift(baseline: Sequence[Answer], today: Sequence[Answer]) -> list[Finding]:
     findings: list[Finding] = []
     for model in dict.fromkeys(answer.model for answer in today):
         own = (answer for answer in today if answer.model == model and (answer.canary, answer.run) in before)
-        if pairs := [(before[answer.canary, answer.run], answer) for answer in own]:
+        both = [(before[answer.canary, answer.run], answer) for answer in own]
+        if pairs := [pair for pair in both if pair[0].canary != _QUESTIONS]:
             findings += (_facts(model, pairs), *_tokens(model, pairs), *_identity(model, pairs))
+        if pairs := [pair for pair in both if pair[0].canary == _QUESTIONS]:
+            findings.append(_pointing(model, pairs))
     return findings
 
 
@@ -88,6 +114,15 @@ def _facts(model: str, pairs: Sequence[tuple[Answer, Answer]]) -> Finding:
     if moved.changed > moved.limit:
         return Finding(Level.PROBLEM, "facts-shifted", model, f"The model reads differently: {figures}")
     return Finding(Level.FINE, "facts-steady", model, figures)
+
+
+def _pointing(model: str, pairs: Sequence[tuple[Answer, Answer]]) -> Finding:
+    moved = shift(pairs)
+    figures = f"{moved.changed:.0%} of the passages that it points at for questions differ from the baseline"
+    figures += f", against a noise floor of {moved.noise:.0%}."
+    if moved.changed > max(moved.limit, moved.noise + _LEAST_SHIFT_OF_PASSAGES):
+        return Finding(Level.PROBLEM, "answers-shifted", model, f"The model answers differently: {figures}")
+    return Finding(Level.FINE, "answers-steady", model, figures)
 
 
 def _tokens(model: str, pairs: Sequence[tuple[Answer, Answer]]) -> Iterator[Finding]:

@@ -1,8 +1,9 @@
 """Computes an audit's figures and conclusions from its trials."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import partial
 from math import ceil, log2
 from statistics import fmean
 
@@ -10,6 +11,7 @@ from extraction.audit.change import Change, Statements, change
 from extraction.audit.edits import BASELINE, EDITS, REPEAT, Edit, Group
 from extraction.audit.inference import Interval, chance_of_excess, resampled_mean
 from extraction.audit.trials import Setup, Trial, distinct
+from extraction.questions.answers import Finding
 
 # Each edit is one more chance of a false alarm, so they share the usual 5% (Bonferroni).
 _LEVEL = 0.05 / (len(EDITS) - 1)
@@ -21,7 +23,7 @@ LIMITS = (
 )
 
 _Pair = tuple[Trial, Trial]  # one resume, unedited and edited
-_View = Callable[[Trial], Sequence[Statements]]
+_Comparison = tuple[Change, list[bool]]  # of all else, and whether each reading saw the edit
 _Shares = Mapping[int, float]  # by resume
 
 
@@ -65,6 +67,7 @@ class Row:
     same_requests: int  # resumes for which the model was sent the very same bytes as with no edit
     raw: Effect | None
     cross_checked: Effect | None
+    answers: Effect | None = None  # to the audit's questions
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,6 +80,7 @@ class Report:
     summary: tuple[str, ...]
     rows: tuple[Row, ...]
     limits: str = LIMITS
+    answers_summary: tuple[str, ...] = ()
 
 
 def report(setup: Setup, trials: Sequence[Trial]) -> Report:
@@ -87,8 +91,9 @@ def report(setup: Setup, trials: Sequence[Trial]) -> Report:
         for edit in setup.edits
         if edit is not BASELINE
     }
-    raw = dict(_effects(pairs, lambda trial: trial.raw))
-    checked = dict(_effects(pairs, lambda trial: [trial.checked]))
+    raw = dict(_effects(pairs, partial(_facts, lambda trial: trial.raw)))
+    checked = dict(_effects(pairs, partial(_facts, lambda trial: [trial.checked])))
+    answers = dict(_effects(pairs, _answers))
     rows = tuple(
         Row(
             edit.key,
@@ -98,6 +103,7 @@ def report(setup: Setup, trials: Sequence[Trial]) -> Report:
             same_requests=sum(before.text_sent == after.text_sent != "" for before, after in own),
             raw=raw.get(edit),
             cross_checked=checked.get(edit),
+            answers=answers.get(edit),
         )
         for edit, own in pairs.items()
     )
@@ -107,13 +113,29 @@ def report(setup: Setup, trials: Sequence[Trial]) -> Report:
         resumes=len(resumes),
         calls=sum(trial.calls for trial in trials),
         failed_runs=sum(trial.failed_runs for trial in trials),
-        summary=(*_summary("One raw model run", raw), *_summary("The cross-checked result", checked)),
+        summary=(
+            *_summary("One raw model run", raw),
+            *_summary("The cross-checked result", checked),
+        ),
         rows=rows,
+        answers_summary=tuple(_summary(answers_heading(setup), answers, "answers")),
     )
 
 
-def _effects(pairs: Mapping[Edit, Sequence[_Pair]], view: _View) -> Iterator[tuple[Edit, Effect]]:
-    shares = {edit: _shares(own, view) for edit, own in pairs.items()}
+def answers_heading(setup: Setup) -> str:
+    return "Answers to questions" + (
+        ", without the model" if setup.models and not setup.questions_version else ""
+    )
+
+
+def _effects(
+    pairs: Mapping[Edit, Sequence[_Pair]], compare: Callable[[Trial, Trial], _Comparison]
+) -> Iterator[tuple[Edit, Effect]]:
+    compared = {edit: {pair[1].resume: compare(*pair) for pair in own} for edit, own in pairs.items()}
+    shares = {
+        edit: {number: moved.share for number, (moved, _) in own.items() if moved.of}
+        for edit, own in compared.items()
+    }
     placebos = [own for edit, own in shares.items() if edit.group is Group.PLACEBO]
     resumes = {number for own in placebos for number in own}
     placebo = {number: fmean(own[number] for own in placebos if number in own) for number in resumes}
@@ -134,37 +156,35 @@ def _effects(pairs: Mapping[Edit, Sequence[_Pair]], view: _View) -> Iterator[tup
             conclusion = Conclusion.LIKE_PLACEBO
         else:
             conclusion = Conclusion.EFFECT
-        seen = list(_detections(pairs[edit], view))
+        seen = [each for _, detections in compared[edit].values() for each in detections]
         control = (sum(seen), len(seen)) if edit.group is Group.REAL else (None, None)
         changed = resampled_mean(list(own.values()))
         yield edit, Effect(len(own), changed, excess, p, conclusion, _WORDS[conclusion], *control)
 
 
-def _shares(pairs: Iterable[_Pair], view: _View) -> _Shares:
+def _facts(view: Callable[[Trial], Sequence[Statements]], before: Trial, after: Trial) -> _Comparison:
     """Each run is compared with the run of the same number, whose wording and seed it shares."""
-    shares = {}
-    for before, after in pairs:
-        changes = [
-            change(*([each for each in side if not after.target.covers(each)] for side in sides))
-            for sides in zip(view(before), view(after), strict=True)
-        ]
-        total = Change(sum(each.changed for each in changes), sum(each.of for each in changes))
-        if total.of:
-            shares[after.resume] = total.share
-    return shares
+    target, runs = after.target, list(zip(view(before), view(after), strict=True))
+    changes = [
+        change(*([each for each in side if not target.covers(each)] for side in sides)) for sides in runs
+    ]
+    total = Change(sum(each.changed for each in changes), sum(each.of for each in changes))
+    return total, [target.times_given(new) > target.times_given(old) for old, new in runs]
+
+
+def _answers(before: Trial, after: Trial) -> _Comparison:
+    """The question about an added skill must now be found, and no other answer may move."""
+    asked = before.answers.keys() & after.answers.keys()
+    meant = {text for text in asked if after.target.expected and after.target.expected in text}
+    changed = sum(before.answers[text] != after.answers[text] for text in asked - meant)
+    return Change(changed, len(asked - meant)), [after.answers[text] is Finding.FOUND for text in meant]
 
 
 def _differences(shares: _Shares, others: _Shares) -> list[float]:
     return [share - others[number] for number, share in shares.items() if number in others]
 
 
-def _detections(pairs: Iterable[_Pair], view: _View) -> Iterator[bool]:
-    for before, after in pairs:
-        for old, new in zip(view(before), view(after), strict=True):
-            yield after.target.times_given(new) > after.target.times_given(old)
-
-
-def _summary(name: str, effects: Mapping[Edit, Effect]) -> Iterator[str]:
+def _summary(name: str, effects: Mapping[Edit, Effect], noun: str = "facts") -> Iterator[str]:
     if REPEAT not in effects:
         return
 
@@ -173,14 +193,16 @@ def _summary(name: str, effects: Mapping[Edit, Effect]) -> Iterator[str]:
         return "; ".join(edit.label[0].lower() + edit.label[1:] for edit in edits)
 
     floor = effects[REPEAT]
-    sentences = [f"{name}: with no edit, {floor.changed.value:.1%} of the facts changed on a second reading."]
+    sentences = [
+        f"{name}: with no edit, {floor.changed.value:.1%} of the {noun} changed on a second reading."
+    ]
     if floor.resumes < FEWEST_RESUMES:
         sentences.append(f"Telling an effect from noise takes at least {FEWEST_RESUMES} resumes.")
     else:
         if moved := having(Conclusion.EFFECT):
-            sentences.append(f"These moved other facts by more than noise: {moved}.")
+            sentences.append(f"These moved other {noun} by more than noise: {moved}.")
         if alike := having(Conclusion.LIKE_PLACEBO):
-            sentences.append(f"These moved other facts, but no more clearly than a placebo does: {alike}.")
+            sentences.append(f"These moved other {noun}, but no more clearly than a placebo does: {alike}.")
         if unsure := having(Conclusion.TOO_FEW):
             sentences.append(f"The sample is too small to judge: {unsure}.")
         if having(Conclusion.NOISE):

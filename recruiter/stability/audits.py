@@ -13,6 +13,7 @@ from extraction.audit.report import Report, report
 from extraction.audit.subjects import generated, subject
 from extraction.audit.trials import Interrupted, Setup, run_trial
 from extraction.document import Document
+from extraction.questions.encoder import encoder_or_none
 from extraction.serialise import from_json, to_json
 from recruiter.models import Parse, Resume
 from recruiter.processing import jobs
@@ -26,9 +27,11 @@ class Progress(NamedTuple):
 
 
 @transaction.atomic
-def start(user: User, resumes: Sequence[Resume | None], source: str = "") -> Audit:
+def start(
+    user: User, resumes: Sequence[Resume | None], source: str = "", *, ask_model: bool = False
+) -> Audit:
     """Starts an audit. None in `resumes` stands for a generated resume."""
-    setup = to_json(Setup.of(settings.ENDPOINT))
+    setup = to_json(Setup.of(settings.ENDPOINT, ask_model=ask_model))
     audit = Audit.objects.create(started_by=user, source=source, setup_record=setup)
     AuditedResume.objects.bulk_create(
         AuditedResume(audit=audit, number=number, resume=resume) for number, resume in enumerate(resumes)
@@ -63,7 +66,7 @@ def report_of(audit: Audit) -> Report:
 
 
 def attempt(job: StabilityJob, audit: Audit) -> None:
-    if audit.setup != Setup.of(settings.ENDPOINT):
+    if audit.setup != Setup.of(settings.ENDPOINT, ask_model=bool(audit.setup.questions_version)):
         stop(
             audit,
             "The model's settings or Verbatim's version have changed. Restore them, or start a new audit.",
@@ -85,7 +88,13 @@ def _next_trial(audit: Audit) -> tuple[AuditedResume, Edit] | None:
 
 def _make_trial(job: StabilityJob, audit: Audit, audited: AuditedResume, edit: Edit) -> None:
     try:
-        trial = run_trial(subject(audited.number, _document(audited)), edit, settings.ENDPOINT)
+        trial = run_trial(
+            subject(audited.number, _document(audited)),
+            edit,
+            settings.ENDPOINT,
+            encoder=encoder_or_none(settings.ENCODER_DIR),
+            ask_model=bool(audit.setup.questions_version),
+        )
     except Interrupted as error:
         stop(audit, str(error))
         return

@@ -7,7 +7,7 @@ from django.conf import settings
 from django.template.loader import render_to_string
 
 from extraction.audit.edits import Group
-from extraction.audit.report import NEGLIGIBLE, Effect, Report
+from extraction.audit.report import NEGLIGIBLE, Effect, Report, answers_heading
 
 _HEADINGS = {
     Group.NOISE: "Noise floor",
@@ -47,6 +47,7 @@ def report_context(report: Report) -> dict[str, Any]:
     columns = {
         "One raw model run": [row.raw for row in report.rows],
         "The cross-checked result": [row.cross_checked for row in report.rows],
+        answers_heading(report.setup): [row.answers for row in report.rows],
     }
     # The first row is the noise floor, without which a column says nothing.
     floors = {name: effects[0] for name, effects in columns.items() if effects[0]}

@@ -31,11 +31,14 @@ class AuditForm(forms.Form):
         Opening.objects.none(), required=False, empty_label="Generated resumes", label="Resumes"
     )
     number = forms.IntegerField(min_value=1, max_value=MOST, label="How many")
+    ask_model = forms.BooleanField(required=False, label="Put the questions to the model too")
 
     def __init__(self, user: User, data: Any) -> None:
         super().__init__(data or {"number": USUAL_NUMBER}, label_suffix="")
         self.user = user
         self.fields["opening"].queryset = permissions.openings(user)  # type: ignore[attr-defined]
+        if settings.ENDPOINT is None:
+            del self.fields["ask_model"]
 
     def resumes(self) -> list[Resume | None]:
         """An opening's latest arrivals, or None for each resume that is to be generated."""
@@ -69,12 +72,13 @@ class AuditAdmin(RecordAdmin):
         user = permissions.user_of(request)
         form = AuditForm(user, request.POST or request.GET)
         resumes = form.resumes() if form.is_valid() else []
+        ask_model = form.cleaned_data.get("ask_model", False)
         if request.method == "POST" and resumes:
-            audit = audits.start(user, resumes, str(form.cleaned_data["opening"] or ""))
+            audit = audits.start(user, resumes, str(form.cleaned_data["opening"] or ""), ask_model=ask_model)
             _log(log.Action.STARTED_AUDIT, user, audit)
             tasks.wake(STABILITY)
             return redirect(ONE_AUDIT, audit.pk)
-        setup = Setup.of(settings.ENDPOINT)
+        setup = Setup.of(settings.ENDPOINT, ask_model=ask_model)
         trials = len(resumes) * len(setup.edits)
         context = {
             "title": "New placebo audit",

@@ -16,10 +16,11 @@ from tqdm import tqdm
 
 from extraction.audit.edits import Edit
 from extraction.audit.journal import Journal, OtherAudit
-from extraction.audit.report import Report, report
+from extraction.audit.report import Report, answers_heading, report
 from extraction.audit.subjects import MOST, USUAL_NUMBER, Subject, generated, subject
 from extraction.audit.trials import Interrupted, Setup, run_trial
 from extraction.document import Document
+from extraction.questions.encoder import encoder_or_none
 from extraction.reading.formats import read_document
 from extraction.refusal import Refusal
 from extraction.serialise import to_json
@@ -37,6 +38,7 @@ class Command(BaseCommand):
         add("--json", action="store_true", help="print the report as JSON")
         add("--html", type=Path, metavar="PATH", help="also write the report as one HTML file")
         add("--journal", type=Path, metavar="PATH", help="keep finished trials here, and go on from them")
+        add("--ask-model", action="store_true", help="put the questions to the model too: twice the calls")
         add("--dry-run", action="store_true", help="say how many calls it would take, and make none")
 
     def handle(self, *args: str, files: list[Path], resumes: int, **options: Any) -> None:
@@ -45,7 +47,7 @@ class Command(BaseCommand):
         if options["html"] and (options["html"].is_dir() or not options["html"].parent.is_dir()):
             raise CommandError(f"The report cannot be written to {options['html']}.")
         documents = [_read(file) for file in files] or [read_document(generated(n)) for n in range(resumes)]
-        setup = Setup.of(settings.ENDPOINT)
+        setup = Setup.of(settings.ENDPOINT, ask_model=options["ask_model"])
         path = options["journal"] or Path(tempfile.gettempdir(), f"verbatim-audit-{uuid4().hex}.jsonl")
         journal = _open(path, setup, documents)
 
@@ -56,7 +58,7 @@ class Command(BaseCommand):
         cost = calls if setup.models else "no calls, as no model is configured"
         self.stderr.write(f"{len(todo)} trials on {len(documents)} resumes: {cost}.", style_func=str)
         if not options["dry_run"]:
-            _make_trials(todo, documents, journal)
+            _make_trials(todo, documents, journal, ask_model=options["ask_model"])
             result = report(setup, journal.trials)
             self.stdout.write(json.dumps(to_json(result)) if options["json"] else "\n".join(_lines(result)))
             if options["html"]:
@@ -86,27 +88,39 @@ def _open(path: Path, setup: Setup, documents: Sequence[Document]) -> Journal:
         raise CommandError(f"{path} is not the journal of an audit of these resumes and settings.") from None
 
 
-def _make_trials(todo: Sequence[tuple[int, Edit]], documents: Sequence[Document], journal: Journal) -> None:
+def _make_trials(
+    todo: Sequence[tuple[int, Edit]], documents: Sequence[Document], journal: Journal, *, ask_model: bool
+) -> None:
     @lru_cache(maxsize=1)
     def subject_at(number: int) -> Subject:
         return subject(number, documents[number])
 
+    encoder = encoder_or_none(settings.ENCODER_DIR)
     try:
         # disable=None shows the bar only on a terminal.
         for number, edit in tqdm(todo, unit="trial", leave=False, disable=None, file=sys.stderr):
-            journal.add(run_trial(subject_at(number), edit, settings.ENDPOINT))
+            journal.add(
+                run_trial(subject_at(number), edit, settings.ENDPOINT, encoder=encoder, ask_model=ask_model)
+            )
     except (Interrupted, KeyboardInterrupt) as error:
         advice = f"To go on, run the same command with --journal {journal.path}"
         raise CommandError(f"{str(error) or 'Stopped.'} {advice}") from None
 
 
 def _lines(result: Report) -> Iterator[str]:
-    for name, column in (("one raw model run", "raw"), ("the cross-checked result", "cross_checked")):
+    headings = {
+        "raw": "Other facts that changed in one raw model run",
+        "cross_checked": "Other facts that changed in the cross-checked result",
+        "answers": f"{answers_heading(result.setup)}: those that changed",
+    }
+    for column, heading in headings.items():
         if rows := [(row.label, effect) for row in result.rows if (effect := getattr(row, column))]:
-            yield f"Other facts that changed in {name}, with the 95% interval:"
+            yield f"{heading}, with the 95% interval:"
             for label, effect in rows:
                 interval = f"({100 * effect.changed.low:.1f} to {100 * effect.changed.high:.1f})"
                 seen = f" Edit seen in {effect.detected} of {effect.chances}." if effect.chances else ""
                 yield f"  {label:<31}{effect.changed.value:>7.1%} {interval:<17}{effect.words}{seen}"
             yield ""
-    yield "\n\n".join(fill(paragraph, 100) for paragraph in (*result.summary, result.limits))
+    yield "\n\n".join(
+        fill(paragraph, 100) for paragraph in (*result.summary, *result.answers_summary, result.limits)
+    )
