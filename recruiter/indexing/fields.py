@@ -10,7 +10,7 @@ from functools import lru_cache
 
 from extraction.claims import Kind
 from extraction.skills import skill_key
-from recruiter.indexing.words import LONGEST_WORD, words_of
+from recruiter.indexing.words import LONGEST_WORD, is_short, short_names, spellings_of
 
 BREAK = "|"  # no phrase runs across it
 SHORT_NAME = "short"
@@ -54,7 +54,9 @@ def whole_skill(name: str) -> str:
 @lru_cache(maxsize=20_000)
 def fact_words(field: Field, value: str, doubted: bool) -> str:
     """A fact's words, marked with its field and with a space at each end, like all stored words."""
-    words = marked(field, words_of(value), doubted=doubted)
+    ways = spellings_of(value)
     if field is Field.SKILL:
-        words += (BREAK, *marked(field, [whole_skill(value)], doubted=doubted))
-    return f" {' '.join(words)} "
+        # "Embedded C" has the skill C, and "Class C licence" has not.
+        names = (value, *(word for word, _ in short_names(value) if is_short(word)))
+        ways += [(whole_skill(name),) for name in names]
+    return BREAK.join(f" {' '.join(marked(field, words, doubted=doubted))} " for words in dict.fromkeys(ways))

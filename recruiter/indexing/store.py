@@ -9,11 +9,11 @@ from django.db.models import Func, Value
 from extraction.document import Document
 from recruiter.indexing.digest import CurrentFact, Digest
 from recruiter.indexing.fields import BREAK, FIELD_OF, SHORT_NAME, fact_words, marked
-from recruiter.indexing.words import short_names, words_of
+from recruiter.indexing.words import other_readings, short_names, words_of
 from recruiter.models import IndexedResume, IndexJob, Resume
 
 # Raise it when the same text gives other words. Stored rows are then rebuilt in the background.
-VERSION = 1
+VERSION = 2
 
 # A tsvector holds 1 MB. A text with more gets this lexeme alone, and every search reads its words.
 OVERLONG = "!overlong"
@@ -53,6 +53,7 @@ def order_indexing(resume_ids: Iterable[int], *, wanted: bool = False) -> None:
 
 def stored_words(text: str, digest: Digest) -> str:
     parts = [f" {' '.join(words_of(text))} "]
+    parts += [f" {' '.join(word for word, _ in words)} " for words in other_readings(text)]
     parts += [f" {word} " for word in marked(SHORT_NAME, (word for word, _ in short_names(text)))]
     parts += [
         fact_words(FIELD_OF[fact.kind], fact.value, bool(fact.doubt))

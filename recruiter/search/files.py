@@ -1,5 +1,6 @@
 """Applicants' files, loaded for quoting: the text and the digest, and nothing bulkier."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -12,6 +13,10 @@ from extraction.claims import EntryType, Kind
 from extraction.document import Span
 from recruiter.indexing.digest import ANOTHER_READING, Digest, IndexedFact
 from recruiter.models import Upload
+
+# Stands for the hyphen and the line break inside a word until it is quoted, so that offsets hold.
+BROKEN_WORD = "\u00ad\u200b"
+_HYPHENATED = re.compile(r"(?<=[^\W\d_])[-‐\u00ad]\n(?=[a-zß-ÿа-я])")
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,8 +79,9 @@ class File:
     @cached_property
     def paragraphs(self) -> str:
         """The text with wrapped lines joined, so that a quote keeps its sentence. Offsets are the same."""
-        cuts = pairwise([-1, *self.digest.wraps, len(self.text)])
-        return " ".join(self.text[start + 1 : end] for start, end in cuts)
+        text = _HYPHENATED.sub(BROKEN_WORD, self.text)
+        cuts = [-1, *(at for at in self.digest.wraps if text[at] != BROKEN_WORD[-1]), len(text)]
+        return " ".join(text[start + 1 : end] for start, end in pairwise(cuts))
 
     def entry_at(self, span: Span) -> str:
         return next((key for key, around in self.digest.entries.items() if around.covers(span)), "")

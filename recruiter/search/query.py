@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from extraction.skills import Skills
 from recruiter.indexing.fields import BREAK, SHORT_NAME, Field, marked, whole_skill
-from recruiter.indexing.words import is_short, words_of
+from recruiter.indexing.words import is_short, spellings_of
 from recruiter.search.aliases import aliases_of
 from recruiter.search.syntax import And, Expression, Not, Term, terms
 from recruiter.search.traits import trait_warning
@@ -111,17 +111,23 @@ def _needles(term: Term, aliases: tuple[str, ...], skills: Skills) -> Needles:
     is_skill = not term.prefix and term.field in (Field.SKILL, None) and bool(skills.canonical(term.text))
     field = term.field or (Field.SKILL if is_skill else None)
     names = (term.text, *aliases)
-    in_facts = [words_of(name) for name in names]
+    in_facts = [words for name in names for words in spellings_of(name)]
     if field is Field.SKILL and not term.prefix:
+        in_facts = [words for words in in_facts if len(words) > 1 or not is_short(words[0])]
         in_facts += [(whole_skill(name),) for name in names]
 
     in_text = []
     for name in names:
-        words, typed = words_of(name), name is term.text
-        if len(words) == 1 and is_short(words[0]) and field and not (typed and term.quoted):
-            in_text.append(marked(SHORT_NAME, words))  # Go the language, and not "go"
-        elif typed or name not in skills.exact:  # "Express" in a text is seldom Express.js
-            in_text.append(words)
+        typed = name is term.text
+        for words in spellings_of(name):
+            if len(words) == 1 and is_short(words[0]) and field and not (typed and term.quoted):
+                in_text.append(marked(SHORT_NAME, words))  # Go the language, and not "go"
+            elif field is Field.DEGREE and words == ("master",) and not term.prefix:
+                in_text += [(*words, after) for after in ("of", "in", "s", "degree")]  # not Scrum Master
+            elif typed or name not in skills.exact:
+                in_text.append(words)
+            else:  # "express" in a text is seldom Express.js, but "in excel" and EXCEL are Excel
+                in_text += [marked(SHORT_NAME, words), *((before, *words) for before in ("in", "using"))]
 
     def needles(found: Iterable[tuple[str, ...]]) -> tuple[Needle, ...]:
         return tuple(Needle(words, term.prefix) for words in dict.fromkeys(found))

@@ -10,8 +10,8 @@ from extraction.claims import EntryType, Kind
 from extraction.document import Span
 from recruiter.indexing.digest import IndexedFact
 from recruiter.indexing.fields import FIELD_OF, SHORT_NAME, Field, fact_words
-from recruiter.indexing.words import matches_of, short_names
-from recruiter.search.files import File, IndexedEntry
+from recruiter.indexing.words import matches_of, other_readings, short_names
+from recruiter.search.files import BROKEN_WORD, File, IndexedEntry
 from recruiter.search.query import Needle, Needles, Query, holds
 from recruiter.search.syntax import Term, terms
 
@@ -99,15 +99,19 @@ class Quote:
 def excerpt(text: str, span: Span, before: int, after: int) -> Excerpt:
     """The span with up to so many characters of its line on each side."""
     start, end = span
-    left = text[text.rfind("\n", 0, start) + 1 : start].replace("\t", " ")
-    right = text[end : end + after + 1].partition("\n")[0].replace("\t", " ")
+    left = _mended(text[text.rfind("\n", 0, start) + 1 : start])
+    right = text[end : end + after + 1].partition("\n")[0]
     if len(left) > before:
         left = left[len(left) - before :]
         left = "…" + left[left.find(" ", 0, LONGEST_CUT_WORD) + 1 :]
     if len(right) > after:
         cut = right.rfind(" ", max(after - LONGEST_CUT_WORD, 0))
         right = right[: cut if cut >= 0 else after] + "…"
-    return Excerpt(left, " ".join(text[start:end].split()), right)
+    return Excerpt(left, " ".join(_mended(text[start:end]).split()), _mended(right))
+
+
+def _mended(text: str) -> str:
+    return text.replace(BROKEN_WORD, "").replace("\t", " ")
 
 
 def all_quotes(query: Query, files: Sequence[File]) -> list[Quote]:
@@ -182,6 +186,19 @@ def _spans(needle: Needle, file: File) -> Iterator[Span]:
     if mark == SHORT_NAME and short:
         yield from (span for word, span in short_names(file.text) if word == short)
         return
+    yield from _among_words(needle, file)
+    yield from _among_other_readings(needle, file)
+
+
+def _among_other_readings(needle: Needle, file: File) -> Iterator[Span]:
+    for reading in other_readings(file.text):
+        words = f" {' '.join(word for word, _ in reading)} "
+        if (at := words.find(needle.text)) >= 0:
+            first = words.count(" ", 0, at)
+            yield Span(reading[first][1].start, reading[first + len(needle.words) - 1][1].end)
+
+
+def _among_words(needle: Needle, file: File) -> Iterator[Span]:
     # The stored words begin with the text's, so the spaces before a place count the words before it.
     matches, passed, at = matches_of(file.text), 0, file.words.find(needle.text)
     while at >= 0:

@@ -88,8 +88,11 @@ def parse(query: str) -> Expression:
 
 
 def parse_names(field: Field, names: str) -> Expression:
-    """What a column of one field asks for: a name as it is written, or several with OR between them."""
-    parts = [part.strip(' "') for part in re.split(r"\sOR\s", cleaned(names).replace('"', " "))]
+    """What a column of one field asks for: a name, or several with "or" or commas between them."""
+    # A comma belongs to names such as "Boston, MA" and "Smith, Jones & Co", as does anything in quotes.
+    comma = "" if field in (Field.LOCATION, Field.EMPLOYER, Field.SCHOOL, Field.NAME) else r"|[,;、，](?!\d)"
+    pieces = re.split(rf'(?i)(?:,?\s(?:and/)?or\s(?!or\s){comma})(?=(?:[^"]*"[^"]*")*[^"]*$)', cleaned(names))
+    parts = [part for piece in pieces if (part := " ".join(piece.replace('"', " ").split()))] or [""]
     found = tuple(_term(part, field, quoted=" " in part) for part in parts)
     return _limited(found[0] if len(found) == 1 else Or(found))
 
