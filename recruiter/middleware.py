@@ -1,15 +1,18 @@
 from collections.abc import Callable, Iterator
+from functools import cache
 from typing import Any
+from zoneinfo import available_timezones
 
 from django.contrib import messages
 from django.contrib.auth import BACKEND_SESSION_KEY
 from django.contrib.auth.middleware import AuthenticationMiddleware, LoginRequiredMiddleware
-from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.http import HttpRequest, HttpResponseBase
 from django.template.defaultfilters import pluralize
 from django.urls import reverse
+from django.utils import timezone
 from django.utils.html import format_html
 
-from recruiter.accounts import permissions
+from recruiter.accounts import ended_logins, permissions
 from recruiter.processing import pauses, upgrades
 from recruiter.stability import model_checks
 
@@ -33,13 +36,26 @@ def protect_response(get_response: Handler) -> Handler:
     return respond
 
 
+_zones = cache(available_timezones)
+
+
+def in_viewers_zone(get_response: Handler) -> Handler:
+    """static/js/zone.js sets the cookie."""
+
+    def respond(request: HttpRequest) -> HttpResponseBase:
+        zone = request.COOKIES.get("zone")
+        with timezone.override(zone if zone and zone in _zones() else None):
+            return get_response(request)
+
+    return respond
+
+
 class LoginRequired(LoginRequiredMiddleware):
     """Every view needs a login unless it is marked `login_not_required`."""
 
     def handle_no_permission(self, request: HttpRequest, view_func: Any) -> Any:
-        if "HX-Request" in request.headers:
-            # htmx would follow a redirect and put the login page inside a fragment.
-            return HttpResponse(status=401, headers={"HX-Redirect": reverse("login")})
+        if "HX-Request" in request.headers or request.method == "POST":
+            return ended_logins.to_login(request)
         return super().handle_no_permission(request, view_func)
 
 

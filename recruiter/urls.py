@@ -57,9 +57,13 @@ urlpatterns = [
         "applications/<int:application_id>/personal-data/", personal_data.personal_data, name="personal-data"
     ),
     path("applications/<int:application_id>/personal-data.zip", personal_data.download, name="bundle"),
+    path("applications/<int:application_id>/undo-merge/", merges.undo, name="undo-merge"),
+    path("notes/<int:note_id>/edit/", notes.edit, name="edit-note"),
     path("notes/<int:note_id>/delete/", notes.delete, name="delete-note"),
     path("stage/", stages.set_stage, name="stage"),
     path("stage/<uuid:move>/undo/", stages.undo, name="undo-stage"),
+    path("stage/undo/", stages.undo_last, name="undo-last"),
+    path("sharing/", shares.sharing, name="sharing"),
     path("share/", shares.share, name="share"),
     path("unshare/", shares.unshare, name="unshare"),
     path("openings/<int:opening_id>/uploads/", uploads.batches, name="batches"),

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from django.contrib.auth.models import User
 from django.db import connection, transaction
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
-from recruiter.models import Application, Membership, Opening, Role, Share, log
+from recruiter.models import Application, FormerShare, Membership, Opening, Role, Share, log
 from recruiter.models.operations import AdvisoryLock
 
 
@@ -48,7 +48,7 @@ def set_role(opening: Opening, user: User, role: Role, *, by: User | None = None
     membership, _ = Membership.objects.update_or_create(opening=opening, user=user, defaults={"role": role})
     log_role(opening.pk, user.pk, role, by=by)
     if role == Role.RECRUITER:
-        membership.shares.all().delete()
+        end_shares(membership)
 
 
 @transaction.atomic
@@ -72,11 +72,26 @@ def share(user: User, applications: Sequence[Application], recipients: Sequence[
         for application in applications
         for manager in recipients
     ]
+    # Whoever is given a merged applicant anew is given all of it, so a separation has to ask.
+    given = Share.objects.filter(application=OuterRef("former__application"), manager=OuterRef("manager"))
+    _former_shares(applications, recipients).exclude(Exists(given)).delete()
     Share.objects.bulk_create(shares, ignore_conflicts=True)
 
 
 def unshare(applications: Sequence[Application], recipients: Sequence[Membership]) -> None:
     Share.objects.filter(application__in=applications, manager__in=recipients).delete()
+    _former_shares(applications, recipients).delete()
+
+
+def end_shares(membership: Membership) -> None:
+    membership.shares.all().delete()
+    membership.former_shares.all().delete()
+
+
+def _former_shares(
+    applications: Sequence[Application], recipients: Sequence[Membership]
+) -> QuerySet[FormerShare]:
+    return FormerShare.objects.filter(former__application__in=applications, manager__in=recipients)
 
 
 def _keep_a_recruiter(opening: Opening, leaving: User) -> None:

@@ -5,8 +5,9 @@ from typing import Any
 from django.conf import settings
 from django.contrib import admin
 from django.contrib.auth.admin import UserAdmin
-from django.contrib.auth.forms import UserChangeForm
+from django.contrib.auth.forms import AdminPasswordChangeForm, UserChangeForm
 from django.contrib.auth.models import User
+from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 from django.forms import Select
 from django.http import HttpRequest, HttpResponse
@@ -14,7 +15,7 @@ from django.shortcuts import get_object_or_404, render
 from django.urls import URLPattern, path, reverse
 from django.utils.html import format_html
 
-from recruiter.accounts import permissions, reset_links, teams
+from recruiter.accounts import ended_logins, permissions, reset_links, teams, throttling
 from recruiter.admin.base import LogsChanges
 from recruiter.models import Membership, log
 
@@ -26,6 +27,25 @@ class AccountForm(UserChangeForm):  # type: ignore[type-arg]
             "is_staff": "Sees every opening, reviews facts and manages accounts.",
             "is_active": "Clear this when someone leaves. Their notes and decisions keep their name.",
         }
+
+    def clean_username(self) -> str:
+        name: str = self.cleaned_data["username"]
+        others = User.objects.filter(username__iexact=name).exclude(pk=self.instance.pk)
+        if name != self.instance.username and others.exists():
+            raise ValidationError("A user with that username already exists.")
+        return name
+
+
+class PasswordForm(AdminPasswordChangeForm):
+    """Without Django's switch for turning a password off. Clearing Active does that, to others only."""
+
+    def __init__(self, user: User, *args: Any, **kwargs: Any) -> None:
+        super().__init__(user, *args, **kwargs)
+        self.fields.pop("usable_password", None)
+
+    def save(self, commit: bool = True) -> Any:
+        throttling.unlock(self.user)  # type: ignore[arg-type]
+        return super().save(commit)
 
 
 class TeamsInline(admin.TabularInline):  # type: ignore[type-arg]
@@ -46,6 +66,7 @@ class TeamsInline(admin.TabularInline):  # type: ignore[type-arg]
 
 class AccountAdmin(LogsChanges, UserAdmin):  # type: ignore[type-arg]
     form = AccountForm
+    change_password_form = PasswordForm
     fieldsets = [
         (None, {"fields": ["username", "password", "reset_link", "first_name", "last_name", "email"]}),
         ("Access", {"fields": ["is_active", "is_staff"]}),
@@ -92,12 +113,17 @@ class AccountAdmin(LogsChanges, UserAdmin):  # type: ignore[type-arg]
         details |= {"account": pk, "admin": account.is_staff, "active": account.is_active}
         log.record(log.Action.CHANGED_ACCOUNT, permissions.user_of(request), **details)
 
+    def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
+        super().save_model(request, obj, form, change)
+        if change and "is_active" in form.changed_data:
+            ended_logins.end_all(obj)
+
     def save_formset(self, request: HttpRequest, form: Any, formset: Any, change: bool) -> None:
         roles = form.instance.memberships.values_list("opening", "role")
         before = dict(roles.all())
         # Shares were made for one opening and one role, and must not follow a membership to another.
         for membership in formset.save():
-            membership.shares.all().delete()
+            teams.end_shares(membership)
         after = dict(roles.all())
         for opening in sorted(before | after):
             if before.get(opening) != after.get(opening):

@@ -30,6 +30,22 @@ class SkillForm(forms.ModelForm):  # type: ignore[type-arg]
             raise forms.ValidationError(f"{other} is in the vocabulary already. Edit that one.")
         return name
 
+    def clean(self) -> None:
+        """A renamed skill keeps its old name as an alias, and no skill takes another's spelling."""
+        if self.errors:
+            return
+        before, data = self.instance, self.cleaned_data
+        own = {skills.skill_key(each.removeprefix(skills.EXACT)) for each in before.spellings}
+        wanted = [each.removeprefix(skills.EXACT) for each in (data["name"], *data["aliases"].splitlines())]
+        known = vocabulary.current()
+        for spelling in (each for each in wanted if data["in_use"] and skills.skill_key(each) not in own):
+            if (owner := known.canonical(spelling)) and owner != before.name:
+                raise forms.ValidationError(
+                    f"“{spelling.strip()}” already means {owner}. Take it from that skill first."
+                )
+        if before.pk and before.key not in map(skills.skill_key, wanted):
+            data["aliases"] = f"{before.spellings[0]}\n{data['aliases']}".strip()
+
 
 class ImportForm(forms.Form):
     file = forms.FileField()
@@ -71,6 +87,8 @@ class SkillAdmin(LogsChanges, RecordAdmin):
         log.record(log.Action.CHANGED_SKILLS, permissions.user_of(request), skill=pk, **details)
 
     def save_model(self, request: HttpRequest, obj: Skill, form: Any, change: bool) -> None:
+        if change and not obj.renames and obj.key in vocabulary.built_in_keys():
+            obj.renames = obj.key
         obj.origin, obj.key = Skill.Origin.ADMIN, skills.skill_key(obj.name)
         obj.save()
 

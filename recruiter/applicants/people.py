@@ -1,19 +1,18 @@
-"""Which files are one person's. Code only suggests; a recruiter merges, and can take a file out again."""
+"""Which files are one person's. Code only suggests; a recruiter decides."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import combinations
 from typing import Any
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import Case, Func, Q, QuerySet, TextField, Value, When
+from django.db.models import Case, Func, QuerySet, TextField, Value, When
 from django.db.models.functions import MD5, Lower, Right
 
 from extraction.claims import Kind
 from recruiter.accounts import permissions
-from recruiter.applicants.triage import standing_changes
 from recruiter.models import (
     Application,
     Distinction,
@@ -21,14 +20,10 @@ from recruiter.models import (
     Opening,
     Person,
     Resume,
-    Seen,
     SetAside,
-    Share,
-    Stage,
     Upload,
     log,
 )
-from recruiter.processing.facts import update_name
 
 MOST_ALIKE = 5  # more people than this with one address or number: it is an agency's
 
@@ -56,6 +51,22 @@ _CONTACT = Case(
 
 class MergeError(Exception):
     """Its message is for the person who asked."""
+
+
+@dataclass(frozen=True)
+class Question:
+    """What a recruiter must say before people are merged or separated."""
+
+    name: str
+    text: str
+    choices: list[tuple[str, str]]  # values and labels
+    usual: str = ""  # the answer if none is given
+
+
+class Unanswered(MergeError):
+    def __init__(self, questions: list[Question]) -> None:
+        super().__init__("Nothing was changed, since some questions have no answer.")
+        self.questions = questions
 
 
 @dataclass(frozen=True)
@@ -120,100 +131,47 @@ def _sharing_an_email(own: QuerySet[Upload], known: QuerySet[Upload]) -> Iterato
 
 @transaction.atomic
 def tell_apart(user: User, one: int, other: int) -> None:
-    _distinguish(user, one, other)
+    if len(lock([one, other])) < 2:
+        raise MergeError("These two were merged a moment ago. To undo that, open the applicant's Notes tab.")
+    distinguish(user, one, other)
     log.record(log.Action.TOLD_APART, user, people=[one, other])
 
 
-def _distinguish(user: User, one: int, other: int) -> None:
+@transaction.atomic
+def take_back_distinction(user: User, first: int, second: int) -> None:
+    if not Distinction.objects.filter(first=first, second=second).delete()[0]:
+        raise MergeError("That was taken back already.")
+    log.record(log.Action.UNDID_DISTINCTION, user, people=[first, second])
+
+
+def distinguish(user: User, one: int, other: int, files: list[int] | None = None) -> None:
     first, second = sorted([one, other])
-    Distinction.objects.get_or_create(first_id=first, second_id=second, defaults={"decided_by": user})
+    distinction, is_new = Distinction.objects.get_or_create(
+        first_id=first, second_id=second, defaults={"decided_by": user, "files": files}
+    )
+    if not is_new and distinction.files is not None:
+        distinction.files = files and sorted({*files, *distinction.files})
+        distinction.save()
 
 
-@transaction.atomic
-def merge(user: User, one: int, other: int) -> Person:
-    """The earlier person takes over the other's files, applications, notes, stage history and shares."""
+def lock(person_ids: Iterable[int]) -> list[Person]:
+    """Locks the people with their files and applications, and returns those who still exist, by id."""
+    ids = list(person_ids)
     # Resumes first, as intake and the workers lock them, so that neither adds to a person who is going.
-    list(Resume.objects.filter(person__in=[one, other]).select_for_update().order_by("pk"))
-    both = list(Person.objects.filter(pk__in=[one, other]).select_for_update().order_by("pk"))
-    if len(both) < 2:
-        raise MergeError("These two have been merged already.")
-    kept, going = both
-    theirs = {each.opening_id: each for each in kept.applications.select_for_update()}
-    applications = list(going.applications.select_for_update())
-    name = kept.name or going.name
-    renamed = Application.objects.filter(
-        person__in=[each for each in both if each.name.lower() != name.lower()]
-    )
-    combined = {each.opening_id for each in applications if each.opening_id in theirs}
-    _require_recruiter(user, combined.union(renamed.values_list("opening", flat=True)))
-    merged = [each.pk for each in (*theirs.values(), *applications)]
-    log.record(log.Action.MERGED, user, applications=merged, people=[kept.pk, going.pk])
-    for application in applications:
-        if application.opening_id in theirs:
-            _combine(theirs[application.opening_id], application)
-    going.applications.update(person=kept)
-    going.resumes.update(person=kept)
-    for distinction in Distinction.objects.filter(Q(first=going) | Q(second=going)):
-        for third in {distinction.first_id, distinction.second_id} - {kept.pk, going.pk}:
-            _distinguish(distinction.decided_by, kept.pk, third)
-    kept.name = name
-    kept.save()
-    going.delete()
-    return kept
+    list(Resume.objects.filter(person__in=ids).select_for_update().order_by("pk").values_list("pk"))
+    locked = list(Person.objects.filter(pk__in=ids).select_for_update().order_by("pk"))
+    list(Application.objects.filter(person__in=ids).select_for_update().order_by("pk").values_list("pk"))
+    return locked
 
 
-@transaction.atomic
-def separate(user: User, resume: Resume) -> None:
-    """Makes the file a person of its own. Notes and stage stay with an application that keeps other files."""
-    own = Resume.objects.filter(person__resumes=resume).select_for_update(of=["self"]).order_by("pk")
-    files = {each.pk: each for each in own}
-    if len(files) < 2:
-        raise MergeError("This is the person's only file.")
-    before = files[resume.pk].person
-    applications = list(before.applications.filter(pk__in=resume.uploads.values("application")))
-    mixed = [each for each in applications if each.uploads.exclude(resume=resume).exists()]
-    _require_recruiter(user, {each.opening_id for each in mixed})
-    person = Person.objects.create()
-    Resume.objects.filter(pk=resume.pk).update(person=person)
-    for application in applications:
-        if application in mixed:
-            uploads = application.uploads.filter(resume=resume)
-            arrived = uploads.earliest("pk").batch.sent_at
-            uploads.update(
-                application=person.applications.create(opening=application.opening, received_at=arrived)
-            )
-        else:
-            Application.objects.filter(pk=application.pk).update(person=person)
-    for each in (before, person):
-        update_name(each.pk)
-        each.refresh_from_db()
-    _distinguish(user, before.pk, person.pk)
-    parted = [each.pk for each in (*applications, *person.applications.all())]
-    log.record(
-        log.Action.SEPARATED, user, applications=parted, resume=resume.pk, people=[before.pk, person.pk]
-    )
+def answered(questions: list[Question], answers: Mapping[str, str]) -> dict[str, str]:
+    chosen = {each.name: answers.get(each.name, each.usual) for each in questions}
+    if any(chosen[each.name] not in dict(each.choices) for each in questions):
+        raise Unanswered(questions)
+    return chosen
 
 
-def _combine(kept: Application, going: Application) -> None:
-    both = [kept, going]
-    staged = [each for each in both if each.stage != Stage.NEW]
-    if latest := standing_changes().filter(application__in=staged).first():
-        kept.stage = latest.after
-    kept.received_at = min(each.received_at for each in both)
-    kept.save()
-    going.uploads.update(application=kept)
-    going.notes.update(application=kept)
-    going.stage_changes.update(application=kept)
-    Share.objects.filter(application=going).exclude(manager__shares__application=kept).update(
-        application=kept
-    )
-    # Someone who saw only one of the two has a file left to look at.
-    saw_the_other = Seen.objects.filter(application=going).values("user")
-    Seen.objects.filter(application=kept).exclude(user__in=saw_the_other).delete()
-    going.delete()
-
-
-def _require_recruiter(user: User, opening_ids: set[int]) -> None:
+def require_recruiter(user: User, opening_ids: set[int]) -> None:
     if Opening.objects.filter(pk__in=opening_ids).exclude(pk__in=permissions.recruiting(user)).exists():
         raise MergeError(
             "This would also change an opening that you don't recruit for. Ask an admin to do it."

@@ -2,19 +2,24 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
+from datetime import timedelta
 from uuid import UUID, uuid4
 
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
+from django.utils import timezone
 
 from recruiter.models import Application, Seen, Stage, StageChange, log
+
+RECENT = timedelta(hours=12)  # a stray Z must not take back what was decided last week
 
 
 @dataclass(frozen=True)
 class Undone:
-    restored: list[Application]
+    reversals: list[StageChange]
     overtaken: list[Application]  # their stage was set again since, so they keep it
+    merged: list[Application]  # since the move, whose earlier stage was another applicant's
 
 
 def seen_by(user: User) -> Exists:
@@ -22,8 +27,11 @@ def seen_by(user: User) -> Exists:
     return Exists(Seen.objects.filter(application=OuterRef("pk"), user=user))
 
 
+@transaction.atomic
 def mark_seen(user: User, application: Application) -> None:
-    Seen.objects.bulk_create([Seen(application=application, user=user)], ignore_conflicts=True)
+    # A merge may be ending the application.
+    if Application.objects.filter(pk=application.pk).select_for_update(no_key=True).exists():
+        Seen.objects.bulk_create([Seen(application=application, user=user)], ignore_conflicts=True)
 
 
 def mark_unseen(user: User, application: Application) -> None:
@@ -47,14 +55,21 @@ def set_stage(user: User, applications: QuerySet[Application], stage: Stage) -> 
 
 @transaction.atomic
 def undo(user: User, applications: QuerySet[Application], move: UUID) -> Undone:
-    """Takes back what the move did to these applications, except where that would overwrite a later move."""
-    moved = _locked(applications.filter(pk__in=StageChange.objects.filter(move=move).values("application")))
+    """Takes back what the user's move did to these applications, unless something came after it."""
+    moved = _locked(
+        applications.filter(
+            pk__in=StageChange.objects.filter(move=move, changed_by=user).values("application")
+        )
+    )
     changes = list(standing_changes().filter(application__in=moved).order_by("id"))
     latest = {change.application_id: change for change in changes}
     still_standing = {change.application_id for change in changes if change.move == move}
-    reversals, overtaken, reversal = [], [], uuid4()
+    reversals, overtaken, merged, reversal = [], [], [], uuid4()
     for application in (each for each in moved if each.pk in still_standing):
         change = latest[application.pk]
+        if change.files is not None:
+            merged.append(application)
+            continue
         if change.move != move:
             overtaken.append(application)
             continue
@@ -69,7 +84,19 @@ def undo(user: User, applications: QuerySet[Application], move: UUID) -> Undone:
             )
         )
     _log(log.Action.UNDID_STAGE, user, _apply(reversals))
-    return Undone([change.application for change in reversals], overtaken)
+    return Undone(reversals, overtaken, merged)
+
+
+def last_change(user: User, among: QuerySet[Application]) -> StageChange | None:
+    recent = standing_changes().filter(changed_by=user, changed_at__gt=timezone.now() - RECENT)
+    return recent.filter(application__in=among).first()
+
+
+def merged_since(user: User, among: QuerySet[Application], change: StageChange | None) -> Application | None:
+    """An applicant whom the user merged after that change."""
+    since = change.changed_at if change else timezone.now() - RECENT
+    merged = among.filter(person__merges__merged_by=user, person__merges__merged_at__gt=since)
+    return merged.order_by("person__merges__id").last()
 
 
 def standing_changes() -> QuerySet[StageChange]:

@@ -12,13 +12,18 @@ from recruiter.models import Application
 def activity_context(user: User, application: Application, *, can_recruit: bool) -> dict[str, Any]:
     notes = list(permissions.notes(user).filter(application=application).select_related("written_by"))
     events: list[tuple[Any, str, object]] = [(note.written_at, "note", note) for note in notes]
-    undoable, shares = None, []
+    undoable: list[object] = []
+    shares = []
     if can_recruit:
         changes = application.stage_changes.select_related("changed_by")
         shares = list(application.shares.select_related("manager__user", "shared_by"))
         events += [(change.changed_at, "stage", change) for change in changes]
         events += [(share.shared_at, "share", share) for share in shares]
-        undoable = triage.standing_changes().filter(application=application).first()
+        merges = list(application.person.merges.select_related("merged_by"))
+        events += [(merge.merged_at, "merge", merge) for merge in merges]
+        latest = triage.standing_changes().filter(application=application).first()
+        own = [latest] if latest and latest.changed_by_id == user.pk and latest.files is None else []
+        undoable = [*merges[:1], *own]
     return {
         "application": application,
         "can_recruit": can_recruit,

@@ -36,7 +36,8 @@ def write(user: User | None, person: Person, output: IO[bytes]) -> None:
             "files": [_file(each, _add_original(archive, each)) for each in resumes],
             "log": _events(applications, resumes),
         }
-        archive.writestr("index.html", render_to_string("privacy/bundle.html", data))
+        with timezone.override("UTC"):  # as the page says, since its reader is not the one who exports it
+            archive.writestr("index.html", render_to_string("privacy/bundle.html", data))
         archive.writestr("data.json", json.dumps(data, cls=DjangoJSONEncoder, ensure_ascii=False, indent=2))
     log.record(Action.BUNDLED, user, applications=[each.pk for each in applications], person=person.pk)
 

@@ -4,7 +4,7 @@ The rows go in one transaction, which also notes what cannot be part of it: the 
 and the copies that Postgres keeps of deleted rows (`scrubbing`).
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from datetime import timedelta
 
 from django.contrib.auth.models import User
@@ -16,7 +16,7 @@ from django.db.models.functions import Now
 
 from recruiter.accounts import permissions
 from recruiter.applicants import people
-from recruiter.models import Application, Decision, Note, Opening, Person, Resume, Upload, log
+from recruiter.models import Application, Opening, Person, Resume, Upload, log
 from recruiter.models.operations import AdvisoryLock
 from recruiter.privacy import leftovers, mentions
 from recruiter.privacy.models import Erasure, Leftover, Retention
@@ -31,6 +31,10 @@ class ErasureError(Exception):
     """Nothing was erased. The message is for the person who asked."""
 
 
+class Gone(ErasureError):
+    pass
+
+
 def check(user: User | None, person_ids: Collection[int]) -> None:
     """Raises `ErasureError` if these people may not be erased. No user means a command, as an admin."""
     if user and not permissions.recruits_all_of(user, person_ids):
@@ -42,33 +46,48 @@ def check(user: User | None, person_ids: Collection[int]) -> None:
         raise ErasureError(f"“{held}” is under a legal hold, so its applicants cannot be erased.")
 
 
-def mentions_of(user: User | None, person_ids: Collection[int]) -> mentions.Mentions:
-    return mentions.find(person_ids, _openings(user).exclude(retention__legal_hold=True))
+def mentions_of(user: User | None, person_ids: Collection[int]) -> list[mentions.Mention]:
+    return search(user, person_ids).mentions()
+
+
+def search(user: User | None, person_ids: Collection[int]) -> mentions.Search:
+    return mentions.Search(person_ids, _openings(user).exclude(retention__legal_hold=True))
 
 
 def alike(user: User | None, person_ids: Collection[int]) -> dict[int, str]:
     """Other applicants who may be the same person, each with the reason to think so."""
-    found = mentions.find(person_ids, _openings(user)).alike
+    found = mentions.Search(person_ids, _openings(user)).alike()
     for each in people.suggestions_in(_openings(user), Application.objects.filter(person__in=person_ids)):
         found |= dict.fromkeys([each.first, each.second], each.reasons[0])
     return {pk: reason for pk, reason in sorted(found.items()) if pk not in person_ids}
 
 
 @transaction.atomic
-def erase(user: User | None, person_ids: Collection[int], *, shown: Collection[int] | None = None) -> None:
-    """`shown` are the resumes that the user agreed to lose. A merge may have added to them since."""
+def erase(
+    user: User | None,
+    person_ids: Collection[int],
+    *,
+    shown: Collection[int] | None = None,
+    ticks: Mapping[str, bool] | None = None,
+) -> int:
+    """Returns how many possible mentions were left.
+
+    `shown` are the resumes that the user agreed to lose, to which a merge may have added since. `ticks` says
+    for each mention's key whether it goes. Without them, the sure ones do.
+    """
     resumes = lock(person_ids)
     if Person.objects.filter(pk__in=person_ids).count() < len(person_ids):
-        raise ErasureError("This person is gone: erased already, or merged with another.")
+        raise Gone("This person is gone: erased already, or merged with another.")
     if shown is not None and not {each.pk for each in resumes} <= set(shown):
         raise ErasureError("This person has more files than when the page was opened. Look again.")
     check(user, person_ids)
 
     found = mentions_of(user, person_ids)
-    Note.objects.bulk_update(found.notes, ["text"])
-    Decision.objects.bulk_update(found.decisions, ["note"])
-    Upload.objects.bulk_update(found.uploads, ["name", "email"])
-    _empty(Upload.objects.filter(pk__in=[each.pk for each in found.unstored]))
+    if ticks is not None and any(each.key not in ticks for each in found):
+        raise ErasureError("There are possible mentions that the page did not list. Look at them too.")
+    going = [each for each in found if (each.hit.sure if ticks is None else ticks[each.key])]
+    mentions.take_out(each for each in going if each.column)
+    _empty(Upload.objects.filter(pk__in=[each.rows[0].pk for each in going if not each.column]))
     for person in Person.objects.filter(pk__in=person_ids):
         applications = list(person.applications.values_list("pk", flat=True))
         log.record(log.Action.ERASED, user, applications=applications, person=person.pk)
@@ -78,6 +97,7 @@ def erase(user: User | None, person_ids: Collection[int], *, shown: Collection[i
         person.delete()
     _forget_messages()
     transaction.on_commit(lambda: _delete_files(person_ids), robust=True)
+    return len(found) - len(going)
 
 
 def erase_application(application: Application) -> None:

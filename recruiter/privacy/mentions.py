@@ -1,117 +1,173 @@
-"""Where a person appears in rows that are not their own, which deleting the person would leave behind."""
+"""Where a person may appear in rows that are not their own, which deleting the person would leave behind."""
 
-import re
-from collections.abc import Collection, Iterator
+import hashlib
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 
-from django.db.models import Q, QuerySet
+from django.db.models import Model, Q, QuerySet
 
 from extraction.claims import Kind
-from recruiter.models import Application, Decision, Fact, Note, Opening, Person, Upload
-from recruiter.privacy.names import ERASED, Names
+from recruiter.applicants.names import display_name
+from recruiter.models import Application, Decision, Fact, Note, Opening, Resume, Upload
+from recruiter.privacy.identifiers import Hit, Identifiers
+from recruiter.privacy.names import ERASED
+
+AROUND = 60  # characters of context
 
 
 @dataclass
-class Mentions:
-    """The rows in `uploads`, `notes` and `decisions` are changed to what they will say, and not yet saved."""
+class Mention:
+    """Some words of a text. Many rows may have that text, as the files of one ZIP have its name."""
 
-    unstored: list[Upload] = field(default_factory=list)  # the person's own files, refused at the door
-    uploads: list[Upload] = field(default_factory=list)
-    notes: list[Note] = field(default_factory=list)
-    decisions: list[Decision] = field(default_factory=list)  # for what was written with a report
-    # Applicants who have the name, or a file or an email with it. They may be the same person.
-    alike: dict[int, str] = field(default_factory=dict)
+    place: str
+    text: str
+    hit: Hit
+    column: str  # empty for the ledger's line of a file that was never stored, which goes whole
+    rows: list[Model] = field(default_factory=list)
 
+    @property
+    def key(self) -> str:
+        """Changes with the text, so that a tick is never for words that were not shown."""
+        seen = (self.rows[0]._meta.label, self.rows[0].pk, self.column, self.text, self.hit[:2])
+        return hashlib.sha256(repr(seen).encode()).hexdigest()[:16]
 
-def find(people: Collection[int], within: QuerySet[Opening]) -> Mentions:
-    search, found = _Search(people), Mentions()
-    others = Application.objects.filter(opening__in=within).exclude(person__in=people)
-    named = others.filter(search.hinted("person__name")).values_list("person", "person__name")
-    namesakes = {pk for pk, name in named if search.whole.search(name)}
-    found.alike = dict.fromkeys(namesakes, "The same name")
-
-    own = Upload.objects.filter(application__person__in=people).exclude(email="")
-    emails = set(own.values_list("email", flat=True))
-    uploads = Upload.objects.filter(batch__opening__in=within).exclude(application__person__in=people)
-    attached = _beside(own)
-    found.unstored = list(uploads.filter(attached, resume=None)) if attached else []
-    suspects = uploads.filter(search.hinted("name") | search.hinted("email") | Q(email__in=emails))
-    # A letter or a certificate may be the person's. A resume with a name of its own is somebody else's.
-    entries = Fact.objects.filter(resume__in=suspects.values("resume")).exclude(entry="")
-    strangers = set(entries.exclude(resume__person__name="").values_list("resume__person", flat=True))
-    for upload in suspects.select_related("batch", "application"):
-        opening, before = upload.batch.opening_id, (upload.name, upload.email)
-        label = search.in_label(opening).sub(ERASED, upload.name)
-        if upload.application is None:
-            if label != upload.name and upload not in found.unstored:
-                found.unstored.append(upload)
-            continue
-        owner = upload.application.person_id
-        if owner not in namesakes:
-            if label != upload.name:
-                found.alike[owner] = "A file has their name"
-            upload.name, upload.email = label, search.in_prose(opening).sub(ERASED, upload.email)
-        if before[1] in emails:
-            # An email that brought both people's files is about the erased one in ways that no pattern finds.
-            upload.email = ""
-        if upload.email != before[1] and owner not in strangers:
-            reason = "Attached to the same email" if before[1] in emails else "Its email has their name"
-            found.alike.setdefault(owner, reason)
-        if (upload.name, upload.email) != before:
-            found.uploads.append(upload)
-
-    not_namesakes = others.exclude(person__in=namesakes)
-    found.notes = list(_in_notes(search, not_namesakes))
-    found.decisions = list(_in_decisions(search, not_namesakes))
-    return found
+    @property
+    def excerpt(self) -> tuple[str, str, str]:
+        start, end, _ = self.hit
+        words = self.text[start:end]
+        shown = words if len(words) <= 3 * AROUND else f"{words[: 3 * AROUND]}…"
+        return self.text[max(start - AROUND, 0) : start], shown, self.text[end : end + AROUND]
 
 
-def _in_notes(search: "_Search", among: QuerySet[Application]) -> Iterator[Note]:
-    notes = Note.objects.filter(search.hinted("text"), application__in=among)
-    for note in notes.select_related("application__person"):
-        note.text, changes = search.in_prose(note.application.opening_id).subn(ERASED, note.text)
-        if changes:
-            yield note
-
-
-def _in_decisions(search: "_Search", among: QuerySet[Application]) -> Iterator[Decision]:
-    decisions = Decision.objects.filter(search.hinted("note"), resume__person__in=among.values("person"))
-    for decision in decisions.select_related("resume__person"):
-        before = decision.note
-        for opening in among.filter(person=decision.resume.person_id).values_list("opening", flat=True):
-            decision.note = search.in_prose(opening).sub(ERASED, decision.note)
-        if decision.note != before:
-            yield decision
-
-
-class _Search:
-    def __init__(self, people: Collection[int]) -> None:
-        facts = Fact.objects.filter(resume__person__in=people).exclude(state=Fact.State.REJECTED)
-        # A covering letter's first line may pass for a name, and must not be taken out of others' notes.
-        surer = facts.filter(Q(kind__in=[Kind.EMAIL, Kind.PHONE]) | ~Q(entry="")).values("resume")
-        named = facts.filter(kind=Kind.NAME).values_list("value", flat=True)
-        names = Names.of(
-            named.filter(resume__in=surer) or named,
-            facts.filter(kind=Kind.EMAIL).values_list("value", flat=True),
+class Search:
+    def __init__(self, people: Collection[int], within: QuerySet[Opening]) -> None:
+        self._people, self._identifiers = people, Identifiers(people)
+        self._others = Application.objects.filter(opening__in=within).exclude(person__in=people)
+        self._own = Upload.objects.filter(application__person__in=people).exclude(email="")
+        self._emails = set(self._own.values_list("email", flat=True))
+        hinted, beside = self._identifiers.hinted, _beside(self._own)
+        uploads = Upload.objects.filter(batch__opening__in=within).exclude(application__person__in=people)
+        self._unstored_attachments = set(uploads.filter(beside, resume=None)) if beside else set()
+        suspects = uploads.filter(hinted("name") | hinted("email") | Q(email__in=self._emails) | beside)
+        self._uploads = list(
+            suspects.exclude(name="").select_related("batch__opening", "application__person")
         )
-        self._clues = names.clues
-        self._applied_to = set(
-            Application.objects.filter(person__in=people).values_list("opening", flat=True)
+        names = Fact.objects.filter(
+            hinted("value"), kind=Kind.NAME, resume__person__in=self._others.values("person")
         )
-        # A surname by itself means this person only where they applied, and only if nobody there shares it.
-        fellows = Person.objects.filter(applications__opening__in=self._applied_to).exclude(pk__in=people)
-        surnames = [each for each in names.surnames if not fellows.filter(name__icontains=each).exists()]
-        self.whole = names.pattern()
-        self._label, self._prose = names.pattern(surnames), names.pattern(surnames, prose=True)
+        self._namesakes = {
+            person
+            for person, name in names.exclude(state=Fact.State.REJECTED).values_list(
+                "resume__person", "value"
+            )
+            if self._identifiers.whole.search(name)
+        }
 
-    def in_label(self, opening: int) -> re.Pattern[str]:
-        return self._label if opening in self._applied_to else self.whole
+    def alike(self) -> dict[int, str]:
+        """Applicants who have the name, or a file or an email with it. They may be the same person."""
+        found, whole = dict.fromkeys(self._namesakes, "The same name"), self._identifiers.whole
+        # A letter or a certificate may be the person's. A resume with a name of its own is somebody else's.
+        entries = Fact.objects.filter(resume__in=[each.resume_id for each in self._uploads]).exclude(entry="")
+        resumes = set(entries.values_list("resume__person", flat=True))
+        for upload in self._uploads:
+            if upload.application is None:
+                continue
+            owner = upload.application.person
+            is_stranger = bool(owner.name) and owner.pk in resumes
+            in_part = not owner.name and self._identifiers.names.surnames.search(upload.file_name)
+            if whole.search(upload.name if owner.pk not in resumes else upload.file_name) or in_part:
+                found.setdefault(owner.pk, "A file has their name")
+            elif upload.email in self._emails and not is_stranger:
+                found.setdefault(owner.pk, "Attached to the same email")
+            elif whole.search(upload.email) and not is_stranger:
+                found.setdefault(owner.pk, "Its email has their name")
+        return found
 
-    def in_prose(self, opening: int) -> re.Pattern[str]:
-        return self._prose if opening in self._applied_to else self.whole
+    def mentions(self) -> list[Mention]:
+        """The sure ones first."""
+        found = [*self._in_notes(), *self._in_reports(), *self._in_labels(), *self._in_emails()]
+        return sorted(found, key=lambda mention: not mention.hit.sure)
 
-    def hinted(self, column: str) -> Q:
-        return Q(Q(pk__in=[]), *((f"{column}__icontains", clue) for clue in self._clues), _connector=Q.OR)
+    def other_resumes(self) -> QuerySet[Resume]:
+        """Other people's own files are never changed, though they may name a referee or a colleague."""
+        named = Q(
+            Q(pk__in=[]),
+            *(("extraction__text__icontains", each) for each in self._identifiers.names.printed),
+            _connector=Q.OR,
+        )
+        return Resume.objects.filter(named, person__in=self._others.values("person"))
+
+    def _hits(self, text: str, about: Collection[int | None]) -> list[Hit]:
+        """In a namesake's own rows, the name is likelier to be theirs."""
+        is_doubtful = not self._namesakes.isdisjoint(about)
+        return [hit._replace(sure=hit.sure and not is_doubtful) for hit in self._identifiers.hits(text)]
+
+    def _in_notes(self) -> Iterator[Mention]:
+        notes = Note.objects.filter(self._identifiers.hinted("text"), application__in=self._others)
+        for note in notes.select_related("application__person").order_by("pk"):
+            for hit in self._hits(note.text, [note.application.person_id]):
+                yield Mention(f"A note on {display_name(note.application)}", note.text, hit, "text", [note])
+
+    def _in_reports(self) -> Iterator[Mention]:
+        reports = Decision.objects.filter(
+            self._identifiers.hinted("note"), resume__person__in=self._others.values("person")
+        )
+        for report in reports.order_by("pk"):
+            about = self._others.filter(person__resumes=report.resume_id)[0]
+            for hit in self._hits(report.note, [about.person_id]):
+                yield Mention(
+                    f"A report on a fact of {display_name(about)}", report.note, hit, "note", [report]
+                )
+
+    def _in_labels(self) -> Iterator[Mention]:
+        folders: dict[tuple[int, str, Hit], list[Upload]] = defaultdict(list)
+        for upload in self._uploads:
+            ledger, folder_ends = f"in {upload.batch.opening}", upload.name.rfind("/")
+            hits = self._hits(upload.name, _owners([upload]))
+            own = [hit for hit in hits if hit.end > folder_ends]
+            if upload.application is None and (own or upload in self._unstored_attachments):
+                sure = upload in self._unstored_attachments or any(hit.sure for hit in own)
+                line = Hit(0, len(upload.name), sure)
+                yield Mention(f"The line of a refused file {ledger}", upload.name, line, "", [upload])
+            else:
+                yield from (
+                    Mention(f"A file’s name {ledger}", upload.name, hit, "name", [upload]) for hit in own
+                )
+            for hit in (hit for hit in hits if hit not in own):
+                folders[upload.batch_id, upload.name[: upload.name.index("/", hit.end)], hit].append(upload)
+        for (_, folder, hit), inside in folders.items():
+            place = f"A folder, ZIP or email in {inside[0].batch.opening}, with {len(inside):,} of its files"
+            yield Mention(place, folder, hit, "name", list(inside))
+
+    def _in_emails(self) -> Iterator[Mention]:
+        attached = defaultdict(list)
+        for upload in self._uploads:
+            attached[upload.email].append(upload)
+        for email, uploads in attached.items():
+            place = f"The email that brought {uploads[0].file_name}"
+            # An email that brought their file too is about them in ways that no pattern finds.
+            hits = (
+                [Hit(0, len(email), True)] if email in self._emails else self._hits(email, _owners(uploads))
+            )
+            yield from (Mention(place, email, hit, "email", list(uploads)) for hit in hits)
+
+
+def take_out(mentions: Iterable[Mention]) -> None:
+    """From the end of each text to its start, so that the other places in it stay where they are."""
+    changed: dict[tuple[type[Model], str], set[Model]] = defaultdict(set)
+    for mention in sorted(mentions, key=lambda each: -each.hit.start):
+        for row in mention.rows:
+            text, (start, end, _) = getattr(row, mention.column), mention.hit
+            left = text[:start] + ERASED + text[end:]
+            setattr(row, mention.column, "" if (mention.column, left) == ("email", ERASED) else left)
+            changed[type(row), mention.column].add(row)
+    for (model, column), rows in changed.items():
+        model._default_manager.bulk_update(rows, [column], batch_size=500)
+
+
+def _owners(uploads: Iterable[Upload]) -> set[int | None]:
+    return {each.application.person_id for each in uploads if each.application}
 
 
 def _beside(attachments: QuerySet[Upload]) -> Q:

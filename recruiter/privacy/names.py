@@ -1,9 +1,10 @@
-"""Recognises a person's name and email address in what was written about others, such as a file's name."""
+"""Recognises a person's name in what was written about others, such as a file's name."""
 
 import re
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 
 from extraction.vocabulary import CJK
 
@@ -19,38 +20,49 @@ _ANOTHER_NAME = f"[ _-](?!(?i:cv|r[eé]sum[eé]|curr[ií]cul|lebenslauf))[A-ZÀ-
 _UNSPACED = re.compile(f"[{CJK}]+")
 _SPELT_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ß": "ss", "ø": "oe", "å": "aa"})
 _SUFFIX = re.compile(r"(?<=\w)([\s,]+\S+?)[\s,]+(?:jr|sr|ii|iii|iv|ph\.?d|m\.?d)\.?$", re.IGNORECASE)
-_SHORTEST_SURNAME = 4  # bytes, so that two Chinese characters are enough and "Li" is not
 
 
 @dataclass(frozen=True)
 class Names:
+    printed: frozenset[str]
     names: frozenset[Name]
     shortened: frozenset[Name]  # someone with two surnames mostly goes by the first
-    surnames: frozenset[str]
-    addresses: frozenset[str]
 
     @classmethod
-    def of(cls, names: Iterable[str], addresses: Iterable[str]) -> "Names":
-        printed = [_SUFFIX.sub(r"\1", name.strip()) for name in names]
+    def of(cls, names: Iterable[str]) -> "Names":
+        printed = frozenset(_SUFFIX.sub(r"\1", name.strip()) for name in names)
         full = frozenset(each for name in printed for each in _forms(name))
         shortened = frozenset(each for name in printed for each in _forms(_without_last_surname(name)))
-        surnames = (name[-1] for name in full if len(name[-1].encode()) >= _SHORTEST_SURNAME)
-        return cls(full, shortened, frozenset(surnames), frozenset(filter(None, addresses)))
+        return cls(printed, full, shortened)
 
     @property
     def clues(self) -> set[str]:
         """Words for a quick database search: any text that a pattern matches has one, in some case."""
-        words = {max(name[0], name[-1], key=len) for name in self.names | self.shortened} | self.surnames
-        return {word[0] if _UNSPACED.fullmatch(word) else word for word in words} | self.addresses
+        return {word[0] if _UNSPACED.fullmatch(word) else word for word in self._words(0, -1)}
 
-    def pattern(self, surnames: Iterable[str] = (), *, prose: bool = False) -> re.Pattern[str]:
-        """Finds a whole name in either order, an address, or one of `surnames` by itself."""
-        found = [f"(?i:{each})" for each in (*map(re.escape, sorted(self.addresses)), *_whole(self.names))]
+    @cached_property
+    def whole(self) -> re.Pattern[str]:
+        """Finds a whole name, in either order."""
         # For Mary Jane Watson, "Mary Jane Smith" is someone else.
-        found += [f"(?i:{each})(?!{_ANOTHER_NAME})" for each in _whole(self.shortened)]
-        # In prose, "Cook" is a name and "cook" is not.
-        found += [f"{each[0].upper()}(?i:{each[1:]})" if prose else f"(?i:{each})" for each in surnames]
-        return re.compile(f"(?<!{_SMALL})(?:{'|'.join(found) or '(?!)'})(?!{_SMALL})")
+        shortened = (f"(?i:{each})(?!{_ANOTHER_NAME})" for each in _whole(self.shortened))
+        return _pattern([*(f"(?i:{each})" for each in _whole(self.names)), *shortened])
+
+    @cached_property
+    def parts(self) -> re.Pattern[str]:
+        """Finds a first name or a surname by itself, which may as well be someone else's, or a plain word."""
+        return _pattern(f"(?i:{each})" for each in self._words(0, -1))
+
+    @cached_property
+    def surnames(self) -> re.Pattern[str]:
+        return _pattern(f"(?i:{each})" for each in self._words(-1))
+
+    def _words(self, *places: int) -> list[str]:
+        words = {name[place] for name in self.names | self.shortened for place in places}
+        return sorted((word for word in words if len(word.encode()) > 1), key=lambda word: (-len(word), word))
+
+
+def _pattern(choices: Iterable[str]) -> re.Pattern[str]:
+    return re.compile(f"(?<!{_SMALL})(?:{'|'.join(choices) or '(?!)'})(?!{_SMALL})")
 
 
 def _whole(names: Iterable[Name]) -> list[str]:

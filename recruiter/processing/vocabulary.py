@@ -26,7 +26,7 @@ def _load(count: int, changed: datetime | None) -> Skills:
     rows = list(Skill.objects.exclude(origin=Skill.Origin.BUILT_IN)) if count else []
     if not rows:
         return built_in()
-    replaced = {row.key for row in rows}
+    replaced = {key for row in rows for key in (row.key, row.renames)}
     edited, imported = (
         [skills.Skill(row.spellings) for row in rows if row.in_use and row.origin == origin]
         for origin in (Skill.Origin.ADMIN, Skill.Origin.IMPORTED)
@@ -35,10 +35,16 @@ def _load(count: int, changed: datetime | None) -> Skills:
     return Skills([*edited, *kept, *imported])
 
 
+def built_in_keys() -> set[str]:
+    return {skill_key(skill.name) for skill in built_in().skills}
+
+
 def list_built_in() -> None:
     """Bring the copies of the built-in skills up to date with this version's."""
     wanted = {row.key: row for row in (Skill.of(skill, Skill.Origin.BUILT_IN) for skill in built_in().skills)}
     with transaction.atomic():
+        for key in Skill.objects.exclude(renames="").values_list("renames", flat=True):
+            wanted.pop(key, None)
         copies = Skill.objects.filter(origin=Skill.Origin.BUILT_IN)
         stale = [
             row.pk for row in copies if row.key not in wanted or row.spellings != wanted[row.key].spellings

@@ -12,7 +12,7 @@ from recruiter.answering.columns import query_of
 from recruiter.answering.keywords import finding
 from recruiter.indexing.digest import IndexedFact
 from recruiter.indexing.fields import BREAK, FIELD_OF, fact_words
-from recruiter.models import Application, Column, Fact, Upload
+from recruiter.models import Application, Column, Fact, SetAside, Upload
 from recruiter.processing import vocabulary
 from recruiter.search.files import IndexedEntry
 from recruiter.search.query import Query, holds
@@ -55,6 +55,8 @@ def that_matter(applications: QuerySet[Application]) -> dict[int, str]:
 def _doubts(applications: QuerySet[Application], condition: Q) -> list[_Doubt]:
     facts = Fact.objects.filter(condition, state=Fact.State.UNSTABLE, **{f"{_APPLICATION}__in": applications})
     columns = ("pk", _APPLICATION, f"{_APPLICATION}__opening", "resume", "entry", "kind")
+    # A file that is set aside is in no grid.
+    facts = facts.exclude(resume__in=SetAside.objects.filter(opening=None).values("resume"))
     rows = facts.exclude(_OTHER_CUT).values_list(*columns, "value", "record__alternatives")
     return [
         _Doubt._make([*fields, [value, *(other["value"] for other in others or ())]])

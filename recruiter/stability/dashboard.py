@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any
 
-from django.db.models import Avg, Count, Expression, F, QuerySet, Sum
+from django.db.models import Avg, Count, Exists, Expression, F, OuterRef, QuerySet, Sum
 from django.db.models.functions import TruncWeek
 from django.utils import timezone
 
@@ -48,8 +48,10 @@ class Dashboard:
 def dashboard() -> Dashboard:
     today = timezone.now().replace(hour=0, minute=0, second=0, microsecond=0)
     since = today - timedelta(days=today.weekday(), weeks=WEEKS - 1)
-    summaries = Summary.objects.filter(created_at__gte=since)
-    counts = KindCount.objects.filter(summary__created_at__gte=since)
+    # A resume that was extracted again counts once, by its latest figures.
+    later = Summary.objects.filter(extraction__resume=OuterRef("extraction__resume"), pk__gt=OuterRef("pk"))
+    summaries = Summary.objects.filter(~Exists(later), created_at__gte=since)
+    counts = KindCount.objects.filter(summary__in=summaries)
     by_kind = _flag_rates(counts, F("kind"))
     spotted = _decided(since).filter(spot_check__isnull=False)
     return Dashboard(

@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from extraction.audit.trials import Setup, Trial
 from extraction.serialise import from_json
-from recruiter.models import ModelCheck, Resume
+from recruiter.models import ModelCheck, Pause, Resume
 from recruiter.models.jobs import Leased
 
 
@@ -34,6 +34,14 @@ class Audit(models.Model):
     @property
     def setup(self) -> Setup:
         return from_json(Setup, self.setup_record)
+
+    @property
+    def status(self) -> str:
+        """The state in words. An admin's pause holds audits back too."""
+        is_paused = (
+            self.state == self.State.RUNNING and Pause.objects.filter(cause=Pause.Cause.ADMIN).exists()
+        )
+        return "Waiting until model runs are resumed" if is_paused else self.get_state_display()
 
 
 class AuditedResume(models.Model):

@@ -4,7 +4,7 @@ from typing import Any
 
 from django import template
 
-from recruiter.accounts import permissions, teams
+from recruiter.accounts import permissions
 from recruiter.accounts.names import name_of
 from recruiter.applicants import people
 from recruiter.models import Opening, Stage
@@ -19,9 +19,9 @@ def stages() -> list[Stage]:
 
 
 @register.inclusion_tag("triage/_share.html")
-def share_menu(opening: Opening, include: str = "") -> dict[str, Any]:
-    """`include` is a CSS selector for the `application` inputs, where the menu is not in their form."""
-    return {"opening": opening, "managers": teams.managers(opening), "include": include}
+def share_menu(opening: Opening, include: str) -> dict[str, Any]:
+    """`include` is a CSS selector for the `application` inputs."""
+    return {"opening": opening, "include": include}
 
 
 @register.inclusion_tag("people/_suggestions.html", takes_context=True)

@@ -1,9 +1,9 @@
 from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest
+from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 
 from recruiter.accounts import permissions
-from recruiter.models import Opening
+from recruiter.models import Application, Opening
 
 
 def recruiting_for(request: HttpRequest, opening_id: int) -> Opening:
@@ -13,3 +13,16 @@ def recruiting_for(request: HttpRequest, opening_id: int) -> Opening:
     if not permissions.can_recruit(user, opening):
         raise PermissionDenied
     return opening
+
+
+def application_or_404(request: HttpRequest, application_id: int, *, lock: bool = False) -> Application:
+    """For the id of an application that a merge ended, the one that took it over."""
+    visible = permissions.applications(permissions.user_of(request)).select_related("opening", "person")
+    if lock:
+        visible = visible.select_for_update(of=["self"], no_key=True)
+    # In two queries, so that the second sees a merge for which the first has waited.
+    found = visible.filter(pk=application_id).first()
+    found = found or visible.filter(former__former_id=application_id).first()
+    if found is None:
+        raise Http404
+    return found

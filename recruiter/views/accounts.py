@@ -9,7 +9,7 @@ from django.db import connection, transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from recruiter.accounts import first_admin, permissions, throttling
+from recruiter.accounts import ended_logins, first_admin, permissions, throttling
 from recruiter.accounts.forms import FirstAdminForm
 from recruiter.models import log
 
@@ -17,6 +17,10 @@ from recruiter.models import log
 class LogIn(LoginView):
     template_name = "accounts/login.html"
     extra_context = {"needs_first_admin": first_admin.is_needed}
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        ended = ended_logins.EXPLANATIONS.get(self.request.GET.get("ended", ""))
+        return super().get_context_data(ended=ended, **kwargs)
 
     def form_valid(self, form: Any) -> HttpResponse:
         response = super().form_valid(form)
@@ -37,6 +41,17 @@ class LogOut(LogoutView):
     def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
         log.record(log.Action.LOGGED_OUT, permissions.user_of(request))
         return super().post(request, *args, **kwargs)
+
+
+def stale_page(request: HttpRequest, reason: str = "") -> HttpResponse:
+    """A form's token ends with its login, and Django checks that before it checks the login."""
+    view = request.resolver_match.func if request.resolver_match else None
+    if not request.user.is_authenticated and getattr(view, "login_required", True):
+        return ended_logins.to_login(request)
+    message = "The page was from an earlier login, or cookies are blocked. Go back, reload it and try again."
+    response = render(request, "error.html", {"title": "Nothing was saved", "message": message}, status=403)
+    response["Stale-Page"] = "true"
+    return response
 
 
 def locked_out(request: HttpRequest, *details: Any) -> HttpResponse:

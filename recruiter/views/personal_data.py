@@ -6,13 +6,15 @@ from typing import Any
 from django.contrib import messages
 from django.http import FileResponse, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
+from django.template.defaultfilters import pluralize
+from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from recruiter.accounts import permissions
-from recruiter.models import Application, Note, Person, Upload, log
+from recruiter.models import Application, Event, Note, Person, Upload, log
 from recruiter.privacy import bundle, erasing
 from recruiter.privacy.models import Leftover
-from recruiter.views.access import recruiting_for
+from recruiter.views.access import application_or_404, recruiting_for
 from recruiter.views.errors import storage_failed
 from recruiter.views.selection import posted_ids
 
@@ -20,7 +22,10 @@ MOST_IN_MEMORY = 16 * 1024 * 1024
 
 
 def personal_data(request: HttpRequest, application_id: int) -> HttpResponse:
-    user, application = permissions.user_of(request), _application(request, application_id)
+    user = permissions.user_of(request)
+    if request.method == "POST" and (opening := _erased_already(request, application_id)):
+        return redirect(opening)
+    application = _application(request, application_id)
     person = application.person
     if not permissions.recruits_all_of(user, [person.pk]):
         return _for_an_admin(request)
@@ -28,14 +33,18 @@ def personal_data(request: HttpRequest, application_id: int) -> HttpResponse:
     if request.method == "POST":
         try:
             _require_answers(request, alike)
-            erasing.erase(user, chosen, shown=posted_ids(request, "resume"))
+            left = erasing.erase(user, chosen, shown=posted_ids(request, "resume"), ticks=_ticks(request))
+        except erasing.Gone as error:
+            if not _erased_already(request, application_id):
+                messages.error(request, str(error))
+            return redirect(application.opening)
         except erasing.ErasureError as error:
             problem = str(error)
         else:
-            _say_erased(request, chosen)
+            _say_erased(request, chosen, left)
             return redirect(application.opening)
     log.record(log.Action.VIEWED_PERSON, user, applications=[application.pk], person=person.pk)
-    context = _context(request, person, alike) | {"application": application, "problem": problem}
+    context = _context(request, person, chosen, alike) | {"application": application, "problem": problem}
     return render(request, "privacy/personal_data.html", context, status=409 if problem else 200)
 
 
@@ -70,10 +79,26 @@ def erase_line(request: HttpRequest, upload_id: int) -> HttpResponse:
 
 
 def _application(request: HttpRequest, application_id: int) -> Application:
-    visible = permissions.applications(permissions.user_of(request)).select_related("person", "opening")
-    application = get_object_or_404(visible, pk=application_id)
+    application = application_or_404(request, application_id)
     recruiting_for(request, application.opening_id)
     return application
+
+
+def _erased_already(request: HttpRequest, application_id: int) -> str:
+    """For the second half of a double click: says that it is done, and returns where to go."""
+    user = permissions.user_of(request)
+    if not Event.objects.filter(action=log.Action.ERASED, user=user, applications__contains=[application_id]):
+        return ""
+    # The browser dropped the first answer, whose message may or may not be waiting.
+    list(messages.get_messages(request))
+    messages.success(request, "The person was erased.")
+    opening = permissions.openings(user).filter(pk__in=posted_ids(request, "opening")).first()
+    return opening.get_absolute_url() if opening else reverse("home")
+
+
+def _ticks(request: HttpRequest) -> dict[str, bool] | None:
+    ticked, listed = set(request.POST.getlist("mention")), request.POST.get("listed")
+    return None if listed is None else {key: key in ticked for key in listed.split()}
 
 
 def _for_an_admin(request: HttpRequest) -> HttpResponse:
@@ -104,7 +129,7 @@ def _require_answers(request: HttpRequest, alike: dict[int, str]) -> None:
         raise erasing.ErasureError("Tick the box to confirm that this cannot be undone.")
 
 
-def _say_erased(request: HttpRequest, person_ids: set[int]) -> None:
+def _say_erased(request: HttpRequest, person_ids: set[int], left: int) -> None:
     # Messages are kept in the session, and this request would save its earlier ones again, names and all.
     list(messages.get_messages(request))
     if stuck := Leftover.objects.filter(erasure__person__in=person_ids).exclude(problem="").first():
@@ -112,9 +137,11 @@ def _say_erased(request: HttpRequest, person_ids: set[int]) -> None:
         messages.warning(request, f"{text} Verbatim keeps trying.")
     else:
         messages.success(request, "The person was erased.")
+    if left:
+        messages.info(request, f"{left} possible mention{pluralize(left, ' was,s were')} left, as you chose.")
 
 
-def _context(request: HttpRequest, person: Person, alike: dict[int, str]) -> dict[str, Any]:
+def _context(request: HttpRequest, person: Person, chosen: set[int], alike: dict[int, str]) -> dict[str, Any]:
     user = permissions.user_of(request)
     try:
         erasing.check(user, [person.pk])
@@ -127,12 +154,14 @@ def _context(request: HttpRequest, person: Person, alike: dict[int, str]) -> dic
     for upload in files.select_related("batch__opening", "application__person"):
         assert upload.application
         files_of[upload.application.person_id].append(upload)
+    search, ticks = erasing.search(user, chosen), _ticks(request) or {}
     return {
         "person": person,
         "files": files_of[person.pk],
         "notes": Note.objects.filter(application__person=person).count(),
         "obstacle": obstacle,
         "alike": [(pk, reason, files_of[pk], _answer(request, pk)) for pk, reason in alike.items()],
-        "mentions": erasing.mentions_of(user, [person.pk]),
+        "mentions": [(each, ticks.get(each.key, each.hit.sure)) for each in search.mentions()],
+        "other_resumes": search.other_resumes().count(),
         "shown": sorted({upload.resume_id or 0 for each in files_of.values() for upload in each}),
     }

@@ -6,7 +6,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.timezone import localdate
 
 from extraction.document import Span
@@ -24,11 +24,14 @@ from recruiter.grid.filters import PATIENCE
 from recruiter.intake import set_aside
 from recruiter.models import Application, Extraction, Fact, Resume, Upload, log
 from recruiter.search.files import files_of
+from recruiter.views.access import application_or_404
 from recruiter.views.stepping import steps
 
 
 def application(request: HttpRequest, application_id: int) -> HttpResponse:
-    application = get_object_or_404(_applications(request), pk=application_id)
+    application = application_or_404(request, application_id)
+    if application.pk != application_id:
+        return redirect(f"{application.get_absolute_url()}?{request.GET.urlencode()}".rstrip("?"))
     files = _files(application)
     if not files:
         raise Http404

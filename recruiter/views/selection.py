@@ -14,6 +14,7 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from recruiter.accounts import permissions
 from recruiter.applicants.names import display_name
 from recruiter.models import Application
+from recruiter.views.access import application_or_404
 
 Arguments = ParamSpec("Arguments")
 
@@ -36,20 +37,25 @@ def saying_why_not(
 
 
 def posted_ids(request: HttpRequest, name: str) -> set[int]:
-    values = request.POST.getlist(name)
+    values = (request.POST if request.method == "POST" else request.GET).getlist(name)
     if not all(value.isdecimal() and len(value) < 19 for value in values):
         raise Http404
     return set(map(int, values))
 
 
 def selected(request: HttpRequest) -> QuerySet[Application]:
-    """The applications that the request names. Refused unless the user recruits for every one."""
+    """The applications that the request names. Refused unless the user recruits for every one.
+
+    They are locked until the caller's transaction ends, so that no merge takes one away meanwhile.
+    """
     user, ids = permissions.user_of(request), posted_ids(request, "application")
     if not ids:
         raise Refused("Select at least one applicant first.")
     applications = permissions.applications(user).filter(pk__in=ids)
-    if applications.count() < len(ids):
-        raise Http404
+    locked = applications.select_for_update(of=["self"], no_key=True).order_by("pk")
+    if gone := ids.difference(locked.values_list("pk", flat=True)):
+        successor = display_name(application_or_404(request, min(gone)))
+        raise Refused(f"Nothing was changed: an applicant was merged into {successor}. Reload the page.")
     if applications.exclude(opening__in=permissions.recruiting(user)).exists():
         raise PermissionDenied
     return applications
@@ -68,8 +74,7 @@ def answer(
     if "HX-Request" in request.headers:
         response = render(request, "triage/_toast.html", {"message": message, "refused": refused, **context})
         response["HX-Reswap"] = "none"
-        if not refused:
-            response["HX-Trigger"] = "applications-changed"
+        response["HX-Trigger"] = "action-refused" if refused else "applications-changed"
         return response
     messages.add_message(request, messages.ERROR if refused else messages.SUCCESS, message)
     page = then or request.headers.get("Referer", "")

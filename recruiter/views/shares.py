@@ -1,4 +1,7 @@
+from django.db import transaction
+from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
 from django.views.decorators.http import require_POST
 
 from recruiter.accounts import permissions, teams
@@ -10,19 +13,31 @@ from recruiter.views.selection import Refused, answer, named, posted_ids, saying
 @require_POST
 @saying_why_not
 def share(request: HttpRequest) -> HttpResponse:
-    applications, managers = _chosen(request)
-    teams.share(permissions.user_of(request), applications, managers)
-    _log(log.Action.SHARED, request, applications, managers)
+    with transaction.atomic():
+        applications, managers = _chosen(request)
+        teams.share(permissions.user_of(request), applications, managers)
+        _log(log.Action.SHARED, request, applications, managers)
     return answer(request, f"Shared {named(applications)} with {_listed(managers)}.")
 
 
 @require_POST
 @saying_why_not
 def unshare(request: HttpRequest) -> HttpResponse:
-    applications, managers = _chosen(request)
-    teams.unshare(applications, managers)
-    _log(log.Action.UNSHARED, request, applications, managers)
+    with transaction.atomic():
+        applications, managers = _chosen(request)
+        teams.unshare(applications, managers)
+        _log(log.Action.UNSHARED, request, applications, managers)
     return answer(request, f"Stopped sharing {named(applications)} with {_listed(managers)}.")
+
+
+@saying_why_not
+@transaction.atomic
+def sharing(request: HttpRequest) -> HttpResponse:
+    """The Share menu: how many of the applicants each hiring manager has."""
+    applications = list(selected(request))
+    has = Count("shares", filter=Q(shares__application__in=applications))
+    managers = teams.managers(applications[0].opening).annotate(has=has).order_by("pk")
+    return render(request, "triage/_sharing.html", {"managers": managers, "total": len(applications)})
 
 
 def _chosen(request: HttpRequest) -> tuple[list[Application], list[Membership]]:

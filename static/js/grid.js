@@ -46,6 +46,7 @@ function showSelection() {
   bar.hidden = !count;
   bar.querySelector("b").textContent = `${count} selected`;
   document.getElementById("compare").disabled = count < 2 || count > 5;
+  document.getElementById("merge")?.toggleAttribute("disabled", count !== 2);
 }
 
 function select(some, checked) {
@@ -77,10 +78,9 @@ function restorePlace() {
   if (!place) return;
   const sameRows = place.rows === boxes().map((box) => box.value).join();
   scroller.scrollTo(columnCount() > place.columns ? scroller.scrollWidth : place.left, sameRows ? place.top : 0);
-  if (sameRows) {
-    cursor = place.cursor;
-    for (const id of place.selected) selected.add(id);
-  }
+  if (sameRows) cursor = place.cursor;
+  // Ticks come back only with a comparison of them. From any other visit, they would be acted on unnoticed.
+  if (sameRows && document.referrer.includes("/compare/")) for (const id of place.selected) selected.add(id);
   document.getElementById(place.focus)?.focus({ preventScroll: sameRows });
 }
 

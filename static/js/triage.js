@@ -7,6 +7,12 @@ let opener = null;
 let sent = Promise.resolve();
 let unanswered = 0;
 let failed = false;
+let leaving = null; // the page that J or K has asked for, and the keys typed since
+const TYPED_AHEAD = "typed ahead";
+
+const isCommand = (event) =>
+  !(event.ctrlKey || event.metaKey || event.altKey || event.repeat) &&
+  !event.target.matches("input:not([type=checkbox]), select, textarea");
 
 function place(popover, button) {
   const box = button.getBoundingClientRect();
@@ -26,31 +32,55 @@ function setStage(button, choice) {
   inTurn(() => htmx.ajax("POST", menu.dataset.url, { source: menu, swap: "none", values }));
 }
 
-// One at a time and in order, however quickly the keys come.
+// One at a time and in order, however quickly the keys come. After a failure, those behind it are not sent.
 export function inTurn(step) {
   if (!unanswered) failed = false;
   unanswered += 1;
-  sent = sent.then(step).catch(() => {}).finally(() => (unanswered -= 1));
+  sent = sent.then(() => failed || step()).catch(() => (failed = true)).finally(() => (unanswered -= 1));
 }
 
-function undo() {
-  const button = toast.querySelector("[data-undo]") ?? document.querySelector("[data-undo]");
-  if (!button) return null;
-  return htmx.ajax("POST", button.getAttribute("hx-post"), { source: button, swap: "none" });
+export function stay() {
+  leaving = null;
+  sessionStorage.removeItem(TYPED_AHEAD);
 }
 
-menu.addEventListener("htmx:afterRequest", ({ detail }) => {
-  if (detail.successful) return;
+const undo = () => htmx.ajax("POST", menu.dataset.undoUrl, { source: menu, swap: "none" });
+
+document.addEventListener("action-refused", () => (failed = true));
+document.addEventListener("htmx:afterRequest", ({ detail, target }) => {
+  if (detail.successful || !target.matches("#stage-menu, #note-form")) return;
   failed = true;
-  toast.replaceChildren(Object.assign(document.createElement("p"), { className: "refused", textContent: "The stage was not saved." }));
+  const textContent = `The ${target === menu ? "stage" : "note"} was not saved.`;
+  toast.replaceChildren(Object.assign(document.createElement("p"), { className: "refused", textContent }));
 });
 
 // Leaving the page would cancel a stage that is still on its way, or hide that it was not saved.
 document.addEventListener("click", (event) => {
-  const link = unanswered && !event.defaultPrevented && event.target.closest("a[href]");
+  const link = !event.defaultPrevented && event.target.closest("a[href]");
   if (!link || event.ctrlKey || event.metaKey) return;
+  if (link.closest(".stepper")) leaving = { to: link.href, keys: [] };
+  if (!unanswered) return;
   event.preventDefault();
-  sent.then(() => failed || location.assign(link.href));
+  sent.then(() => (failed ? stay() : location.assign(link.href)));
+});
+
+// Keys that follow J or K are meant for the next page, so they wait for it.
+document.addEventListener(
+  "keydown",
+  (event) => {
+    if (!leaving || !isCommand(event) || !/^[1-7zjk]$/i.test(event.key)) return;
+    event.stopImmediatePropagation();
+    leaving.keys.push(event.key);
+    sessionStorage.setItem(TYPED_AHEAD, JSON.stringify(leaving));
+  },
+  true,
+);
+addEventListener("pageshow", (event) => event.persisted && stay());
+document.addEventListener("DOMContentLoaded", () => {
+  const typed = JSON.parse(sessionStorage.getItem(TYPED_AHEAD));
+  stay();
+  if (typed?.to !== location.href) return;
+  for (const key of typed.keys) document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
 });
 
 document.addEventListener("click", ({ target }) => {
@@ -75,6 +105,17 @@ document.addEventListener(
   true,
 );
 
+// A menu whose content is fetched never shows that of its last opening.
+document.addEventListener(
+  "beforetoggle",
+  ({ target, newState }) => newState === "open" && target.querySelector("[data-fresh]")?.replaceChildren(),
+  true,
+);
+document.addEventListener("htmx:afterSwap", ({ target }) => {
+  const popover = target.closest(".menu:popover-open");
+  if (popover) place(popover, document.querySelector(`[popovertarget="${popover.id}"]`));
+});
+
 menu.addEventListener("keydown", (event) => {
   const by = { ArrowDown: 1, ArrowUp: -1 }[event.key];
   if (event.key === "Tab") menu.hidePopover();
@@ -85,14 +126,13 @@ menu.addEventListener("keydown", (event) => {
 });
 
 document.addEventListener("keydown", (event) => {
-  if (event.ctrlKey || event.metaKey || event.altKey || event.repeat) return;
-  if (event.target.matches("input:not([type=checkbox]), select, textarea")) return;
+  if (!isCommand(event) || !document.querySelector("[data-stage-of]")) return;
   if (event.key.toLowerCase() === "z") return inTurn(undo);
   const choice = choices[Number(event.key) - 1];
   if (!choice) return;
-  const button = menu.contains(event.target)
-    ? opener
-    : (event.target.closest("tr, [data-applicant]") ?? document.querySelector("main[data-applicant]"))?.querySelector("[data-stage-of]");
+  const ticked = [...document.querySelectorAll("[data-stage-of-checked]")].find((each) => applicationsOf(each).length);
+  const around = event.target.closest("tr, [data-applicant]") ?? document.querySelector("main[data-applicant]");
+  const button = menu.matches(":popover-open") ? opener : (ticked ?? around?.querySelector("[data-stage-of]"));
   if (!button) return;
   event.preventDefault();
   setStage(button, choice);

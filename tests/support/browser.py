@@ -28,7 +28,8 @@ def chromium_page(site):
 
 def _is_a_problem(message):
     is_undrawn = "503" in message.text and ".webp" in message.location["url"]  # the page asks again
-    return message.type == "error" and not is_undrawn
+    is_logged_out = "401" in message.text  # which leads to the login page
+    return message.type == "error" and not (is_undrawn or is_logged_out)
 
 
 def press(page, key):

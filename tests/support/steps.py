@@ -6,9 +6,10 @@ from zlib import crc32
 
 from django.db.models.functions import Now
 
+from recruiter.applicants import merging
 from recruiter.intake import ledger, receiving
 from recruiter.intake.unpacking import unpack
-from recruiter.models import Drawing, Job, QuestionJob, Queue, Wakeup
+from recruiter.models import Drawing, Job, Person, QuestionJob, Queue, Wakeup
 from recruiter.queues import COLUMNS, STABILITY, attempt_next
 from recruiter.stability.models import StabilityJob
 from tests.support.files import resume_pdf
@@ -84,3 +85,9 @@ def reasons(batch):
 
 def values(resume, kind):
     return {fact.value: fact.state for fact in resume.facts.filter(kind=kind)}
+
+
+def merge(user, *person_ids):
+    """Gives the first answer to whatever the merge asks."""
+    questions = merging.plan(user, *Person.objects.filter(pk__in=person_ids).order_by("pk")).questions
+    return merging.merge(user, *person_ids, {each.name: each.choices[0][0] for each in questions})

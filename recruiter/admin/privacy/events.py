@@ -6,6 +6,7 @@ from typing import Any
 from django.contrib import admin, messages
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest
+from django.utils.timezone import localtime
 
 from recruiter.admin.base import RecordAdmin
 from recruiter.models import Event
@@ -71,9 +72,9 @@ class EventAdmin(RecordAdmin):
         }
         return queryset.filter(about[asked[1] or "application"]), False
 
-    @admin.display(description="Time (UTC)")
+    @admin.display
     def time(self, event: Event) -> str:
-        return f"{event.at:%Y-%m-%d %H:%M:%S}"
+        return f"{localtime(event.at):%Y-%m-%d %H:%M:%S %Z}"
 
     @admin.display
     def who(self, event: Event) -> str:

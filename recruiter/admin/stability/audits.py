@@ -51,7 +51,7 @@ class AuditForm(forms.Form):
 
 
 class AuditAdmin(RecordAdmin):
-    list_display = ["__str__", "started_at", "read_by", "resumes", "state"]
+    list_display = ["__str__", "started_at", "read_by", "resumes", "status"]
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return permissions.is_admin(request.user)

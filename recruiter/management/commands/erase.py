@@ -29,25 +29,22 @@ class Command(BaseCommand):
             if not yes:
                 self._preview(chosen)
                 raise CommandError("Nothing was erased. To erase this for good, add --yes.")
-            erasing.erase(None, set(chosen))
+            left = erasing.erase(None, set(chosen))
         except erasing.ErasureError as error:
             raise CommandError(error) from error
         self.stdout.write(f"Erased: person {', '.join(map(str, chosen))}.")
+        if left:
+            self.stderr.write(f"Possible mentions that were left, since they may be of others: {left}.")
         if stuck := Leftover.objects.filter(erasure__person__in=chosen).exclude(problem="").first():
             self.stderr.write(f"The storage still has their files: {stuck.problem}. Verbatim keeps trying.")
 
     def _preview(self, chosen: dict[int, Person]) -> None:
         for person in chosen.values():
             self.stdout.write(described(person))
-        found = erasing.mentions_of(None, set(chosen))
-        for upload in found.unstored:
-            self.stdout.write(f"The line of a refused file goes: {upload.name}")
-        for upload in found.uploads:
-            self.stdout.write(f"Another applicant's file is left without their name or email: {upload.name}")
-        for note in found.notes:
-            self.stdout.write(f"A note on another applicant will read: {note.text}")
-        for decision in found.decisions:
-            self.stdout.write(f"A report on another applicant's fact will read: {decision.note}")
+        for mention in erasing.mentions_of(None, set(chosen)):
+            before, words, after = mention.excerpt
+            fate = "Goes" if mention.hit.sure else "Stays"
+            self.stdout.write(f"{fate}. {mention.place}: {before}[{words}]{after}")
 
 
 def _refuse_if_some_look_alike(person_ids: set[int]) -> None:

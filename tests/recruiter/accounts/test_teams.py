@@ -3,11 +3,10 @@ from django.contrib.auth.models import User
 from django.core.management import CommandError, call_command
 
 from recruiter.accounts import permissions, teams
-from recruiter.applicants import people
 from recruiter.intake import receiving
 from recruiter.models import Opening, Role, Share
 from tests.support.files import resume_pdf
-from tests.support.steps import HTMX, apply
+from tests.support.steps import HTMX, apply, merge
 
 
 def test_whoever_creates_an_opening_recruits_for_it_alone(client, recruiter, outsider):
@@ -84,7 +83,7 @@ def test_a_persons_files_for_another_opening_stay_with_that_opening(
 ):
     here = apply(opening, "Maren Okafor")
     there = apply(outsider.memberships.get().opening, "Maren Okafor-Lind")
-    people.merge(admin, here.person_id, there.person_id)
+    merge(admin, here.person_id, there.person_id)
 
     assert [each.uploads.get().application for each in permissions.resumes(recruiter)] == [here]
     for user, told in [(recruiter, False), (admin, True)]:

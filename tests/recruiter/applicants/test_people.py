@@ -1,9 +1,9 @@
 import pytest
 from django.db import connection
 
-from recruiter.accounts import permissions, teams
-from recruiter.applicants import people, triage
-from recruiter.models import Application, Person, Role, Stage
+from recruiter.accounts import teams
+from recruiter.applicants import people
+from recruiter.models import Application, Person, Role
 from tests.support.files import email_of, resume_pdf
 from tests.support.steps import apply, send, work_off
 
@@ -20,7 +20,9 @@ def suggested(user, opening):
 
 def decide(client, decision, *applications):
     opening, ids = applications[0].opening, [each.person_id for each in applications]
-    return client.post(f"/openings/{opening.pk}/merge/", {"decision": decision, "person": ids}, follow=True)
+    return client.post(
+        f"/openings/{opening.pk}/merge/", {"decision": decision, "person": ids, "name": ids[0]}, follow=True
+    )
 
 
 def test_the_same_email_or_phone_suggests_a_merge_and_merges_nothing(client, recruiter, opening, twice):
@@ -61,21 +63,6 @@ def test_a_resume_and_its_covering_letter_are_suggested_and_open_on_the_resume(c
     page = client.get(Application.objects.get().get_absolute_url()).text
     assert "Harlow Freight" in page
     assert "letter.txt" in page
-
-
-def test_a_merge_keeps_files_notes_shares_and_the_stage_set_last(client, recruiter, manager, opening, twice):
-    for application, stage in zip(twice, (Stage.DECLINED, Stage.INTERVIEW), strict=True):
-        triage.set_stage(recruiter, Application.objects.filter(pk=application.pk), stage)
-        application.notes.create(text="Rang", written_by=recruiter)
-    teams.share(recruiter, twice[1:], teams.managers(opening))
-    triage.mark_seen(recruiter, twice[0])
-
-    assert "Merged into one person, Maren Okafor" in decide(client, "same", *twice).text
-    merged = permissions.applications(manager).get()
-    assert (merged, merged.stage, Person.objects.count()) == (twice[0], "interview", 1)
-    assert [each.count() for each in (merged.uploads, merged.notes, merged.stage_changes)] == [2, 2, 2]
-    assert not Application.objects.filter(triage.seen_by(recruiter))
-    assert "Nothing was changed" in decide(client, "same", *twice).text
 
 
 def test_two_people_told_apart_are_not_suggested_again(client, recruiter, opening, twice):

@@ -40,7 +40,7 @@ def test_one_undo_takes_back_a_move_of_several_and_the_history_keeps_both(client
     undo = move(client, "declined", three[0], three[1])
     assert stages() == ["declined", "declined", "new"]
 
-    assert "Moved 2 applicants back" in client.post(undo, headers=HTMX).text
+    assert "Moved 2 applicants back from Declined." in client.post(undo, headers=HTMX).text
     assert "undone already" in client.post(undo, headers=HTMX).text
     assert stages() == ["on_hold", "new", "new"]
     history = re.findall(r"<b>rosa</b> (.+)", client.get(three[0].get_absolute_url()).text)

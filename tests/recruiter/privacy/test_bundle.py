@@ -9,9 +9,8 @@ from django.core.management import CommandError, call_command
 from django.urls import reverse
 from lxml import html
 
-from recruiter.applicants import people
 from tests.support.files import email_of, resume_pdf
-from tests.support.steps import apply, send, work_off
+from tests.support.steps import apply, merge, send, work_off
 
 
 def test_the_bundle_has_all_of_one_person_and_nothing_of_another(client, recruiter, opening, disputed):
@@ -21,7 +20,7 @@ def test_the_bundle_has_all_of_one_person_and_nothing_of_another(client, recruit
     work_off()
     client.force_login(recruiter)
     client.post("/stage/", {"application": [letter.pk, other.pk], "stage": "declined"})
-    people.merge(recruiter, maren.person_id, letter.person_id)
+    merge(recruiter, maren.person_id, letter.person_id)
     maren.notes.create(text="Asks for too much", written_by=recruiter)
 
     archive = zipfile.ZipFile(io.BytesIO(client.get(reverse("bundle", args=[maren.pk])).getvalue()))

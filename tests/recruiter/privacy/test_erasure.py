@@ -11,7 +11,7 @@ from django.urls import reverse
 from lxml import html
 
 from recruiter import export
-from recruiter.applicants import people
+from recruiter.applicants import merging, people
 from recruiter.intake import ledger
 from recruiter.models import Opening, Person, Queue, Resume, Role
 from recruiter.privacy import erasing, leftovers, retention, scrubbing
@@ -51,6 +51,11 @@ def submit(client, django_capture_on_commit_callbacks):
     return submit
 
 
+def every_tick(page):
+    keys = html.fromstring(page.text).xpath("//input[@name='mention']/@value")
+    return {"mention": keys, "listed": " ".join(keys)}
+
+
 def test_erasing_leaves_the_name_in_no_table_and_no_file(client, admin, opening, model, submit, request):
     model.script = says(skills=["Quillfeather method"])
     ines = request.getfixturevalue("ines")
@@ -71,7 +76,7 @@ def test_erasing_leaves_the_name_in_no_table_and_no_file(client, admin, opening,
     assert tables_with(SURNAME) >= {"django_session", *(f"recruiter_{kind}" for kind in kinds)}
     assert resume.sha256 in stored()
 
-    assert submit(ines, page).url == opening.get_absolute_url()
+    assert submit(ines, page, **every_tick(page)).url == opening.get_absolute_url()
 
     assert tables_with(SURNAME) | tables_with("iq@example.org") | tables_with(resume.sha256) == set()
     assert stored() == {other.uploads.get().resume.sha256}
@@ -120,7 +125,7 @@ def test_every_attachment_of_theirs_is_offered_but_not_an_agencys_other_resumes(
 
 
 def test_the_letter_that_came_with_a_second_resume_is_asked_about_next(client, admin, opening, ines, submit):
-    attached = {"cv.pdf": resume_pdf(NAME), "letter.txt": b"To whom it may concern"}
+    attached = {"cv.pdf": resume_pdf(NAME), "letter.txt": b"a diploma"}
     second, letter = send(opening, {"mail.eml": bytes(email_of(attached))}).uploads.all()
     work_off()
     client.force_login(admin)
@@ -128,7 +133,7 @@ def test_the_letter_that_came_with_a_second_resume_is_asked_about_next(client, a
 
     again = submit(ines, **answers)
     assert (again.status_code, Person.objects.count()) == (409, 3)
-    assert html.fromstring(again.text).xpath("//input[@checked]/@name") == list(answers)
+    assert html.fromstring(again.text).xpath("//input[@type='radio'][@checked]/@name") == list(answers)
     submit(ines, again, **answers, **{f"person-{letter.application.person_id}": "same"})
     assert not Person.objects.exists()
 
@@ -204,8 +209,8 @@ def test_a_namesake_and_a_relative_keep_their_names(admin, opening, ines):
     [
         ("Zoë Müller", "CV_mueller-zoë.pdf, Zoe Muller", f"CV_{ERASED}.pdf, {ERASED}"),
         ("Jan van der Berg", "Jan Berg, Eva van der Meer", f"{ERASED}, Eva van der Meer"),
-        ("Ann Cook", "Cook can cook, says Joann Cooke", f"{ERASED} can cook, says Joann Cooke"),
-        ("Marc Whitfield Jr.", "Marc Whitfield rang. Whitfield agrees", f"{ERASED} rang. {ERASED} agrees"),
+        ("Ann Cook", "Cook can cook, says Joann Cooke", "Cook can cook, says Joann Cooke"),
+        ("Marc Whitfield Jr.", "Marc Whitfield rang. Whitfield agrees", f"{ERASED} rang. Whitfield agrees"),
         ("Lucía Herrera Montoya", "Lucía Herrera, Lucía Herrera Montoya", f"{ERASED}, {ERASED}"),
         ("Wei Li", "Li Wei met Li Na", f"{ERASED} met Li Na"),
         ("王伟", "王伟简历.pdf", f"{ERASED}简历.pdf"),
@@ -220,8 +225,7 @@ def test_a_namesake_and_a_relative_keep_their_names(admin, opening, ines):
     ],
 )
 def test_a_name_is_found_however_it_is_written_and_no_other_is(name, text, left):
-    names = Names.of([name], [])
-    assert names.pattern(names.surnames, prose=True).sub(ERASED, text) == left
+    assert Names.of([name]).whole.sub(ERASED, text) == left
 
 
 def test_two_erasures_at_once_take_both_names_out_of_a_note(transactional_db, admin, opening):
@@ -273,7 +277,9 @@ def test_nothing_is_erased_without_the_tick_under_a_hold_or_beyond_what_was_show
         call_command("erase", NAME, "--yes")
     retention.change(admin, opening, days=None, legal_hold=False)
 
-    people.merge(admin, ines.person_id, apply(opening, "Tomas Lind").person_id)
+    merging.merge(
+        admin, ines.person_id, apply(opening, "Tomas Lind").person_id, {"name": str(ines.person_id)}
+    )
     assert "more files than when the page was opened" in submit(ines, page).text
     assert Resume.objects.count() == len(stored()) == 2
 

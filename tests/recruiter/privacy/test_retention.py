@@ -4,13 +4,13 @@ import pytest
 from django.urls import reverse
 from lxml import html
 
-from recruiter.applicants import people, triage
+from recruiter.applicants import separating, triage
 from recruiter.intake import ledger
 from recruiter.models import Application, Event, Opening, Person, Stage
 from recruiter.privacy import erasing, retention, sweeping
 from recruiter.privacy.models import Retention
 from tests.support.files import zip_of
-from tests.support.steps import send, work_off
+from tests.support.steps import merge, send, work_off
 from tests.support.traces import let_days_pass, stored, sweep_until_idle, tables_with
 
 
@@ -61,7 +61,7 @@ def test_a_person_stays_with_what_they_sent_to_another_opening(admin, opening):
     only_here = arrives(opening, cv("Ines Quillfeather", "Juggling"))
     both, kept = (arrives(each, cv("Ines Marsh")) for each in (opening, other))
     work_off()
-    people.merge(admin, only_here.application.person_id, both.application.person_id)
+    merge(admin, only_here.application.person_id, both.application.person_id)
     opening.applications.get().notes.create(text="Too far to commute", written_by=admin)
     for each in (opening, other):
         let_days_pass(each, 31)
@@ -132,12 +132,12 @@ def test_a_period_that_would_erase_at_once_needs_a_second_yes(client, admin, ope
 
 def test_taking_a_file_out_of_a_merge_starts_the_period_again(admin, opening):
     first, second = (arrives(opening, cv(name)) for name in ("Ines Quillfeather", "Tomas Lind"))
-    people.merge(admin, first.application.person_id, second.application.person_id)
+    merge(admin, first.application.person_id, second.application.person_id)
     let_days_pass(opening, 100)
     triage.set_stage(admin, Application.objects.all(), Stage.INTERVIEW)
     arrives(opening, cv("Cleo Marsh"))
     let_days_pass(opening, 31)
-    people.separate(admin, second.resume)
+    separating.separate(admin, [second.resume_id])
     retention.change(admin, opening, days=30, legal_hold=False)
     sweep_until_idle()
     assert stored() == {first.resume.sha256, second.resume.sha256}

@@ -47,7 +47,8 @@ def test_a_filter_is_triaged_by_keyboard_alone(browser_for, recruiter, manager, 
     assert (Note.objects.get().text, stage.inner_text()) == ("Just 2 days' notice", "On hold")
 
     page.get_by_role("button", name="Share").press("Enter")
-    for key in ("Tab", "Tab", "Enter"):
+    expect(page.locator("#share-menu")).to_contain_text("Not shared")
+    for key in ("Tab", "Enter"):
         keys.press(key)
     expect(page.locator("#activity")).to_contain_text("shared with milo")
     assert list(permissions.applications(manager)) == [tomas]
@@ -60,8 +61,10 @@ def test_a_filter_is_triaged_by_keyboard_alone(browser_for, recruiter, manager, 
     press(page, "k")
     expect(page.locator(".stepper")).to_contain_text("1 of 2")
     expect(page.locator(".period").first).to_be_visible()
-    keys.press("z")
+    keys.type("zz")
+    expect(page.locator("#toast")).to_contain_text("Moved Maren Okafor back from Shortlisted to New")
     expect(stage).to_have_text("New")
+    assert tomas.stage_changes.first().after == "new"
 
 
 def test_the_printed_sheet_has_the_facts_and_their_doubts_but_no_notes(disputed, browser_for, recruiter):

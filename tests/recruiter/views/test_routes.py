@@ -102,6 +102,8 @@ def fields(application, asker):
         "role": "recruiter",
         "stage": "on_hold",
         "decision": "same",
+        "name": both[0].person_id,
+        f"share-{teams.managers(application.opening).get().pk}": "no",
         "action": "remove",
         "kind": "skill",
         "text": "Excel",
