@@ -1,5 +1,6 @@
 """Which of an opening's applicants a query string asks for, and how many each further filter would leave."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
@@ -53,6 +54,8 @@ class Filter:
             column: [each for each in Finding if each in parameters.getlist(parameter(column))]
             for column in self.columns
         }
+        # An export names the rows on the screen, since opening a cell can take one out of the filter.
+        self.shown = [int(each) for each in re.findall(r"[0-9]{1,18}", parameters.get("shown", ""))]
         self.text = parameters.get("q", "").strip()
         self.query, self.problem = None, ""
         try:
@@ -75,7 +78,7 @@ class Filter:
     @property
     def applications(self) -> QuerySet[Application]:
         """Those who pass every filter, in order."""
-        return self._passing()
+        return self._passing() | self.everyone.filter(pk__in=self.shown) if self.shown else self._passing()
 
     def ids(self, start: int = 0, end: int | None = None) -> list[int]:
         return list(self.applications.values_list("pk", flat=True)[start:end])

@@ -1,6 +1,7 @@
 """An opening's main page, and some of its applicants side by side."""
 
 from typing import Any
+from urllib.parse import urlencode
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse, QueryDict
@@ -29,11 +30,13 @@ def grid(request: HttpRequest, opening_id: int) -> HttpResponse:
         return render(request, "grid/_stages.html", context)
 
     window = controls.window()
+    shown = ".".join(map(str, window.ids)) if chosen.narrows else []
     context |= {
         "recruits": recruits,
         "window": window,
         "answering": progress.of(chosen),
         "rows": rows(window.ids, chosen.columns, chosen.query),
+        "exported": f"?{urlencode({**dict(request.GET.lists()), 'shown': shown}, doseq=True)}",
         "unseen": chosen.unseen(window.ids),
         "parameters": f"?{request.GET.urlencode()}" if request.GET else "",
     }

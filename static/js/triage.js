@@ -44,7 +44,11 @@ export function stay() {
   sessionStorage.removeItem(TYPED_AHEAD);
 }
 
-const undo = () => htmx.ajax("POST", menu.dataset.undoUrl, { source: menu, swap: "none" });
+// If the toast offers to undo something other than a stage, that came last.
+function undo() {
+  const button = toast.querySelector("[data-undo]");
+  return htmx.ajax("POST", button?.getAttribute("hx-post") ?? menu.dataset.undoUrl, { source: button ?? menu, swap: "none" });
+}
 
 document.addEventListener("action-refused", () => (failed = true));
 document.addEventListener("htmx:afterRequest", ({ detail, target }) => {
