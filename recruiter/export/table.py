@@ -16,7 +16,7 @@ from recruiter.search.files import File, value_text
 ROWS_AT_ONCE = 200
 LONGEST_NAME = 60  # of a file: characters, which may take four bytes each
 
-_EXTENSION = re.compile(r"\.(pdf|docx?|odt|rtf|txt|md|html?|png|jpe?g|tiff?|webp|heic|pages)")
+_EXTENSION = re.compile(r"\.(pdf|docx?|odt|rtf|txt|md|html?|png|jpe?g|tiff?|webp|hei[cf]|avif|pages)")
 _HEADINGS = ["ID", "Applicant", "Email", "Phone", "Location", "Latest role", "Stage", "Received", "Files"]
 
 

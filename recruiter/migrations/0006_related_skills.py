@@ -1,15 +1,17 @@
 """Stops ESCO's rival products from counting as aliases in the skills that were imported already."""
 
+from collections.abc import Iterator
 from datetime import timedelta
+from typing import Any
 
 from django.db import migrations, models
 
 from extraction.skill_files import is_same_skill
 
 
-def imports(Skill):
+def imports(Skill: Any) -> Iterator[list[Any]]:
     """The rows of one import were saved within moments of each other."""
-    rows = []
+    rows: list[Any] = []
     for row in Skill.objects.filter(origin="imported").order_by("changed_at"):
         if rows and row.changed_at - rows[-1].changed_at > timedelta(seconds=5):
             yield rows
@@ -18,7 +20,7 @@ def imports(Skill):
     yield rows
 
 
-def mark_related(apps, schema_editor):
+def mark_related(apps: Any, schema_editor: Any) -> None:
     for rows in imports(apps.get_model("recruiter", "Skill")):
         # Which file an import came from was not recorded, and the aliases in one's own list are meant.
         if len(rows) < 300 and 3 * sum(row.name.islower() for row in rows) < len(rows):

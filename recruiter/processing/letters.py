@@ -59,7 +59,7 @@ def _move(letter: Upload, owner: Upload) -> None:
     )
     if going and kept and going != kept and _is_untouched(going, letter):
         going.uploads.update(application=kept)
-        Resume.objects.filter(pk=letter.resume_id).update(person=kept.person_id)
+        Resume.objects.filter(uploads=letter).update(person=kept.person_id)
         going.person.delete()
 
 
