@@ -104,6 +104,15 @@ def test_a_letter_belongs_to_the_resume_that_it_was_sent_with(browser, opening, 
     assert values(Resume.objects.get(format="txt"), "job.employer") == {}
 
 
+def test_a_letter_can_be_taken_from_the_applicant_again(browser, opening):
+    batch = read(opening, {"cv.pdf": resume_pdf(), "letter.txt": LETTER.format("Maren Okafor").encode()})
+    letter = batch.uploads.get(name="letter.txt")
+    browser.post(f"/uploads/{letter.pk}/separate/")
+    receiving.extract_again([letter.resume_id])
+    work_off()
+    assert Person.objects.count() == 2
+
+
 def test_a_letter_that_someone_has_written_about_is_not_moved(recruiter, opening):
     batch = send(opening, {"letter.txt": LETTER.format("Maren Okafor").encode(), "cv.pdf": resume_pdf()})
     batch.uploads.first().application.notes.create(text="Call back", written_by=recruiter)
