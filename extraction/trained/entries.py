@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from extraction.claims import FIELDS, Entry, EntryType, Field, Section, Topic
+from extraction.dates import date_value
 from extraction.document import Document, Span
 from extraction.trained.lexicon import Floats
 from extraction.trained.spans import Candidate
@@ -33,7 +34,7 @@ def find_entries(
     document: Document, fields: Sequence[Candidate], openings: Floats, sections: Sequence[Section]
 ) -> Iterator[tuple[Entry, list[Candidate]]]:
     """`fields` are in reading order. An entry runs to the next one, or to the end of its section."""
-    groups = [group for group in _groups(fields, openings, sections) if group.type]
+    groups = _with_rows_joined(document, [one for one in _groups(fields, openings, sections) if one.type])
     starts = [_start(document, group, before) for before, group in zip([None, *groups], groups, strict=False)]
     numbers: Counter[EntryType] = Counter()
     for index, group in enumerate(groups):
@@ -68,13 +69,44 @@ def _groups(fields: Sequence[Candidate], openings: Floats, sections: Sequence[Se
     return groups
 
 
+def _with_rows_joined(document: Document, groups: Sequence[_Group]) -> list[_Group]:
+    """A form may name a school or an employer on one row for the start, and again on the next for the end."""
+
+    def names_the_same(one: _Group, other: _Group) -> bool:
+        both = (
+            role for role in (Field.ORGANISATION, Field.ROLE) if role in one.fields and role in other.fields
+        )
+        same = [
+            len({document.quote(group.fields[role].quote) for group in (one, other)}) == 1 for role in both
+        ]
+        return all(same) and (bool(same) or len(other.fields) == 1)
+
+    joined: list[_Group] = []
+    for group in groups:
+        start, end = _single_date(joined[-1].fields) if joined else None, _single_date(group.fields)
+        in_order = start and end and _value(document, start) < _value(document, end)
+        if start and end and in_order and names_the_same(joined[-1], group):
+            joined[-1].fields = group.fields | joined[-1].fields | {Field.START: start, Field.END: end}
+        else:
+            joined.append(group)
+    return joined
+
+
+def _value(document: Document, date: Candidate) -> str:
+    return date_value(document.quote(date.quote)) or ""
+
+
+def _single_date(fields: dict[Field, Candidate]) -> Candidate | None:
+    dates = [found for found in fields.values() if found.kind.is_date]
+    return dates[0] if len(dates) == 1 and dates[0].alone else None
+
+
 def _with_single_date(fields: dict[Field, Candidate], type: EntryType) -> dict[Field, Candidate]:
     """A single date starts a job, and ends a degree."""
-    dates = [found for found in fields.values() if found.kind.is_date]
-    if len(dates) != 1 or not dates[0].alone:
+    if (date := _single_date(fields)) is None:
         return dict(fields)
     named = {role: found for role, found in fields.items() if not found.kind.is_date}
-    return named | {Field.START if type is EntryType.JOB else Field.END: dates[0]}
+    return named | {Field.START if type is EntryType.JOB else Field.END: date}
 
 
 def _is_far(group: _Group, section: Section) -> bool:

@@ -3,7 +3,7 @@
 import pytest
 
 from extraction.pipeline import extract
-from tests.support.pages import facts_of, values
+from tests.support.pages import entries, facts_of, values
 
 
 def test_what_is_wished_for_or_denied_is_no_fact_for_either_reader():
@@ -65,3 +65,16 @@ def test_both_readers_agree_on_awkward_layouts(text, kind, verified):
     assert [(fact.value, fact.state) for fact in facts if fact.kind == kind] == [
         (v, "verified") for v in verified
     ]
+
+
+def test_a_japanese_form_gives_one_entry_for_the_rows_of_joining_and_leaving():
+    facts = facts_of("""履歴書
+        氏名\t森川 直人
+        学歴
+        2012\t4\t北浜工業大学 工学部 入学
+        2016\t3\t北浜工業大学 工学部 卒業
+        職歴
+        2016\t4\t青空交通 入社
+        2021\t8\t同社 退社""")
+    assert entries(facts, "education") == [("北浜工業大学", "工学部", "2012-04", "2016-03")]
+    assert entries(facts, "job") == [("青空交通", None, "2016-04", "2021-08")]

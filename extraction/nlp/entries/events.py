@@ -69,6 +69,10 @@ def _opened(resume: Resume, event: _Event) -> FoundEntry:
     found = found_in(resume, head, EntryType.EDUCATION if studies else EntryType.JOB)
     if not studies:
         found.role = head.role.span if head.role and head.role.role else None
+    if event.joined and not found.org and phrases:
+        # What someone joins is an organisation, even if its name has no word that says so.
+        found.org = phrases[0].span
+        found.role = None if found.role == found.org else found.role
     if event.left and not event.joined:
         found.end = event.date
     else:

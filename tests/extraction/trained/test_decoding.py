@@ -80,3 +80,22 @@ def test_fields_form_entries_and_a_role_shares_the_employer_above():
         "job-2": {"job.employer": "Tern Ltd", "job.title": "Cook"},
         "education-1": {"education.institution": "Ash College", "education.end": "2010"},
     }
+
+
+@pytest.mark.parametrize(
+    ("second", "count"),
+    [("2018\tAsh College left", 1), ("2018\tElm College left", 2), ("2010\tAsh College left", 2)],
+)
+def test_a_school_that_is_named_again_with_a_later_date_is_one_entry(second, count):
+    document = document_of(f"2014\tAsh College entered\n{second}")
+    marked = []
+    for date, school in (document.lines[:2], document.lines[2:]):
+        name = Span(school.start, school.start + len("Ash College"))
+        marked += [
+            Candidate(0.9, Kind.JOB_END, date.span, date.span, Opening.NEW_ENTRY, alone=True),
+            Candidate(0.9, Kind.EDUCATION_INSTITUTION, name, name, Opening.SAME_ENTRY),
+        ]
+    sections = [Section(Topic.EDUCATION, Span(0, len(document.text)))]
+    entries = list(find_entries(document, marked, np.eye(len(Opening), dtype=np.float32), sections))
+    assert len(entries) == count
+    assert ("education.start" in {one.kind for one in entries[0][1]}) == (count == 1)
