@@ -36,7 +36,7 @@ class AccountForm(UserChangeForm):  # type: ignore[type-arg]
         return name
 
 
-class PasswordForm(AdminPasswordChangeForm):
+class PasswordForm(AdminPasswordChangeForm):  # type: ignore[type-arg]
     """Without Django's switch for turning a password off. Clearing Active does that, to others only."""
 
     def __init__(self, user: User, *args: Any, **kwargs: Any) -> None:
@@ -44,7 +44,7 @@ class PasswordForm(AdminPasswordChangeForm):
         self.fields.pop("usable_password", None)
 
     def save(self, commit: bool = True) -> Any:
-        throttling.unlock(self.user)  # type: ignore[arg-type]
+        throttling.unlock(self.user)
         return super().save(commit)
 
 

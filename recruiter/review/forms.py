@@ -11,7 +11,7 @@ from extraction.claims import Kind
 from extraction.document import Span
 from recruiter.accounts import permissions
 from recruiter.display import kinds
-from recruiter.models import Decision, Fact, Resume, Stage
+from recruiter.models import Decision, Fact, Opening, Resume, Stage
 from recruiter.review import decisions
 from recruiter.review.queue import Queue
 
@@ -24,7 +24,7 @@ class ReportForm(forms.Form):
 class ScopeForm(forms.Form):
     """Which part of the queue is being worked on. A value that means nothing is ignored."""
 
-    opening = forms.ModelChoiceField(
+    opening: "forms.ModelChoiceField[Opening]" = forms.ModelChoiceField(
         None, required=False, empty_label="Every opening", widget=forms.Select({"aria-label": "Opening"})
     )
     stage = forms.ChoiceField(

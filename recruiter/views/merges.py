@@ -66,7 +66,7 @@ def decide(request: HttpRequest, opening_id: int) -> HttpResponse:
     try:
         match request.POST.get("decision"):
             case "same":
-                person = merging.merge(user, first, second, request.POST.dict())  # type: ignore[arg-type]
+                person = merging.merge(user, first, second, request.POST.dict())
                 merged = person.applications.get(opening=opening)
                 then = merged.get_absolute_url() if "by_hand" in request.POST else ""
                 said = f"Merged into one person, {display_name(merged)}, at {merged.get_stage_display()}."
@@ -115,7 +115,7 @@ def _separate(
     request: HttpRequest, opening: Opening, resumes: Collection[int], said: str, *, then: str
 ) -> HttpResponse:
     try:
-        separating.separate(permissions.user_of(request), resumes, request.POST.dict())  # type: ignore[arg-type]
+        separating.separate(permissions.user_of(request), resumes, request.POST.dict())
     except people.Unanswered as unanswered:
         context = {"opening": opening, "questions": unanswered.questions, "back": then}
         return render(request, "people/separate.html", context, status=409)
