@@ -27,7 +27,7 @@ def test_the_admin_opens_for_admins_only(client, recruiter, admin, admin_pages):
 
 
 def test_an_expired_session_sends_htmx_to_the_login_page(client, db):
-    assert client.get("/", headers={"HX-Request": "true"})["HX-Redirect"] == "/login/"
+    assert client.get("/", headers={"HX-Request": "true"})["HX-Redirect"] == "/login/?ended=view"
 
 
 def test_the_link_creates_the_first_admin_once(client, db):
