@@ -14,7 +14,7 @@ from extraction.questions.runs import VERSION, Vote
 from extraction.serialise import from_json
 from recruiter.answering import switch
 from recruiter.answering.columns import hash_of
-from recruiter.models import Application, Column, ModelAnswer, QuestionJob, Resume
+from recruiter.models import Application, Column, ModelAnswer, QuestionJob, Resume, SetAside
 
 PREVIEWED = 5  # applicants
 _HALF = 32  # characters of a key
@@ -42,9 +42,15 @@ def missing_runs(resume_ids: Collection[int], questions: Collection[str], endpoi
     return missing if questions else 0
 
 
+def not_resumes() -> QuerySet[SetAside]:
+    """An invoice or a file of several people is not worth a call, and may hold what no mask expects."""
+    return SetAside.objects.exclude(kind=SetAside.Kind.LETTER)
+
+
 def previewed(opening_id: int) -> list[int]:
     """The first applicants whose resume is read."""
     read = Application.objects.filter(opening=opening_id, uploads__resume__status=Resume.Status.READ)
+    read = read.exclude(uploads__resume__in=not_resumes().values("resume"))
     return list(read.distinct().order_by("pk").values_list("pk", flat=True)[:PREVIEWED])
 
 
@@ -69,7 +75,7 @@ class Votes:
     ) -> tuple[list[Vote], int]:
         """With the number of runs planned, which is 0 until the first is in."""
         endpoint, votes = settings.ENDPOINT, []
-        if endpoint is None or not self._is_asked(column, application_id):
+        if endpoint is None or not self._is_asked(column, application_id) or resume_id in self._not_resumes:
             return [], 0
         for run in range(1, endpoint.runs + 1):
             if record := self._records.get((resume_id, key_of(passages, column.text, endpoint, run))):
@@ -98,6 +104,10 @@ class Votes:
         if column.opening_id not in self._previewed:
             self._previewed[column.opening_id] = previewed(column.opening_id)
         return application_id in self._previewed[column.opening_id]
+
+    @cached_property
+    def _not_resumes(self) -> set[int]:
+        return set(not_resumes().filter(resume__in=self._ids).values_list("resume", flat=True))
 
     @cached_property
     def _records(self) -> dict[tuple[int, str], object]:

@@ -26,6 +26,7 @@ def estimate(opening: Opening, *, preview: bool = False) -> Estimate:
     resumes = Resume.objects.filter(uploads__application__opening=opening).exclude(
         status=Resume.Status.REFUSED
     )
+    resumes = resumes.exclude(pk__in=model_answers.not_resumes().values("resume"))
     if preview:
         resumes = resumes.filter(uploads__application__in=model_answers.previewed(opening.pk))
     texts = {each.text for each in questions(opening)}

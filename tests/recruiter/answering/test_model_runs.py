@@ -4,7 +4,7 @@ from django.urls import reverse
 
 from recruiter.accounts import teams
 from recruiter.answering import model_answers, switch
-from recruiter.models import ModelAnswer, Pause, QuestionJob
+from recruiter.models import ModelAnswer, Pause, QuestionJob, SetAside
 from recruiter.processing import pauses
 from tests.support.applicants import apply, ask, findings, page, shown_cells, texts
 from tests.support.model_server import error, says
@@ -74,6 +74,14 @@ def test_a_new_applicant_is_answered_and_stored_answers_are_not_paid_for_twice(
     use(client, other, "everyone")
     assert "3 of 3 model runs" in shown_cells(client, same)[0][1]
     assert len(pointing.requests) == calls
+
+
+def test_a_file_that_is_no_resume_is_neither_counted_nor_sent(client, opening, applicants, pointing):
+    SetAside.objects.create(resume=applicants[1].uploads.get().resume, kind="other", reason="An invoice.")
+    ask(client, opening, PAYROLL)
+    assert offers(client, opening) == ["Try it on 1 resume: 3 calls", "Ask for all 1: 3 calls"]
+    use(client, opening, "everyone")
+    assert len(pointing.requests) == 3
 
 
 def test_an_outage_pauses_questions_and_loses_none(client, opening, pointing):
