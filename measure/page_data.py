@@ -170,7 +170,8 @@ def _copy(model: type[Model], first: int, last: int, shared: Sequence[type[Model
             values[column] = f"{column} + copy * {STEP}"
         else:
             values[column] = f"left({column}, 50) || ' ' || copy" if field.unique else column
-    table, key = model._meta.db_table, model._meta.pk.column
+    # Workers give the copies new cells, whose own ids are low.
+    table, key = model._meta.db_table, "application_id" if model is Cell else model._meta.pk.column
     with connection.cursor() as cursor:
         cursor.execute(
             f"INSERT INTO {table} ({', '.join(values)}) SELECT {', '.join(values.values())} "

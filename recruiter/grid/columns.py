@@ -20,9 +20,9 @@ KINDS = [
 ]
 _FOR_THE_SAMPLES = {
     "Leads people": "Has supervised or trained staff",
-    "Cut costs or waste": "Has reduced costs or waste",
-    "Eight years of work": "At least 8 years of experience",
+    "Ten years of work": "At least 10 years of experience",
     "Degree": "Bachelor's degree or higher",
+    "Cut costs or waste": "Has reduced costs or waste",
 }
 
 

@@ -13,8 +13,6 @@ from recruiter.search.quotes import Excerpt, Quote
 
 register = template.Library()
 
-_MOST_SHOWN: dict[str, int] = {Column.Kind.QUESTION: 1, Column.Kind.CREDENTIAL: 1, Column.Kind.TIME: 3}
-
 
 @register.simple_tag
 def table_cells(cells: Iterable[ShownCell], application: int, evidence: str) -> SafeString:
@@ -50,12 +48,12 @@ def _content(cell: ShownCell) -> str:
         return "".join(marked) or f"<i>{escape(cell.remark)}</i>"
     if cell.finding in (Finding.ABSENT, Finding.UNREAD):
         return f"<i>{escape(cell.remark)}</i>"
-    most = _MOST_SHOWN[cell.column.kind]
-    passages, more = "".join(map(_passage, cell.quotes[:most])), len(cell.quotes[most:])
     doubt = "<em>Needs a look.</em> " if cell.finding is Finding.LOOK else ""
     remark = f'<span class="remark">{doubt}{escape(cell.remark)}</span> ' if doubt or cell.remark else ""
-    further = '<span class="place further">and more</span>' if more else ""
-    return remark + passages + further if cell.column.kind == Column.Kind.TIME else passages + remark
+    if cell.column.kind != Column.Kind.TIME:
+        return "".join(map(_passage, cell.quotes[:1])) + remark
+    jobs = " · ".join(quote.text for quote in cell.quotes)
+    return f'{remark}<span class="place jobs" dir="auto">{escape(jobs)}</span>'
 
 
 def _passage(quote: CellQuote) -> str:

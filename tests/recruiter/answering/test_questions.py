@@ -59,7 +59,7 @@ def test_the_wording_tells_a_time_from_a_credential_and_a_maximum_is_refused(cli
     )
     assert [years.kind, degree.kind] == ["time", "credential"]
     assert findings(client, years) == ["absent", "found"]
-    assert "in 1 job. Staff Nurse at Harlow Freight Ltd" in shown_cells(client, years)[1][1]
+    assert shown_cells(client, years)[1][1].endswith("in 1 job. Staff Nurse")
     assert [each == "found" for each in findings(client, degree)] == [True, False]
     assert "no maximum" in add_column(client, opening, "question", "At most 5 years of experience")
     assert "may ask about" in add_column(client, opening, "question", "Is married with children")
