@@ -1,5 +1,7 @@
 """The dialog in which a recruiter puts the opening's questions to the model."""
 
+from typing import Any
+
 from django.conf import settings
 from django.core.exceptions import BadRequest
 from django.http import HttpRequest, HttpResponse, QueryDict
@@ -37,7 +39,7 @@ def ask_model(request: HttpRequest, opening_id: int) -> HttpResponse:
 
     questions = spending.questions(opening)
     uses = {each.model_use for each in questions}
-    context = {
+    context: dict[str, Any] = {
         "opening": opening,
         "endpoint": settings.ENDPOINT,
         "questions": questions,
