@@ -50,7 +50,7 @@ def keyword_basis(column: Column, skills: Skills) -> str:
 
 
 def question_basis(column: Column, *sources: object) -> str:
-    return hash_of(CELLS_VERSION, ANSWERS_VERSION, column.text, column.model_use, *sources)
+    return hash_of(CELLS_VERSION, ANSWERS_VERSION, column.text, str(column.model_use), *sources)
 
 
 @lru_cache(maxsize=1)
@@ -75,7 +75,7 @@ def _query(kind: str, text: str, skills: Skills) -> Query:
 def _keyword_basis(kind: str, text: str, skills: Skills) -> str:
     query = _query(kind, text, skills)
     needles = sorted(needle.text for each in query.needles.values() for needle in each.possible)
-    return hash_of(CELLS_VERSION, kind, str(query.expression), needles)
+    return hash_of(CELLS_VERSION, str(kind), str(query.expression), needles)
 
 
 @lru_cache(maxsize=500)

@@ -77,6 +77,12 @@ def test_cells_follow_new_applicants_and_merges(client, opening, recruiter):
     assert not StaleCell.objects.exists()
 
 
+def test_looking_at_a_new_column_does_not_have_it_answered_again(client, opening):
+    apply(opening, "Ana Silva")
+    findings(client, ask(client, opening, PAYROLL))
+    assert not StaleCell.objects.exists()
+
+
 def test_a_cell_made_from_older_facts_never_replaces_a_newer_one(client, opening):
     ana = apply(opening, "Ana Silva", duty="Ran the payroll.")
     add_column(client, opening, "question", PAYROLL)
