@@ -4,7 +4,6 @@ from django.urls import reverse
 
 from recruiter.answering import filling, passages, questions, stale
 from recruiter.answering.cells import Content
-from recruiter.applicants import people
 from recruiter.indexing import store
 from recruiter.models import Cell, Column, Finding, IndexedResume, IndexJob, Passages, StaleCell
 from recruiter.queues import COLUMNS, attempt_next
@@ -22,7 +21,7 @@ from tests.support.applicants import (
     texts,
 )
 from tests.support.files import resume_pdf
-from tests.support.steps import answer_columns, send, work_off
+from tests.support.steps import answer_columns, merge, send, work_off
 
 PAYROLL = "Has run payroll"
 
@@ -71,7 +70,7 @@ def test_cells_follow_new_applicants_and_merges(client, opening, recruiter):
     second = apply(opening, "Ana Silva", duty="Ran the payroll.")
     answer_columns()
     assert findings(client, column) == ["absent", "found"]
-    people.merge(recruiter, first.person_id, second.person_id)
+    merge(recruiter, first.person_id, second.person_id)
     answer_columns()
     assert counts(client, column) == [1, 0, 0, 0]
     assert not StaleCell.objects.exists()
