@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import groupby
 from pathlib import Path
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -40,7 +41,7 @@ class Encoder:
             raise ValueError("it is another model")
         self._pieces = SentencePieceProcessor(model_file=str(folder / "sentencepiece.bpe.model"))
         # Four fifths of the file are the table of tokens, of which a resume needs a few rows.
-        self._file = safe_open(folder / "model.safetensors", framework="numpy")
+        self._file = cast(Any, safe_open(folder / "model.safetensors", framework="numpy"))
         self._tokens = self._file.get_slice("embeddings.word_embeddings.weight")
         names = [name for name in self._file.keys() if "word_embeddings" not in name]  # noqa: SIM118
         self._weights: dict[str, Matrix] = {name: self._file.get_tensor(name) for name in names}

@@ -131,7 +131,7 @@ def _jobs(resume: Resume) -> list[DatedEntry]:
     jobs = [entry for entry in resume.entries if entry.type is EntryType.JOB]
     known = {(entry.start, entry.end) for entry in resume.entries}
     for number, (passage, text) in enumerate(zip(resume.passages, resume.texts, strict=True)):
-        if passage.topic in (Topic.JOBS, None) and re.search(r"\d\d", text):
+        if passage.topic in (Topic.JOBS, None) and re.search(r"(?:19|20|[/'’])\d\d", text):
             for period in find_periods(text):
                 if period.last and (dates := (period.first.value, period.last.value)) not in known:
                     known.add(dates)

@@ -30,7 +30,7 @@ def vectors_of(passages: Sequence[Passage], encoder: Encoder) -> bytes:
     texts = [text.capitalize() if text.isupper() else text for text in texts]
     rows = encoder.encode([*texts, *words])
     steps = np.digitize(rows * WIDTH**0.5, (_LEVELS[1:] + _LEVELS[:-1]) / 2).astype(np.uint8)
-    return " ".join(words).encode() + b"\n" + (steps[:, ::2] << 4 | steps[:, 1::2]).tobytes()
+    return " ".join(words).encode() + b"\n" + bytes((steps[:, ::2] << 4 | steps[:, 1::2]).tobytes())
 
 
 def read_vectors(data: bytes) -> Vectors:

@@ -78,10 +78,9 @@ def match(requirement: Requirement, readings: Sequence[Reading], resume: Resume)
     results = []
     for reading in readings:
         has_own, has, has_hint = (_table(each, reading, count) for each in (own, stated, hinted))
-        whole = np.flatnonzero(has.min(axis=0))
+        whole = map(int, np.flatnonzero(has.min(axis=0)))
         together = {
-            int(i): _together(reading, [stated[term][i] for term in reading.terms], resume.words[i])
-            for i in whole
+            i: _together(reading, [stated[term][i] for term in reading.terms], resume.words[i]) for i in whole
         }
         places = {passage: span for passage, span in together.items() if span}
         features = shared | {
@@ -103,7 +102,10 @@ def match(requirement: Requirement, readings: Sequence[Reading], resume: Resume)
 
 
 def scores(matches: Matches, weights: Weights) -> Matrix:
-    return np.sum([matches.features[name] * weight for name, weight in weights.features.items()], axis=0)
+    total: Matrix = np.sum(
+        [matches.features[name] * weight for name, weight in weights.features.items()], axis=0
+    )
+    return total
 
 
 def hedge_at(words: list[str], place: Span, question: str) -> str:
