@@ -6,7 +6,7 @@ from lxml import html
 
 from recruiter.applicants import separating, triage
 from recruiter.intake import ledger
-from recruiter.models import Application, Event, Opening, Person, Stage
+from recruiter.models import Application, Event, Opening, Person, Stage, StageChange
 from recruiter.privacy import erasing, retention, sweeping
 from recruiter.privacy.models import Retention
 from tests.support.files import zip_of
@@ -137,7 +137,7 @@ def test_taking_a_file_out_of_a_merge_starts_the_period_again(admin, opening):
     triage.set_stage(admin, Application.objects.all(), Stage.INTERVIEW)
     arrives(opening, cv("Cleo Marsh"))
     let_days_pass(opening, 31)
-    separating.separate(admin, [second.resume_id])
+    separating.separate(admin, [second.resume_id], {f"stagechange-{StageChange.objects.get().pk}": "rest"})
     retention.change(admin, opening, days=30, legal_hold=False)
     sweep_until_idle()
     assert stored() == {first.resume.sha256, second.resume.sha256}
