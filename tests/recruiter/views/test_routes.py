@@ -194,9 +194,8 @@ def test_an_outsider_finds_nothing_and_changes_nothing(client, outsider, opening
     assert [each for each in let_in(answers) if each.parameters] == []
     assert leaks(answers) == []
     assert [each for each in answers if opening.name.lower().encode() in each.content] == []
-    assert {each.route for each in answers if each.changed} == {
-        "load-samples"
-    }  # into an opening of their own
+    # Both make an opening of their own.
+    assert {each.route for each in answers if each.changed} == {"home", "load-samples"}
 
 
 def test_a_manager_finds_nothing_of_an_applicant_who_is_not_shared(client, manager, applicants):
