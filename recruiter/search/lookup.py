@@ -44,7 +44,7 @@ class Sql:
 
 def found_among(applications: QuerySet[Application], query: Query) -> list[int]:
     """The ids of the applications that the query finds, in the order of `applications`."""
-    found = _select(query)
+    found = select(query)
     # With IN, Postgres would hash every application, however few are found.
     among = RawSQL(f"recruiter_application.id = ANY(ARRAY({found.text}))", found.parameters, BooleanField())
     listed, arguments = applications.filter(among).values("pk").query.sql_with_params()
@@ -56,7 +56,7 @@ def found_among(applications: QuerySet[Application], query: Query) -> list[int]:
     return ids
 
 
-def _select(query: Query) -> Sql:
+def select(query: Query) -> Sql:
     """The ids of the applications found, whoever may see them."""
     condition = query.evaluate(_having, Asked.SEARCHED)
     if any(negated for _, negated in terms(query.expression)):

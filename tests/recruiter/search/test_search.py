@@ -124,10 +124,10 @@ def test_results_come_latest_first_or_by_name(client, opening, recruiter):
 
 
 def test_alternatives_share_one_lookup_in_the_gin_index(resume):
-    sql, parameters = lookup.select(Query(parse('skill:sql OR "fleet of forty"'), built_in()))
+    found = lookup.select(Query(parse('skill:sql OR "fleet of forty"'), built_in()))
     with connection.cursor() as cursor:
         cursor.execute("SET LOCAL enable_seqscan = off")
-        cursor.execute(f"EXPLAIN {sql}", parameters)
+        cursor.execute(f"EXPLAIN {found.text}", found.parameters)
         plan = "\n".join(line for (line,) in cursor.fetchall())
     assert plan.count("Index Scan on resume_lexemes") == plan.count("on recruiter_indexedresume") == 2
 
