@@ -30,7 +30,8 @@ def _flagged(code: str) -> Q:
     return Q(record__flags__contains=[{"code": code}])
 
 
-_OTHER_CUT = _flagged("other-cut")  # two cuts of one value are no dispute
+# Two cuts of one value are no dispute. Those of a name wait all the same, as the grid shows neither.
+_OTHER_CUT = _flagged("other-cut")
 # Another reader said something else of these words or this field. One that said nothing offers no choice.
 _DISPUTED = (
     _flagged("disagreement") | _flagged("other-kind") | _flagged("entry-type") | _flagged("outside-entry")
@@ -57,7 +58,7 @@ def _doubts(applications: QuerySet[Application], condition: Q) -> list[_Doubt]:
     columns = ("pk", _APPLICATION, f"{_APPLICATION}__opening", "resume", "entry", "kind")
     # A file that is set aside is in no grid.
     facts = facts.exclude(resume__in=SetAside.objects.filter(opening=None).values("resume"))
-    rows = facts.exclude(_OTHER_CUT).values_list(*columns, "value", "record__alternatives")
+    rows = facts.values_list(*columns, "value", "record__alternatives")
     return [
         _Doubt._make([*fields, [value, *(other["value"] for other in others or ())]])
         for *fields, value, others in rows.order_by("resume", "start", "pk")
@@ -70,7 +71,7 @@ def _in_names(applications: QuerySet[Application]) -> Iterator[tuple[int, str]]:
 
 
 def _in_latest_roles(applications: QuerySet[Application]) -> Iterator[tuple[int, str]]:
-    doubts = _doubts(applications, Q(_DISPUTED, kind__in=_JOB_FIELDS))
+    doubts = _doubts(applications, Q(_DISPUTED, ~_OTHER_CUT, kind__in=_JOB_FIELDS))
     jobs_of = _jobs({doubt.application for doubt in doubts})
     for doubt in doubts:
         jobs, own = jobs_of[doubt.application], (doubt.resume, doubt.entry)
@@ -118,7 +119,7 @@ def _in_columns(applications: QuerySet[Application]) -> Iterator[tuple[int, str]
         asked[column.opening_id].append((column, query_of(column, skills)))
     choices = [
         (doubt, column, query, accepted)
-        for doubt in _doubts(applications.filter(opening__in=asked), Q(kind__in=FIELD_OF))
+        for doubt in _doubts(applications.filter(opening__in=asked), Q(~_OTHER_CUT, kind__in=FIELD_OF))
         for accepted in (fact_words(FIELD_OF[doubt.kind], value, False) for value in doubt.values)
         for column, query in asked[doubt.opening]
         if any(holds(accepted, needles.in_facts) for needles in query.needles.values())

@@ -47,7 +47,7 @@ def waiting(**options):
     ("quote", "doubt", "matters"),
     [
         ("Ines Lind", ALONE, True),
-        ("Ines Lind", ("other-cut", "Ines"), False),
+        ("Ines Lind", ("other-cut", "Ines"), True),
         ("Tern Hotels", ("disagreement", "Bergen"), True),
         ("Tern Hotels", ("other-cut", "Tern Hotels, Bergen"), False),
         ("Tern Hotels", ALONE, False),
