@@ -34,7 +34,7 @@ RESUMES = {
 
 @pytest.fixture
 def page(tmp_path):
-    with Installation(tmp_path) as installation:
+    with Installation(tmp_path, encoder=True) as installation:
         installation.start()
         session = installation.manage("shell", "--verbosity=0", "--command", LOG_IN).stdout.strip()
         with chromium_page(installation.url) as page:

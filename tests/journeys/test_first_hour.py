@@ -111,7 +111,7 @@ def test_from_the_first_visit_to_a_resolved_flag(installation, page, model_may_a
 
     # A missed fact.
     page.get_by_role("link", name="Add a missed fact").click()
-    page.wait_for_url("**/missed/*/")
+    page.wait_for_url(re.compile("/missed/"))
     page.locator("#resume-text mark", has_text="Excel").select_text()
     page.get_by_label("Kind of the missed fact").select_option("certification")
     page.get_by_role("button", name="Add the selection").click()

@@ -28,11 +28,13 @@ print(client.cookies["sessionid"].value)
 
 
 class Installation:
-    def __init__(self, folder, program=(sys.executable, MANAGE), **environment):
+    def __init__(self, folder, program=(sys.executable, MANAGE), *, encoder=False, **environment):
+        """A resume's vectors take longer than reading it, so only tests that need them have the encoder."""
         self.program = program
         self.data = DataFolder(folder / "data")
         self.log = folder / "serve.log"
         self.environment = os.environ | {"VERBATIM_DATA_DIR": str(self.data.path), "VERBATIM_WORKERS": "2"}
+        self.environment |= {} if encoder else {"VERBATIM_ENCODER_DIR": str(folder / "no encoder")}
         self.environment |= environment
         self.process = self.cookie = None
 

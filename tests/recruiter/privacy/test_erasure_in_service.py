@@ -55,6 +55,7 @@ def test_after_an_erasure_during_a_model_run_the_name_is_nowhere(tmp_path):
         ModelServer(answer) as server,
         Installation(
             tmp_path,
+            encoder=True,
             OPENAI_BASE_URL=server.url,
             VERBATIM_MODELS="scripted",
             VERBATIM_RUNS="2",

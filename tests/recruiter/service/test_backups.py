@@ -15,7 +15,8 @@ from tests.support.installation import Installation, wait_until
 @pytest.fixture(scope="module")
 def running(tmp_path_factory):
     # Too long for a socket's path, which pg_dump must reach too.
-    with Installation(tmp_path_factory.mktemp("backups") / ("a long name " * 9).strip()) as installation:
+    folder = tmp_path_factory.mktemp("backups") / ("a long name " * 9).strip()
+    with Installation(folder, encoder=True) as installation:
         installation.start()
         yield installation
 
