@@ -133,5 +133,5 @@ def test_a_note_that_cannot_be_saved_stays_in_its_box(client, recruiter, resume,
     client.force_login(recruiter)
     answer = client.post(f"/applications/{Application.objects.get().pk}/notes/", {"text": text}, headers=HTMX)
     assert cause in answer.text
-    assert "HX-Trigger" not in answer  # which is what clears the box
+    assert "note-saved" not in answer.get("HX-Trigger", "")  # which is what clears the box
     assert not Note.objects.exists()

@@ -99,17 +99,17 @@ def test_the_counts_of_an_upload_still_add_up(client, recruiter, opening, submit
 
 @pytest.mark.parametrize("answer", ["same", "different"])
 def test_the_eraser_decides_on_another_file_of_the_same_email(client, recruiter, opening, submit, answer):
-    attached = {"cv.pdf": HERS, "letter.txt": b"To whom it may concern", "empty.zip": zip_of({})}
+    attached = {"cv.pdf": HERS, "scan.txt": b"a diploma in dressage", "empty.zip": zip_of({})}
     email = email_of(attached, text="She is on leave until May.").as_bytes()
-    hers, letter, _ = send(opening, {"From Ines Quillfeather.eml": email}).uploads.all()
+    hers, scan, _ = send(opening, {"From Ines Quillfeather.eml": email}).uploads.all()
     work_off()
     client.force_login(recruiter)
 
     assert "whether it is the same person" in submit(hers.application).text
     assert Person.objects.count() == 2
-    submit(hers.application, **{f"person-{letter.application.person_id}": answer})
+    submit(hers.application, **{f"person-{scan.application.person_id}": answer})
     assert tables_with(SURNAME) | tables_with("on leave until") | tables_with("empty.zip") == set()
-    assert bool(tables_with("whom it may concern")) == (answer == "different")
+    assert bool(tables_with("in dressage")) == (answer == "different")
 
 
 def test_every_attachment_of_theirs_is_offered_but_not_an_agencys_other_resumes(recruiter, opening):
