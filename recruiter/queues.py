@@ -7,6 +7,7 @@ from typing import Any
 
 from django.conf import settings
 from django.db.models import QuerySet
+from django.utils.module_loading import import_string
 
 from recruiter.answering import worker as answering
 from recruiter.models import Drawing, IndexJob, Job, QuestionJob, Queue, StaleCell
@@ -47,6 +48,11 @@ def _due_indexing(rows: Rows) -> Rows:
     return rows.none() if answering.files_are_waiting() else _next_due(rows)
 
 
+def _in_worker(function: str) -> Callable[[], bool]:
+    """For work that wakes other queues, so that its module imports this one. Only its worker loads it."""
+    return lambda: bool(import_string(function)())
+
+
 def _jobs_in(queue: Queue) -> Rows:
     return Job.objects.filter(queue=queue)
 
@@ -66,6 +72,7 @@ class WorkerQueue:
     attempt_next: Callable[[], bool]  # returns whether there was a job
     time_limit: int  # seconds for one message, or 0 for none
     options: list[str]  # of its `celery worker`
+    # `serve` asks at every sweep until the answer is yes, so what is switched off costs no process.
     needs_worker: Callable[[], bool] = lambda: True
 
 

@@ -4,6 +4,7 @@ import os
 import socket
 import subprocess
 import sys
+from collections.abc import Iterable
 
 from django.conf import settings
 
@@ -26,8 +27,14 @@ def web_server(listener: socket.socket) -> Child:
     )
 
 
-def workers() -> list[Child]:
-    return [_worker(name, *queue.options) for name, queue in QUEUES.items() if queue.needs_worker()]
+def missing_workers(started: Iterable[Child]) -> list[Child]:
+    """The workers that are needed by now, and have not been started."""
+    names = {child.name for child in started}
+    return [
+        _worker(name, *queue.options)
+        for name, queue in QUEUES.items()
+        if f"{name} worker" not in names and queue.needs_worker()
+    ]
 
 
 def _worker(queue: str, *arguments: str) -> Child:

@@ -51,7 +51,7 @@ def serve(host: str, port: int, only: Part | None, on_ready: Callable[[str | Non
             passages.order_outdated()
 
         ours = [processes.web_server(listener)] if listener else []
-        ours += [] if only is Part.WEB else processes.workers()
+        ours += [] if only is Part.WEB else processes.missing_workers(ours)
         stack.callback(heartbeats.forget)
         stack.callback(lambda: children.stop([child for child in ours if child.process]))
         for child in ours:
@@ -59,7 +59,11 @@ def serve(host: str, port: int, only: Part | None, on_ready: Callable[[str | Non
         on_ready(_wait_for(ours[0], listener) if listener else None)
         for turn in count():
             _restart_the_dead(children)
-            _sweep(children, with_heartbeat=turn % SWEEPS_A_HEARTBEAT == 0)
+            added = [] if only is Part.WEB else _newly_needed(ours)
+            ours += added
+            for child in added:
+                children.start(child)
+            _sweep(children, with_heartbeat=bool(added) or turn % SWEEPS_A_HEARTBEAT == 0)
             time.sleep(SWEEP_EVERY)
 
 
@@ -110,6 +114,14 @@ def _restart_the_dead(children: Children) -> None:
         if not child.running and time.monotonic() - child.started > RESTART_AFTER:
             logger.warning("The %s stopped. Starting it again.", child.name)
             children.start(child)
+
+
+def _newly_needed(ours: list[Child]) -> list[Child]:
+    """Workers for what was switched on since the start."""
+    try:
+        return processes.missing_workers(ours)
+    except Error:
+        return []  # the sweep reports that, and connects again
 
 
 def _sweep(children: Children, *, with_heartbeat: bool) -> None:
