@@ -17,10 +17,11 @@ from recruiter.models.questions import (
 )
 from recruiter.models.resumes import Distinction, Person, Resume
 from recruiter.models.set_aside import KeptAsResume, SetAside
+from recruiter.models.sharing import EmailDigest, Invitation, PendingShare
 from recruiter.models.skills import Skill
 from recruiter.models.stability import KindCount, ModelCheck, SpotCheck, Summary
 from recruiter.models.teams import Membership, Role, Share
-from recruiter.models.triage import Note, Seen, StageChange
+from recruiter.models.triage import ManagerAnswer, Note, Seen, StageChange
 
 __all__ = [
     "Application",
@@ -31,6 +32,7 @@ __all__ = [
     "Decision",
     "Distinction",
     "Drawing",
+    "EmailDigest",
     "Event",
     "Extraction",
     "Fact",
@@ -41,10 +43,12 @@ __all__ = [
     "Heartbeat",
     "IndexJob",
     "IndexedResume",
+    "Invitation",
     "Job",
     "KeptAsResume",
     "KindCount",
     "LostDecision",
+    "ManagerAnswer",
     "Membership",
     "Merge",
     "ModelAnswer",
@@ -56,6 +60,7 @@ __all__ = [
     "Parse",
     "Passages",
     "Pause",
+    "PendingShare",
     "Person",
     "QuestionJob",
     "QuestionSwitch",

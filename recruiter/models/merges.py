@@ -55,6 +55,7 @@ class FormerShare(models.Model):
     manager = models.ForeignKey(Membership, models.CASCADE, related_name="former_shares")
     shared_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
     shared_at = models.DateTimeField()
+    message = models.TextField(blank=True, default="")
 
     def __str__(self) -> str:
         return f"Former share {self.pk}"

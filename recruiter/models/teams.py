@@ -1,6 +1,7 @@
 """Who works on an opening, and which applicants a hiring manager was given."""
 
 from django.conf import settings
+from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.utils import timezone
 
@@ -16,6 +17,8 @@ class Membership(models.Model):
     opening = models.ForeignKey(Opening, models.CASCADE, related_name="memberships")
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="memberships")
     role = models.CharField(max_length=10, choices=Role)
+    # The ids of the columns chosen for a hiring manager. None means all that are for managers, now or later.
+    columns = ArrayField(models.BigIntegerField(), null=True, editable=False)
 
     class Meta:
         ordering = ["id"]
@@ -32,6 +35,7 @@ class Share(models.Model):
     manager = models.ForeignKey(Membership, models.CASCADE, related_name="shares")
     shared_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
     shared_at = models.DateTimeField(default=timezone.now)
+    message = models.TextField(blank=True, default="")  # the cover message
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["application", "manager"], name="shared_once")]

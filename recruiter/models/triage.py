@@ -1,6 +1,7 @@
 """What people did with an application: saw it, set its stage, wrote about it."""
 
 from django.conf import settings
+from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.utils import timezone
 
@@ -37,13 +38,25 @@ class StageChange(Attributed):
         return f"Stage change {self.pk}"
 
 
+class ManagerAnswer(models.TextChoices):
+    """A person's opinion. It sets no stage, and nothing counts it or orders by it."""
+
+    INTERVIEW = "interview", "Interview"
+    PASS = "pass", "Pass"
+    DISCUSS = "discuss", "Discuss"
+
+
 class Note(Attributed):
+    """With an `answer`, it is a hiring manager's, and the text is their comment, which may be empty."""
+
     application = models.ForeignKey(Application, models.CASCADE, related_name="notes")
     text = models.TextField()
+    answer = models.CharField(max_length=10, choices=ManagerAnswer, blank=True, default="")
     for_managers = models.BooleanField(default=False)  # otherwise only the opening's recruiters read it
     written_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
     written_at = models.DateTimeField(default=timezone.now)
     edited_at = models.DateTimeField(null=True)
+    read_by = ArrayField(models.BigIntegerField(), default=list)  # accounts, apart from its author
 
     class Meta:
         ordering = ["-id"]
