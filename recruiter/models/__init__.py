@@ -1,3 +1,4 @@
+from recruiter.models.api import Change, Receipt, Token
 from recruiter.models.columns import Cell, Column, Finding, Findings, Override, StaleCell
 from recruiter.models.extractions import Extraction, Parse, Run
 from recruiter.models.facts import Decision, Fact, LostDecision
@@ -27,6 +28,7 @@ __all__ = [
     "Application",
     "Batch",
     "Cell",
+    "Change",
     "Column",
     "Credential",
     "Decision",
@@ -65,6 +67,7 @@ __all__ = [
     "QuestionJob",
     "QuestionSwitch",
     "Queue",
+    "Receipt",
     "Resume",
     "Role",
     "Run",
@@ -77,6 +80,7 @@ __all__ = [
     "StageChange",
     "StaleCell",
     "Summary",
+    "Token",
     "Upload",
     "Wakeup",
 ]

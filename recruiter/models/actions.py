@@ -63,6 +63,8 @@ class Action(models.TextChoices):
     CHANGED_PASSWORD = "login.password", "Changed their password"
     MADE_RESET_LINK = "login.reset-link", "Made a password reset link"
     RESET_PASSWORD = "login.reset", "Reset their password"
+    MADE_TOKEN = "login.token", "Made an API token"
+    REVOKED_TOKEN = "login.token-revoked", "Revoked an API token"
 
     CHANGED_ACCOUNT = "setting.account", "Changed an account"
     CHANGED_OPENING = "setting.opening", "Changed an opening"
