@@ -1,4 +1,5 @@
 from recruiter.models.api import Change, Receipt, Token
+from recruiter.models.applying import FormPost, PrivacyNotice, Submission
 from recruiter.models.columns import Cell, Column, Finding, Findings, Override, StaleCell
 from recruiter.models.extractions import Extraction, Parse, Run
 from recruiter.models.facts import Decision, Fact, LostDecision
@@ -40,6 +41,7 @@ __all__ = [
     "Fact",
     "Finding",
     "Findings",
+    "FormPost",
     "FormerApplication",
     "FormerShare",
     "Heartbeat",
@@ -64,6 +66,7 @@ __all__ = [
     "Pause",
     "PendingShare",
     "Person",
+    "PrivacyNotice",
     "QuestionJob",
     "QuestionSwitch",
     "Queue",
@@ -79,6 +82,7 @@ __all__ = [
     "Stage",
     "StageChange",
     "StaleCell",
+    "Submission",
     "Summary",
     "Token",
     "Upload",

@@ -10,10 +10,20 @@ from recruiter.models.resumes import Person, Resume
 
 
 class Opening(models.Model):
+    class Status(models.TextChoices):
+        OPEN = "open"
+        CLOSED = "closed"
+        ARCHIVED = "archived"  # closed, and off the home page
+
     name = models.CharField(
         max_length=200, unique=True, error_messages={"unique": "There is an opening with this name already."}
     )
     advert = models.TextField(blank=True, default="", editable=False)
+    status = models.CharField(
+        max_length=10, choices=Status, default=Status.OPEN, db_default=Status.OPEN, editable=False
+    )
+    # Empty while the apply link is off.
+    apply_token = models.CharField(max_length=32, blank=True, default="", db_default="", editable=False)
     created_by = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.PROTECT, null=True, editable=False, related_name="+"
     )
@@ -32,6 +42,11 @@ class Opening(models.Model):
         twins = Opening.objects.filter(name__iexact=self.name).exclude(name=self.name).exclude(pk=self.pk)
         if twins.exists() and not Opening.objects.filter(pk=self.pk, name=self.name).exists():
             raise ValidationError({"name": "There is an opening with this name already."})
+
+    @property
+    def takes_applications(self) -> bool:
+        """By its link or by mail. Its recruiters can add resumes at any time."""
+        return self.status == self.Status.OPEN
 
     @classmethod
     def named(cls, name: str) -> "Opening | None":

@@ -12,7 +12,9 @@ from extraction.serialise import from_json
 
 
 class Person(models.Model):
-    name = models.TextField(blank=True)  # a verified or confirmed name fact, kept here for lists
+    # A verified or confirmed name fact, or what they typed into the apply form. It is kept here for lists.
+    name = models.TextField(blank=True)
+    name_is_typed = models.BooleanField(default=False, db_default=False)
 
     class Meta:
         verbose_name_plural = "people"
@@ -54,7 +56,10 @@ class Resume(models.Model):
         REFUSED = "refused"
 
     person = models.ForeignKey(Person, models.CASCADE, related_name="resumes")
-    sha256 = models.CharField(max_length=64, unique=True)
+    sha256 = models.CharField(max_length=64)
+    # Anyone can send anyone's file to an apply link, so each sender there has a copy of their own, which this
+    # digest tells apart. It is empty for every other file.
+    sender = models.CharField(max_length=16, blank=True, default="", db_default="")
     size = models.PositiveIntegerField()
     format = models.CharField(max_length=20)
     received_at = models.DateTimeField(default=timezone.now)
@@ -70,6 +75,9 @@ class Resume(models.Model):
     # Of a person's files that have a name, the highest names them. Choosing a name in a merge raises it.
     name_priority = models.PositiveIntegerField(db_default=0, default=0)
 
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["sha256", "sender"], name="one_resume_a_content")]
+
     def __str__(self) -> str:
         return f"Resume {self.pk}"
 
@@ -83,7 +91,7 @@ class Resume(models.Model):
 
     @property
     def folder(self) -> str:
-        return f"resumes/{self.sha256[:2]}/{self.sha256}"
+        return f"resumes/{self.sha256[:2]}/{self.sha256}" + (f"-{self.sender}" if self.sender else "")
 
     @property
     def original_path(self) -> str:

@@ -168,7 +168,9 @@ def _empty(uploads: QuerySet[Upload]) -> int:
 
 
 def _delete(resumes: QuerySet[Resume], erasure: Erasure) -> None:
-    Leftover.objects.bulk_create(Leftover(erasure=erasure, sha256=each.sha256) for each in resumes)
+    Leftover.objects.bulk_create(
+        Leftover(erasure=erasure, sha256=each.sha256, sender=each.sender) for each in resumes
+    )
     # An audit saves its trials under this lock, and not under the resume's.
     list(AuditedResume.objects.filter(resume__in=resumes).select_for_update())
     resumes.delete()

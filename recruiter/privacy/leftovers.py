@@ -27,7 +27,7 @@ def delete_next(among: QuerySet[Leftover]) -> bool:
     if leftover is None:
         return False
     try:
-        _delete_unless_sent_again(leftover.sha256)
+        _delete_unless_sent_again(leftover.sha256, leftover.sender)
     except OSError as error:
         problem = error.strerror or type(error).__name__
         logger.warning("The files of erasure %s wait for the storage: %s", leftover.erasure_id, problem)
@@ -38,11 +38,11 @@ def delete_next(among: QuerySet[Leftover]) -> bool:
 
 
 @transaction.atomic
-def _delete_unless_sent_again(sha256: str) -> None:
+def _delete_unless_sent_again(sha256: str, sender: str) -> None:
     # The same file may be arriving again, into the same folder. A stand-in, which is rolled back, takes its
     # place in the unique index: intake then waits until the folder is gone, or was first and keeps it.
     try:
-        stand_in = Resume.objects.create(person=Person.objects.create(), sha256=sha256, size=0)
+        stand_in = Resume.objects.create(person=Person.objects.create(), sha256=sha256, sender=sender, size=0)
     except IntegrityError:
         pass
     else:

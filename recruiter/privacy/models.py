@@ -59,6 +59,7 @@ class Leftover(models.Model):
 
     erasure = models.ForeignKey(Erasure, models.PROTECT, related_name="leftovers")
     sha256 = models.CharField(max_length=64)
+    sender = models.CharField(max_length=16, blank=True, default="", db_default="")
     due_at = models.DateTimeField(db_default=Now())
     problem = models.TextField(blank=True)
 

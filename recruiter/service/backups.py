@@ -25,6 +25,7 @@ __all__ = ["BackupError", "Contents", "back_up", "restore"]
 
 FORMAT = 1
 MANIFEST, DUMP, FILES = "manifest.json", "database.dump", "files/"
+_RESUMES = Resume._meta.db_table
 # These hold only for the installation that is running, and a session would let a reader of the backup in.
 _LEFT_OUT = ("django_session", "recruiter_heartbeat", "recruiter_wakeup")
 
@@ -88,7 +89,11 @@ def _dump(archive: zipfile.ZipFile) -> tuple[list[Resume], list[tuple[str, str]]
         cursor.execute("SELECT pg_export_snapshot()")
         with archive.open(DUMP, "w", force_zip64=True) as member:
             dumps.write_dump(member, snapshot=cursor.fetchone()[0], without_data=_LEFT_OUT)
-        return list(Resume.objects.only("sha256")), list(MigrationRecorder(connection).applied_migrations())
+        migrations = list(MigrationRecorder(connection).applied_migrations())
+        # A backup may be made just before an upgrade, of tables that lack the newer columns.
+        columns = {each.name for each in connection.introspection.get_table_description(cursor, _RESUMES)}
+        stored = Resume.objects.values(*columns & {"id", "sha256", "sender"})
+        return [Resume(**each) for each in stored], migrations
 
 
 def _add_files(archive: zipfile.ZipFile, resume: Resume) -> bool:
