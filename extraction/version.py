@@ -4,7 +4,8 @@ import hashlib
 from pathlib import Path
 
 _PACKAGE = Path(__file__).parent
-_NO_PART = {"audit", "llm", "questions", "samples", "batch.py", "output.py", "skill_files.py", "__pycache__"}
+_NO_PART = {"audit", "llm", "masking", "questions", "samples", "__pycache__"}
+_NO_PART |= {"batch.py", "output.py", "skill_files.py"}
 _SUFFIXES = {".py", ".toml", ".txt", ".npy", ".onnx"}
 
 

@@ -39,8 +39,13 @@ def find_identity(document: Document, readings: Sequence[Reading]) -> list[Span]
         for claim in reading.claims
         if claim.span and claim.kind is Kind.LINK and re.search(r"\w[./]\w|@", claim.quote)
     ]
-    found = [Span(*match.span()) for pattern in _patterns() for match in pattern.finditer(text)]
-    return [*claimed, *links, *found, *_phones(text), *_names(document, readings)]
+    return [*claimed, *links, *find_contacts(text), *_names(document, readings)]
+
+
+def find_contacts(text: str) -> Iterator[Span]:
+    """The contact and personal details that patterns find, with no reader."""
+    yield from (Span(*match.span()) for pattern in _patterns() for match in pattern.finditer(text))
+    yield from _phones(text)
 
 
 @cache
@@ -96,7 +101,7 @@ def _names(document: Document, readings: Sequence[Reading]) -> Iterator[Span]:
     """The person's name wherever it stands: whole, in another order, with initials, or one part alone."""
     claims = [claim for reading in readings for claim in reading.claims if claim.span]
     votes = Counter(claim.span for claim in claims if claim.span and claim.kind is Kind.NAME)
-    places = [span for span, _ in votes.most_common()] or list(_likely_names(document))
+    places = [span for span, _ in votes.most_common()] or list(likely_names(document))
     places += [line.span for place in places for line in _rest_of_name(document, place)]
     yield from places
     # Morgan's job at Morgan Stanley says nothing about her name, and the model needs to see it.
@@ -107,7 +112,7 @@ def _names(document: Document, readings: Sequence[Reading]) -> Iterator[Span]:
     others += [date.span for date in find_dates(document.text)]
     for place in places:
         parts = re.findall(r"[^\W\d_]+", document.quote(place))
-        for match in _name_pattern(parts).finditer(document.text):
+        for match in name_pattern(parts).finditer(document.text):
             span, whole = Span(*match.span()), len(squeeze(match[0])) >= len("".join(parts))
             abbreviation = match[0].isupper() and len(match[0]) <= _LONGEST_ABBREVIATION and not whole
             excused = abbreviation or canonical_skill(match[0]) or any(other.covers(span) for other in others)
@@ -125,7 +130,7 @@ def _rest_of_name(document: Document, place: Span) -> Iterator[Line]:
                 yield line
 
 
-def _name_pattern(parts: Sequence[str]) -> re.Pattern[str]:
+def name_pattern(parts: Sequence[str]) -> re.Pattern[str]:
     spelled = r"[\s'’-]?".join(map(re.escape, "".join(parts)))  # also when letter-spaced, or in Japanese
     part = any_of(part for part in parts if len(part) > 1)
     initials = rf"(?-i:(?:{any_of(part[0].upper() for part in parts)}\. ?){{1,3}})"
@@ -134,7 +139,7 @@ def _name_pattern(parts: Sequence[str]) -> re.Pattern[str]:
     return re.compile(rf"(?<!{letter})(?:{spelled or '(?!)'}|{loose})(?!{letter})", re.IGNORECASE)
 
 
-def _likely_names(document: Document) -> Iterator[Span]:
+def likely_names(document: Document) -> Iterator[Span]:
     """Where no reader found a name: the first line, the largest type, and what follows a "Name" label."""
     label = any_of(terms("labels", "name"))
     for match in re.finditer(rf"(?im)^{label} ?[:\t]\s*([^\n\t]+)", document.text):

@@ -2,6 +2,7 @@
 
 There is one rule, `applications`: an admin sees all, a recruiter those of their openings, and a hiring
 manager those shared with them. Files, facts and notes are visible through their application alone.
+What is shown as it is stored (`originals`, `resumes` and `facts`) leaves out applicants who are masked.
 """
 
 from collections.abc import Collection
@@ -11,7 +12,19 @@ from django.core.exceptions import PermissionDenied
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 
-from recruiter.models import Application, Batch, Fact, Membership, Note, Opening, Resume, Role, Share, Upload
+from recruiter.models import (
+    MASKED,
+    Application,
+    Batch,
+    Fact,
+    Membership,
+    Note,
+    Opening,
+    Resume,
+    Role,
+    Share,
+    Upload,
+)
 
 
 def user_of(request: HttpRequest) -> User:
@@ -70,8 +83,13 @@ def uploads(user: User) -> QuerySet[Upload]:
     return Upload.objects.filter(application__in=applications(user))
 
 
+def originals(user: User) -> QuerySet[Upload]:
+    """The files that the user may download, and see unmasked."""
+    return Upload.objects.filter(application__in=applications(user).exclude(MASKED))
+
+
 def resumes(user: User) -> QuerySet[Resume]:
-    return Resume.objects.filter(pk__in=uploads(user).values("resume"))
+    return Resume.objects.filter(pk__in=originals(user).values("resume"))
 
 
 def facts(user: User) -> QuerySet[Fact]:

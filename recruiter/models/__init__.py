@@ -6,8 +6,9 @@ from recruiter.models.facts import Decision, Fact, LostDecision
 from recruiter.models.index import IndexedResume
 from recruiter.models.jobs import Drawing, Job, Queue, Wakeup
 from recruiter.models.log import Event
+from recruiter.models.masks import Mask
 from recruiter.models.merges import FormerApplication, FormerShare, Merge
-from recruiter.models.openings import Application, Batch, Opening, Outcome, Stage, Upload
+from recruiter.models.openings import MASKED, Application, Batch, Opening, Outcome, Stage, Upload
 from recruiter.models.operations import Heartbeat, Pause
 from recruiter.models.questions import (
     Credential,
@@ -26,6 +27,7 @@ from recruiter.models.teams import Membership, Role, Share
 from recruiter.models.triage import ManagerAnswer, Note, Seen, StageChange
 
 __all__ = [
+    "MASKED",
     "Application",
     "Batch",
     "Cell",
@@ -53,6 +55,7 @@ __all__ = [
     "KindCount",
     "LostDecision",
     "ManagerAnswer",
+    "Mask",
     "Membership",
     "Merge",
     "ModelAnswer",

@@ -37,6 +37,8 @@ class Action(models.TextChoices):
     KEPT_AS_RESUME = "decision.resume", "Said that a file is one resume"
     SET_ASIDE = "decision.set-aside", "Set a file aside"
     SPLIT = "decision.split", "Split a file into applicants"
+    REVEALED = "decision.reveal", "Revealed masked applicants"
+    SAW_FILE_NAME = "decision.name-revealed", "Revealed the name of a refused file"
     SHARED = "decision.share", "Shared"
     UNSHARED = "decision.unshare", "Stopped sharing"
     ANSWERED_AS_MANAGER = "decision.manager-answer", "Answered as a hiring manager"
@@ -68,6 +70,7 @@ class Action(models.TextChoices):
 
     CHANGED_ACCOUNT = "setting.account", "Changed an account"
     CHANGED_OPENING = "setting.opening", "Changed an opening"
+    SWITCHED_MASKING = "setting.masking", "Changed masked review"
     CHANGED_TEAM = "setting.team", "Changed a team"
     INVITED = "setting.invitation", "Made an invitation link"
     WITHDREW_INVITATION = "setting.invitation-withdrawn", "Withdrew an invitation"

@@ -1,5 +1,7 @@
 """Openings, who applied to them, and the record of every file that was sent."""
 
+import re
+
 from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.db import models
@@ -7,6 +9,8 @@ from django.urls import reverse
 from django.utils import timezone
 
 from recruiter.models.resumes import Person, Resume
+
+_EXTENSION = re.compile(r"\.(pdf|docx?|odt|rtf|txt|md|html?|png|jpe?g|tiff?|webp|hei[cf]|pages|zip|eml|msg)$")
 
 
 class Opening(models.Model):
@@ -24,6 +28,8 @@ class Opening(models.Model):
     )
     # Empty while the apply link is off.
     apply_token = models.CharField(max_length=32, blank=True, default="", db_default="", editable=False)
+    # The stage that reveals an applicant, or empty while masked review is off. Set through `masking`.
+    masked_until = models.CharField(max_length=12, blank=True, default="", db_default="", editable=False)
     created_by = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.PROTECT, null=True, editable=False, related_name="+"
     )
@@ -64,11 +70,16 @@ class Stage(models.TextChoices):
     HIRED = "hired", "Hired"
 
 
+# A condition on applications, equal to `Application.masked`.
+MASKED = models.Q(revealed=False, opening__masked_until__gt="")
+
+
 class Application(models.Model):
     opening = models.ForeignKey(Opening, models.CASCADE, related_name="applications")
     person = models.ForeignKey(Person, models.CASCADE, related_name="applications")
     received_at = models.DateTimeField(default=timezone.now)
     stage = models.CharField(max_length=12, choices=Stage, default=Stage.NEW)  # set through `triage`
+    revealed = models.BooleanField(default=False, db_default=False)  # set through `masking`
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["opening", "person"], name="one_application_a_person")]
@@ -78,6 +89,10 @@ class Application(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("application", args=[self.pk])
+
+    @property
+    def masked(self) -> bool:
+        return not self.revealed and bool(self.opening.masked_until)
 
 
 class Batch(models.Model):
@@ -137,5 +152,25 @@ class Upload(models.Model):
         return reverse("resume", args=[self.batch.opening_id, self.resume_id])
 
     @property
+    def masked(self) -> bool:
+        return self.application.masked if self.application else bool(self.batch.opening.masked_until)
+
+    @property
+    def shown_path(self) -> str:
+        """`name` as pages and exports show it."""
+        return masked_file_name(self.pk, self.name) if self.name and self.masked else self.name
+
+    @property
     def file_name(self) -> str:
+        return self.shown_path.rpartition("/")[2]
+
+    @property
+    def sent_name(self) -> str:
+        """Never masked, so it is for erasure and access requests alone."""
         return self.name.rpartition("/")[2]
+
+
+def masked_file_name(upload_id: int, name: str) -> str:
+    """Only a known extension stays, since in "cv.Lind" it is a name."""
+    extension = _EXTENSION.search(name.lower())
+    return f"File {upload_id}{extension[0] if extension else ''}"
