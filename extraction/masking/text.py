@@ -9,7 +9,7 @@ from extraction.llm.excerpt import lines_to_send
 from extraction.llm.identity import find_contacts, find_identity, likely_names, name_pattern
 from extraction.reading.contents.notices import NOT_A_RESUME, SEVERAL_PEOPLE
 from extraction.sections import Sections
-from extraction.vocabulary import CJK
+from extraction.vocabulary import CJK, squeeze
 
 # Raise it when the same resume would be covered differently. Stored masks are then made again.
 VERSION = 1
@@ -21,20 +21,15 @@ _LETTERS = re.compile(r"[^\W\d_]+")
 _IN_A_WORD = re.compile(rf"[^\W{CJK}]")
 
 
-def find_covered(document: Document, readings: Sequence[Reading], names: Iterable[str] = ()) -> list[Span]:
+def find_covered(document: Document, readings: Sequence[Reading], names: Sequence[str] = ()) -> list[Span]:
     """In order, and apart. `names` are known from elsewhere, such as another file of the same person."""
     text = document.text
     if any(notice.code in (NOT_A_RESUME, SEVERAL_PEOPLE) for notice in document.notices):
         # In a passport's scan or an agency's bundle, no reader knows where the names are.
         return _joined(text, (line.span for line in document.lines))
-    return _joined(
-        text,
-        [
-            *find_identity(document, readings),
-            *_withheld(document, readings),
-            *(span for name in names for span in _whole_name(text, name)),
-        ],
-    )
+    unread = set(map(squeeze, names)) - set(map(squeeze, names_in(document, readings)))
+    named = [span for name in names if squeeze(name) in unread for span in _places(text, name)]
+    return _joined(text, [*find_identity(document, readings), *_withheld(document, readings), *named])
 
 
 def names_in(document: Document, readings: Sequence[Reading]) -> list[str]:
@@ -65,9 +60,9 @@ def _parts(name: str) -> list[str]:
     return _LETTERS.findall(name)
 
 
-def _whole_name(text: str, name: str) -> Iterator[Span]:
+def _places(text: str, name: str) -> Iterator[Span]:
     matches = name_pattern(_parts(name)).finditer(text)
-    return (Span(*match.span()) for match in matches if len(_parts(match[0])) > 1 or match[0] == name)
+    return (Span(*match.span()) for match in matches if len(_parts(match[0])) > 1 or not match[0].islower())
 
 
 def _withheld(document: Document, readings: Sequence[Reading]) -> Iterator[Span]:

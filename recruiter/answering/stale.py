@@ -29,6 +29,7 @@ _CELLS = """
         SELECT application.id AS application_id, c.id AS column_id
         FROM recruiter_application AS application JOIN recruiter_column AS c USING (opening_id) WHERE {})"""
 _OF_COLUMNS = _ADD.format(source=_CELLS.format("c.id = ANY(%s)"))
+_OF_APPLICATIONS = _ADD.format(source=_CELLS.format("application.id = ANY(%s)"))
 _OF_RESUME = _ADD.format(
     source=_CELLS.format(
         "c.kind = ANY(%s) AND application.id IN "
@@ -78,6 +79,18 @@ def check_new_columns() -> None:
 def mark_resume(resume_id: int, kinds: Collection[str] = Column.Kind.values) -> None:
     with connection.cursor() as cursor:
         cursor.execute(_OF_RESUME, [list(map(str, kinds)), resume_id])
+
+
+def mark_applications(application_ids: Collection[int]) -> None:
+    with connection.cursor() as cursor:
+        cursor.execute(_OF_APPLICATIONS, [list(application_ids)])
+
+
+def discard(application_ids: Collection[int]) -> None:
+    """For cells that may not be shown even until new ones are made. The caller has locked the applicants."""
+    mark_applications(application_ids)
+    Cell.objects.filter(application__in=application_ids).delete()
+    findings.update(application_ids)
 
 
 def split_rows() -> None:

@@ -16,9 +16,7 @@ from recruiter.indexing.digest import Digest
 from recruiter.models import MASKED, Application, Fact, Mask, Resume, Submission, Upload
 
 _BASIS = MD5(
-    Concat(
-        Value(f"{masking.VERSION}.{store.VERSION} "), "revision", "person__name", output_field=TextField()
-    )
+    Concat(Value(f"{masking.VERSION}.{store.VERSION} "), "revision", "person__name", output_field=TextField())
 )
 
 
@@ -100,4 +98,6 @@ def _make(resume_id: int) -> Mask | None:
 def _identity_among(facts: Iterable[Fact]) -> Reading:
     """So that what a model found or a reviewer added is covered too."""
     found = (fact.evidence for fact in facts if fact.kind in masking.IDENTITY)
-    return Reading("facts", Reader.MODEL, tuple(Claim(each.kind, each.quote, span=each.span) for each in found))
+    return Reading(
+        "facts", Reader.MODEL, tuple(Claim(each.kind, each.quote, span=each.span) for each in found)
+    )

@@ -24,9 +24,7 @@ def store(resume: Resume, document: Document, facts: Iterable[CurrentFact]) -> N
     """Writes the resume's row of the index. The caller holds the lock on `resume`."""
     digest = Digest.of(facts, resume.entries, document)
     words = stored_words(document.text, digest)
-    # As one string, because psycopg quotes the items of a list one by one, in Python.
-    listed = Func(Value("\n".join(_lexemes(words.split()))), Value("\n"), function="string_to_array")
-    lexemes = Func(listed, function="array_to_tsvector", output_field=SearchVectorField())
+    lexemes = lexemes_of(words)
     IndexedResume.objects.bulk_create(
         [
             IndexedResume(
@@ -38,6 +36,12 @@ def store(resume: Resume, document: Document, facts: Iterable[CurrentFact]) -> N
         update_fields=["words", "lexemes", "digest_record", "version"],
     )
     order_indexing([resume.pk])
+
+
+def lexemes_of(words: str) -> Func:
+    # As one string, because psycopg quotes the items of a list one by one, in Python.
+    listed = Func(Value("\n".join(_lexemes(words.split()))), Value("\n"), function="string_to_array")
+    return Func(listed, function="array_to_tsvector", output_field=SearchVectorField())
 
 
 def order_indexing(resume_ids: Iterable[int], *, wanted: bool = False) -> None:
