@@ -1,0 +1,1 @@
+"""Applications that arrive by email. The mailbox is only ever read."""

@@ -1,0 +1,71 @@
+"""A message into its opening, or into the list of mail that waits for an admin."""
+
+import hashlib
+from contextlib import suppress
+
+from django.contrib.auth.models import User
+from django.db import transaction
+
+from recruiter.intake import receiving
+from recruiter.intake.emails import DamagedEmail, read_email
+from recruiter.intake.mailbox import routes
+from recruiter.intake.mailbox.messages import Fetched
+from recruiter.intake.unpacking import Incoming, label, unpack_email
+from recruiter.models import Batch, Mail, Opening
+
+LONGEST_ADDRESS = 254
+
+
+class NotWaiting(Exception):
+    pass
+
+
+@transaction.atomic
+def take(message: Fetched, folder: str) -> None:
+    """The message's row and its files are saved together, so taking it again changes nothing."""
+    opening, why_waiting = routes.destination(message, folder)
+    # One that could not be fetched at first is known by its headers.
+    known = Mail.objects.filter(fingerprint__in=[message.fingerprint, message.fingerprint_of_headers])
+    mail = known.select_for_update().defer("content").first()
+    if mail is None:
+        mail = Mail(fingerprint=message.fingerprint, opening=opening, why_waiting=why_waiting)
+        if why_waiting:
+            _describe(mail, message)
+        mail.save()
+    elif mail.state != Mail.State.WAITING or folder == routes.INBOX:
+        return  # whereas filing waiting mail in an opening's folder assigns it
+    if opening and not why_waiting:
+        _deliver(mail, opening, message.sender, message.source, message.refusal)
+
+
+@transaction.atomic
+def assign(user: User, mail_id: int, opening: Opening) -> Batch:
+    mail = Mail.waiting().select_for_update().filter(pk=mail_id).first()
+    if mail is None:
+        raise NotWaiting
+    return _deliver(mail, opening, mail.sender, bytes(mail.content), mail.refusal, by=user)
+
+
+def _deliver(
+    mail: Mail, opening: Opening, sender: str, content: bytes, refusal: str, *, by: User | None = None
+) -> Batch:
+    # In the ledger, a slash would start a folder.
+    name = label(f"Email from {sender[:LONGEST_ADDRESS].replace('/', '∕') or 'an unknown sender'}")
+    files = [Incoming(name, reason=refusal)] if refusal else unpack_email(name, content)
+    batch = receiving.receive_all_or_none(opening, files, sent_by=by)
+    Mail.objects.filter(pk=mail.pk).update(
+        state=Mail.State.DELIVERED, opening=opening, batch=batch, **Mail.emptied()
+    )
+    return batch
+
+
+def _describe(mail: Mail, message: Fetched) -> None:
+    """Keeps the message, with what an admin needs to assign it and what erasure needs to find it."""
+    mail.sender, mail.refusal = message.sender[:LONGEST_ADDRESS], message.refusal
+    mail.content = b"" if message.refusal else message.source
+    with suppress(DamagedEmail):  # its ledger line will say so
+        email = read_email(message.source)
+        mail.text, mail.subject = email.transcript, label(email.subject) if email.subject else ""
+        attachments = [] if message.refusal else email.attachments
+        mail.file_names = [label(name) for name, _ in attachments]
+        mail.file_hashes = [hashlib.sha256(data).hexdigest() for _, data in attachments]
