@@ -37,7 +37,7 @@ def destination(message: Fetched, folder: str) -> Destination:
         case []:
             sent_to = settings.MAILBOX.address_with(tags[0][:64]) if settings.MAILBOX and tags else ""
             return Destination(None, f"No opening has the address {sent_to}." if tags else "It names no opening.")
-        case [opening] if not opening.is_open:
+        case [opening] if not opening.takes_applications:
             return Destination(opening, "Its opening was closed.")
         case [opening] if message.is_automatic_reply:
             return Destination(opening, "It is an automatic reply or a bounce.")
