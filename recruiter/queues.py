@@ -6,16 +6,18 @@ from functools import partial
 from typing import Any
 
 from django.conf import settings
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
+from django.db.models.functions import Now
 from django.utils.module_loading import import_string
 
 from recruiter.answering import worker as answering
-from recruiter.models import Drawing, IndexJob, Job, QuestionJob, Queue, StaleCell
+from recruiter.models import Drawing, IndexJob, Job, MailPoll, QuestionJob, Queue, StaleCell
 from recruiter.processing import attempts, jobs, pauses
 from recruiter.stability import worker as stability
 from recruiter.stability.models import StabilityJob
 
 STABILITY, COLUMNS = "stability", "columns"
+MAILBOX = "mailbox"
 # Seconds for which a reader takes on more work. A message for each file took a twentieth of a batch's time.
 TURN = 1
 RESEND_AT_ONCE = 50
@@ -117,6 +119,14 @@ QUEUES: dict[str, WorkerQueue] = {
         attempt_next=stability.attempt_next,
         time_limit=stability.time_limit(),
         options=["--concurrency=1"],
+    ),
+    MAILBOX: WorkerQueue(
+        # Between two rounds, nothing waits.
+        work=[Work("Checking the mailbox", MailPoll.objects.filter(Q(due_at__lte=Now()) | Q(leased=True)))],
+        attempt_next=_in_worker("recruiter.intake.mailbox.polling.attempt_next"),
+        time_limit=600,
+        options=["--concurrency=1"],
+        needs_worker=lambda: settings.MAILBOX is not None,
     ),
 }
 

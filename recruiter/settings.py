@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 from django.utils.functional import SimpleLazyObject
 
 from extraction.llm.endpoint import Endpoint
-from recruiter.config import environment
+from recruiter.config import environment, mailbox
 from recruiter.config.data_folder import DataFolder
 
 BASE_DIR = Path(__file__).resolve().parent.parent
@@ -47,6 +47,10 @@ SENDS_EMAIL = _mail is not None
 if _mail:
     _scheme, EMAIL_HOST, EMAIL_PORT, EMAIL_HOST_USER, EMAIL_HOST_PASSWORD, DEFAULT_FROM_EMAIL = _mail
     EMAIL_USE_TLS, EMAIL_USE_SSL, EMAIL_TIMEOUT = _scheme == "smtp", _scheme == "smtps", 10
+
+MAILBOX: mailbox.Mailbox | None = mailbox.configured()
+MAILBOX_SECONDS = environment.whole_number("VERBATIM_MAILBOX_SECONDS", 60, most=24 * 3600)
+MAILBOX_DAYS = environment.whole_number("VERBATIM_MAILBOX_DAYS", 0, least=0, most=36_500)
 
 _outside_database = environment.outside_database()
 PRIVATE_DATABASE = _outside_database is None

@@ -48,6 +48,7 @@ class Email:
     attachments: list[tuple[str, bytes]]
     body: bytes  # as a file, for a resume that was pasted in; empty where the email says nothing
     body_name: str
+    subject: str
 
     @property
     def transcript(self) -> str:
@@ -77,7 +78,8 @@ def read_email(data: bytes) -> Email:
         text = re.sub(r"\n\s*\n", "\n\n", _text_of(shown) if shown_is_html else shown).strip()
         # The byte-order mark outranks whatever character set the markup still declares.
         body = source.encode("utf-8-sig", "replace") if text else b""
-        return Email(heading, text, list(_attachments(message)), body, "text.html" if is_html else "text.txt")
+        body_name, subject = "text.html" if is_html else "text.txt", str(message.get("Subject", ""))
+        return Email(heading, text, list(_attachments(message)), body, body_name, subject)
     except Exception as error:  # the header parser raises anything at all on malformed input
         raise DamagedEmail from error
 

@@ -59,6 +59,20 @@ def _store_all(batch: Batch, files: Iterable[Incoming]) -> None:
         tasks.wake_workers()
 
 
+@transaction.atomic
+def receive_all_or_none(opening: Opening, files: Iterable[Incoming], *, sent_by: User | None = None) -> Batch:
+    """For a caller that tries again. A fault of the storage raises OSError, and refuses no file."""
+    batch = Batch.objects.create(opening=opening, sent_by=sent_by, complete=True)
+    log.record(log.Action.UPLOADED, sent_by, opening=opening.pk, batch=batch.pk)
+    for position, incoming in enumerate(files):
+        if incoming.reason:
+            Upload.objects.create(batch=batch, name=incoming.name, reason=incoming.reason)
+        else:
+            _store(batch, incoming, position)
+    transaction.on_commit(tasks.wake_workers, robust=True)
+    return batch
+
+
 def receive_uploaded(opening: Opening, files: Iterable[tuple[str, IO[bytes]]], *, sent_by: User) -> Batch:
     unpacked = chain.from_iterable(unpack(path, file) for path, file in files)
     return receive(opening, unpacked, sent_by=sent_by)

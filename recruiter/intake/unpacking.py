@@ -47,6 +47,11 @@ def unpack(name: str, file: IO[bytes]) -> Iterator[Incoming]:
     return _unpack(label(name), file, _Allowance(MAX_ZIP_ENTRIES, MAX_EXPANDED_SIZE), depth=0)
 
 
+def unpack_email(name: str, data: bytes) -> Iterator[Incoming]:
+    """For what is known to be an email, however few headers it has."""
+    return _detach(label(name), data, _Allowance(MAX_ZIP_ENTRIES, MAX_EXPANDED_SIZE), depth=1)
+
+
 def is_system_file(name: str) -> bool:
     """What macOS and Windows leave in folders. Nobody meant to send it."""
     return bool(_SYSTEM_FILE.search(name))

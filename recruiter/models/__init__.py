@@ -6,6 +6,7 @@ from recruiter.models.facts import Decision, Fact, LostDecision
 from recruiter.models.index import IndexedResume
 from recruiter.models.jobs import Drawing, Job, Queue, Wakeup
 from recruiter.models.log import Event
+from recruiter.models.mailbox import Mail, MailFolder, MailPoll, MailRoute
 from recruiter.models.masks import Mask
 from recruiter.models.merges import FormerApplication, FormerShare, Merge
 from recruiter.models.openings import MASKED, Application, Batch, Opening, Outcome, Stage, Upload
@@ -54,6 +55,10 @@ __all__ = [
     "KeptAsResume",
     "KindCount",
     "LostDecision",
+    "Mail",
+    "MailFolder",
+    "MailPoll",
+    "MailRoute",
     "ManagerAnswer",
     "Mask",
     "Membership",

@@ -47,6 +47,7 @@ class Action(models.TextChoices):
     DELETED_NOTE = "decision.note-deleted", "Deleted a note"
     ERASED = "decision.erasure", "Erased a person"
     ERASED_LINE = "decision.line-erased", "Erased the name of a refused file"
+    ERASED_MAIL = "decision.mail-erased", "Erased waiting mail"
     EXPIRED = "decision.expiry", "Erased an expired application"
 
     UPLOADED = "intake.upload", "Uploaded files"
@@ -54,6 +55,7 @@ class Action(models.TextChoices):
 
     EXPORTED = "export.opening", "Exported applicants"
     DOWNLOADED = "export.original", "Downloaded an original"
+    DOWNLOADED_MAIL = "export.mail", "Downloaded waiting mail"
     BUNDLED = "export.bundle", "Exported a person's data"
     STARTED_AUDIT = "export.audit", "Started a placebo audit"
     RESUMED_AUDIT = "export.audit-resumed", "Resumed a placebo audit"

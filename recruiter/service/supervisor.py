@@ -17,6 +17,7 @@ from django.db import Error, connection
 
 from recruiter import tasks
 from recruiter.answering import passages, stale
+from recruiter.intake.mailbox import schedule as mailbox
 from recruiter.privacy import sweeping as privacy
 from recruiter.processing import jobs
 from recruiter.service import database, heartbeats, processes
@@ -49,6 +50,7 @@ def serve(host: str, port: int, only: Part | None, on_ready: Callable[[str | Non
             jobs.release_all()
         if only is not Part.WEB:
             passages.order_outdated()
+            mailbox.start()
 
         ours = [processes.web_server(listener)] if listener else []
         ours += [] if only is Part.WEB else processes.missing_workers(ours)

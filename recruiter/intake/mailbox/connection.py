@@ -102,7 +102,9 @@ def _log_in(client: IMAPClient, mailbox: Mailbox, tls: ssl.SSLContext) -> None:
     except LoginError:
         tokens.forget()
         secret = "password" if mailbox.password else "token, which may have expired"
-        raise LoginFailed(f"The login failed. The mail server refused {mailbox.user} or the {secret}.") from None
+        raise LoginFailed(
+            f"The login failed. The mail server refused {mailbox.user} or the {secret}."
+        ) from None
 
 
 @contextmanager

@@ -99,6 +99,8 @@ def _fetch(connection: Connection, folder: MailFolder, uid: int) -> Fetched | No
         refusal = f"The email could not be fetched and opened in {MAX_ATTEMPTS} attempts. {advice}"
         return Fetched(headers, refusal)
     if connection.size(uid) > MAX_FILE_SIZE:
-        return Fetched(connection.headers(uid), f"The email is larger than {MAX_FILE_SIZE // MB} MB. {advice}")
+        return Fetched(
+            connection.headers(uid), f"The email is larger than {MAX_FILE_SIZE // MB} MB. {advice}"
+        )
     content = connection.content(uid)
     return None if content is None else Fetched(content)

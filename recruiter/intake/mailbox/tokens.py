@@ -65,5 +65,7 @@ def _from_provider(mailbox: Mailbox, tls: ssl.SSLContext) -> tuple[str, float]:
         code = answer["error"] if _ERROR_CODE.fullmatch(answer.get("error", "")) else code
         token, lifetime = answer["access_token"], float(answer.get("expires_in", 0))
     except (ValueError, KeyError, TypeError, AttributeError):
-        raise NoToken(f"The token server gave no token ({code}). Check VERBATIM_MAILBOX_TOKEN_FORM.") from None
+        raise NoToken(
+            f"The token server gave no token ({code}). Check VERBATIM_MAILBOX_TOKEN_FORM."
+        ) from None
     return str(token), time.monotonic() + lifetime - RENEW_EARLY
