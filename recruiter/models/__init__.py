@@ -3,6 +3,7 @@ from recruiter.models.applying import FormPost, PrivacyNotice, Submission
 from recruiter.models.columns import Cell, Column, Finding, Findings, Override, StaleCell
 from recruiter.models.extractions import Extraction, Parse, Run
 from recruiter.models.facts import Decision, Fact, LostDecision
+from recruiter.models.identities import Identity
 from recruiter.models.index import IndexedResume
 from recruiter.models.jobs import Drawing, Job, Queue, Wakeup
 from recruiter.models.log import Event
@@ -26,6 +27,7 @@ from recruiter.models.skills import Skill
 from recruiter.models.stability import KindCount, ModelCheck, SpotCheck, Summary
 from recruiter.models.teams import Membership, Role, Share
 from recruiter.models.triage import ManagerAnswer, Note, Seen, StageChange
+from recruiter.models.webhooks import Delivery, Webhook
 
 __all__ = [
     "MASKED",
@@ -36,6 +38,7 @@ __all__ = [
     "Column",
     "Credential",
     "Decision",
+    "Delivery",
     "Distinction",
     "Drawing",
     "EmailDigest",
@@ -48,6 +51,7 @@ __all__ = [
     "FormerApplication",
     "FormerShare",
     "Heartbeat",
+    "Identity",
     "IndexJob",
     "IndexedResume",
     "Invitation",
@@ -95,4 +99,5 @@ __all__ = [
     "Token",
     "Upload",
     "Wakeup",
+    "Webhook",
 ]
