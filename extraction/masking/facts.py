@@ -1,13 +1,9 @@
 """Facts as they read once the text is covered."""
 
-import re
-from collections.abc import Sequence
 from dataclasses import replace
 
-from extraction.facts import Alternative, Fact, Flag
+from extraction.facts import Alternative, Fact
 from extraction.masking.text import BLOCK, IDENTITY, is_mostly_covered
-
-_QUOTED = re.compile(r'(?<=").+?(?=")|(?<=“).+?(?=”)')
 
 
 def cover_fact(fact: Fact, text: str) -> Fact | None:
@@ -19,12 +15,11 @@ def cover_fact(fact: Fact, text: str) -> Fact | None:
         if fact.kind.is_date:
             return None
         fact = replace(fact, value=" ".join(quote.split()), quote=quote, canonical=None)
-    others = [each for each in fact.alternatives if _is_readable(each, text)]
+    others = tuple(each for each in fact.alternatives if _is_readable(each, text))
     shown = {None, fact.value, *(each.value for each in others)}
     return replace(
         fact,
-        flags=_flags(fact.flags, text),
-        alternatives=tuple(replace(each, flags=_flags(each.flags, text)) for each in others),
+        alternatives=others,
         votes=tuple(
             vote if vote.value in shown else replace(vote, value=_unless_covered(vote.value or "", text))
             for vote in fact.votes
@@ -34,14 +29,6 @@ def cover_fact(fact: Fact, text: str) -> Fact | None:
 
 def _is_readable(other: Alternative, text: str) -> bool:
     return text[other.span.start : other.span.end] == other.quote
-
-
-def _flags(flags: Sequence[Flag], text: str) -> tuple[Flag, ...]:
-    """A flag may quote what another reader said."""
-    return tuple(
-        replace(flag, message=_QUOTED.sub(lambda match: _unless_covered(match[0], text), flag.message))
-        for flag in flags
-    )
 
 
 def _unless_covered(words: str, text: str) -> str:

@@ -22,6 +22,7 @@ AT_ONCE = 200  # cells
 
 _KEYWORDS = Q(column__kind__in=[kind for kind in Column.Kind if kind not in Column.IN_PLAIN_WORDS])
 _FAILED = Content(Finding.LOOK, remark="Verbatim could not answer this. Look at the resume.")
+_MASKED = Content(Finding.UNREAD, remark="Masked")
 
 
 def catch_up(opening: Opening, columns: Sequence[Column], seconds: float) -> int:
@@ -74,6 +75,8 @@ def _fill(cells: Sequence[StaleCell]) -> int:
             return Content(Finding.UNREAD, remark=NOT_ANSWERED)
         if cell.attempts >= jobs.MAX_ATTEMPTS:
             return _FAILED
+        if column.kind == Column.Kind.LOCATION and any(file.masked for file in own):
+            return _MASKED
         if column.in_plain_words:
             return answerer.content(column, cell.application_id, own)
         return keywords.content(query_of(column, skills), own)

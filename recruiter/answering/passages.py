@@ -13,6 +13,7 @@ from extraction.questions.vectors import vectors_of
 from extraction.sections import Sections
 from extraction.serialise import from_text, to_text
 from recruiter.answering import stale
+from recruiter.indexing import masks
 from recruiter.indexing import store as index
 from recruiter.models import Column, IndexedResume, IndexJob, Parse, Passages, Resume
 from recruiter.processing import jobs
@@ -69,6 +70,8 @@ def _cut(resume_id: int) -> Passages | None:
 
 def attempt(job: IndexJob) -> None:
     passages, vectors = None, None
+    if job.attempts <= jobs.MAX_ATTEMPTS:
+        masks.update(job.resume_id)
     if job.attempts > jobs.MAX_ATTEMPTS:
         # A resume that breaks the encoder is answered from its words.
         passages, vectors = Passages.objects.filter(pk=job.resume_id, vectors=None).first(), b""
@@ -90,6 +93,7 @@ def attempt(job: IndexJob) -> None:
 def order_outdated() -> None:
     """At each start: after an upgrade, or once the encoder has been fetched. The latest resumes go first."""
     outdated = ~Q(passages__version=VERSION) | Q(indexed__version__lt=index.VERSION)
+    outdated |= Q(pk__in=masks.missing().values("pk"))
     if not encoder_problem():
         outdated |= Q(passages__vectors=None)
     resumes = Resume.objects.exclude(extraction=None).filter(outdated).order_by("-pk")

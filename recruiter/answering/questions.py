@@ -1,12 +1,14 @@
 """The cell of a column in plain words: a question, a length of time or a credential."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime
 from functools import cached_property, lru_cache
 
 from django.utils.timezone import localdate
 
 from extraction.claims import EntryType
+from extraction.masking.text import is_mostly_covered
 from extraction.questions import answers
 from extraction.questions.answers import Answer
 from extraction.questions.asking import Question, answer, read_question
@@ -38,7 +40,7 @@ class Answerer:
 
     def __init__(self, files: Sequence[File], skills: Skills) -> None:
         self._ids, self._skills = [file.resume_id for file in files], skills
-        self._last: dict[int, Answerable] = {}
+        self._last: dict[int, Answerable] = {}  # by upload, since a resume may be masked in one opening only
         self._without_vectors: set[int] = set()
         self._votes = Votes(self._ids)
 
@@ -50,19 +52,21 @@ class Answerer:
             # That a covering letter has no dated jobs is no cause for a look.
             read = [file for file in read if file.entries] or read
         # An applicant's cells come one after another, and unpacked vectors are too large to keep for all.
-        self._last = {file.resume_id: self._last.get(file.resume_id) or self._resume(file) for file in read}
+        self._last = {file.upload_id: self._last.get(file.upload_id) or self._resume(file) for file in read}
         question = _question(column.text, self._encoder, self._credentials, self._skills)
         given = []
         for file in read:
-            resume = self._last[file.resume_id]
-            votes, planned = self._votes.on(column, application_id, file.resume_id, resume.passages)
-            given.append((file, answer(question, resume, votes, planned)))
+            resume = self._last[file.upload_id]
+            asked = passages.listed(self._stored[file.resume_id]) if file.masked else resume.passages
+            votes, planned = self._votes.on(column, application_id, file.resume_id, asked)
+            said = answer(question, resume, votes, planned)
+            given.append((file, _readable(said) if file.masked else said))
         content = _best(given)
         if content.finding is not Finding.ABSENT:
             return content
         if not all(file.words for file in files):
             return Content(Finding.UNREAD, remark=unread_remark(files))
-        if column.kind == Column.Kind.QUESTION and self._without_vectors.intersection(self._last):
+        if column.kind == Column.Kind.QUESTION and self._without_vectors & {file.resume_id for file in read}:
             # The words alone miss too much to say "not found" while the vectors are on their way.
             return Content(Finding.UNREAD, remark=NOT_ANSWERED)
         return content
@@ -85,7 +89,10 @@ class Answerer:
         entries = (_dated(file, key, entry) for key, entry in file.entries.items())
         vectors = bytes(stored.vectors) if stored.vectors and self._encoder else None
         received = localdate(self._received[file.resume_id])
-        return Answerable(passages.listed(stored), tuple(filter(None, entries)), received, vectors)
+        listed = passages.listed(stored)
+        if file.masked:
+            listed = tuple(replace(each, quote=file.text[slice(*each.span)]) for each in listed)
+        return Answerable(listed, tuple(filter(None, entries)), received, vectors)
 
     @cached_property
     def _stored(self) -> dict[int, Passages]:
@@ -124,6 +131,14 @@ def _dated(file: File, key: str, entry: IndexedEntry) -> DatedEntry | None:
         end=entry.end.value if entry.end else None,
         unstable=any(each.doubt for each in (entry.start, entry.end) if each),
     )
+
+
+def _readable(given: Answer) -> Answer:
+    """A covered passage keeps its vector, by which it could still answer "Is married"."""
+    quotes = tuple(each for each in given.quotes if not is_mostly_covered(each.quote))
+    if given.quotes and not quotes:
+        return Answer(answers.Finding.NOT_FOUND)
+    return replace(given, quotes=quotes)
 
 
 def _best(given: Sequence[tuple[File, Answer]]) -> Content:

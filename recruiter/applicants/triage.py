@@ -10,6 +10,7 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
+from recruiter.applicants import masking
 from recruiter.models import Application, Seen, Stage, StageChange, log
 
 RECENT = timedelta(hours=12)  # a stray Z must not take back what was decided last week
@@ -50,6 +51,7 @@ def set_stage(user: User, applications: QuerySet[Application], stage: Stage) -> 
         ]
     )
     _log(log.Action.SET_STAGE, user, changes)
+    _reveal(user, changes)
     return changes
 
 
@@ -84,6 +86,7 @@ def undo(user: User, applications: QuerySet[Application], move: UUID) -> Undone:
             )
         )
     _log(log.Action.UNDID_STAGE, user, _apply(reversals))
+    _reveal(user, reversals)
     return Undone(reversals, overtaken, merged)
 
 
@@ -103,9 +106,17 @@ def standing_changes() -> QuerySet[StageChange]:
     return StageChange.objects.filter(undoes=None, undone_by=None)
 
 
+def _reveal(user: User, changes: list[StageChange]) -> None:
+    revealed = {each.pk for each in masking.reveal_at_stage(user, (each.application_id for each in changes))}
+    for change in changes:
+        change.application.revealed |= change.application_id in revealed
+
+
 def _locked(applications: QuerySet[Application]) -> list[Application]:
     # Always in one order, so that two moves of overlapping selections cannot deadlock.
-    return list(applications.select_related("person").select_for_update(of=["self"]).order_by("pk"))
+    return list(
+        applications.select_related("person", "opening").select_for_update(of=["self"]).order_by("pk")
+    )
 
 
 def _log(action: log.Action, user: User, changes: list[StageChange]) -> None:

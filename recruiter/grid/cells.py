@@ -14,7 +14,7 @@ from recruiter.answering import findings
 from recruiter.answering.cells import NOT_ANSWERED, CellQuote, Content, unread_remark
 from recruiter.display.kinds import family
 from recruiter.indexing.fields import FIELD_OF
-from recruiter.models import Cell, Column, Finding, Override
+from recruiter.models import Cell, Column, Extraction, Finding, Override
 from recruiter.processing.anchors import Anchor
 from recruiter.search.files import File
 from recruiter.search.quotes import Quote
@@ -85,10 +85,17 @@ def _shown(
     return ShownCell(column, findings.finding_of(override.stated), quotes, "", override)
 
 
+def anchor_text(file: File) -> str:
+    """Anchors hold the words as they are, so that they outlast a mask. This text is not for showing."""
+    if not file.masked:
+        return file.text
+    return Extraction.objects.filter(pk=file.extraction_id).values_list("text", flat=True).first() or ""
+
+
 def _pointed_at(override: Override, files: Sequence[File]) -> list[CellQuote]:
     """The person's passage, wherever the latest extraction has it."""
     file = next((each for each in files if each.resume_id == override.resume_id), None)
-    span = from_json(Anchor, override.anchor).find(file.text) if file else None
+    span = from_json(Anchor, override.anchor).find(anchor_text(file)) if file else None
     if not (file and span):
         return []
     place = Quote(file, span, entry=file.entry_at(span)).passage_place

@@ -17,7 +17,7 @@ from recruiter.applicants import triage
 from recruiter.applicants.names import shown_name
 from recruiter.grid import columns
 from recruiter.intake import set_aside
-from recruiter.models import Application, Column, Finding, Opening, Stage
+from recruiter.models import MASKED, Application, Column, Finding, Opening, Stage
 from recruiter.processing import vocabulary
 from recruiter.search.lookup import found_among
 from recruiter.search.query import Query
@@ -123,7 +123,10 @@ class Filter:
     @property
     def unsearched(self) -> int:
         """Applicants in whom a search can find nothing, because none of their files is read."""
-        return self.everyone.exclude(uploads__resume__indexed__isnull=False).count()
+        unread = self.everyone.exclude(MASKED).exclude(uploads__resume__indexed__isnull=False)
+        return (
+            unread.count() + self.everyone.filter(MASKED).exclude(uploads__resume__mask__isnull=False).count()
+        )
 
     @cached_property
     def _by_stage(self) -> Counter[str]:

@@ -6,6 +6,7 @@ from django.db import transaction
 from extraction.document import Span
 from extraction.serialise import to_json
 from recruiter.answering import findings
+from recruiter.grid.cells import anchor_text
 from recruiter.models import Application, Column, Override, log
 from recruiter.processing.anchors import Anchor
 from recruiter.search.files import File
@@ -28,7 +29,7 @@ def decide(
     override = Override(application=application, column=column, stated=stated, decided_by=user)
     if passage:
         file, span = passage
-        override.resume_id, override.anchor = file.resume_id, to_json(Anchor.at(file.text, span))
+        override.resume_id, override.anchor = file.resume_id, to_json(Anchor.at(anchor_text(file), span))
     override.save()
     _record(log.Action.ANSWERED, override)
     return override

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from django.db import transaction
 from django.db.models import F, QuerySet, TextField, Value
-from django.db.models.functions import MD5, Concat
+from django.db.models.functions import MD5, Coalesce, Concat
 
 from extraction.claims import Claim, Reader, Reading
 from extraction.masking import text as masking
@@ -61,7 +61,8 @@ def covered_facts(facts: Iterable[Fact], text: str) -> Iterator[Fact]:
 
 
 def _outdated(resumes: QuerySet[Resume]) -> QuerySet[Resume]:
-    return resumes.exclude(pk__in=resumes.alias(basis=_BASIS).filter(mask__basis=F("basis")).values("pk"))
+    made_from = Coalesce("mask__basis", Value(""))
+    return resumes.alias(basis=_BASIS, made_from=made_from).exclude(made_from=F("basis"))
 
 
 def _make(resume_id: int) -> Mask | None:

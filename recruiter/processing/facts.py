@@ -7,6 +7,7 @@ from django.db import connection
 from extraction.document import Document, Notice
 from extraction.facts import CrossCheck
 from extraction.serialise import to_json
+from recruiter.indexing import masks
 from recruiter.indexing.store import store
 from recruiter.models import Decision, LostDecision, Resume
 from recruiter.processing.overlay import Overlay, Standing
@@ -52,6 +53,7 @@ def rebuild(resume: Resume, document: Document, checked: CrossCheck, *, is_first
     resume.save()
 
     store(resume, document, overlay.standing)
+    masks.update(resume.pk)
 
 
 def update_name(person_id: int) -> None:

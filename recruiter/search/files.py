@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 
@@ -11,8 +11,10 @@ from django.utils.dates import MONTHS_3
 
 from extraction.claims import EntryType, Kind
 from extraction.document import Span
+from recruiter.indexing import masks
 from recruiter.indexing.digest import ANOTHER_READING, Digest, IndexedFact
-from recruiter.models import Upload
+from recruiter.models import MASKED, Application, Mask, Upload
+from recruiter.models.openings import masked_file_name
 
 # Stands for the hyphen and the line break inside a word until it is quoted, so that offsets hold.
 BROKEN_WORD = "\u00ad\u200b"
@@ -59,6 +61,7 @@ class File:
     text: str
     words: str  # as stored; empty until the file is read
     digest: Digest
+    masked: bool = False
 
     @cached_property
     def entries(self) -> dict[str, IndexedEntry]:
@@ -88,7 +91,28 @@ class File:
 
 
 def files_of(application_ids: Iterable[int]) -> dict[int, list[File]]:
-    """Each application's files, the latest first, in one query."""
+    """Each application's files, the latest first. Those of masked applicants come covered."""
+    ids = list(application_ids)
+    files = _stored_files(ids)
+    masked = list(Application.objects.filter(MASKED, pk__in=ids).values_list("pk", flat=True))
+    own_masks = masks.of([file.resume_id for pk in masked for file in files[pk]])
+    for pk in masked:
+        files[pk] = [_covered(file, own_masks.get(file.resume_id)) for file in files[pk]]
+    return files
+
+
+def _covered(file: File, mask: Mask | None) -> File:
+    return replace(
+        file,
+        masked=True,
+        name=masked_file_name(file.upload_id, file.name),
+        text=mask.text if mask else "",
+        words=mask.words if mask else "",
+        digest=Digest.load(mask.digest_record) if mask else Digest([], {}, []),
+    )
+
+
+def _stored_files(application_ids: list[int]) -> dict[int, list[File]]:
     uploads = Upload.objects.filter(application__in=application_ids, duplicate_of=None).order_by("-id")
     rows = uploads.values_list(
         "application",
