@@ -26,6 +26,7 @@ from recruiter.views import (
     teams,
     uploads,
 )
+from recruiter.views.sharing import email, inviting, joining, replies
 
 urlpatterns = [
     path("", openings.home, name="home"),
@@ -66,6 +67,16 @@ urlpatterns = [
     path("sharing/", shares.sharing, name="sharing"),
     path("share/", shares.share, name="share"),
     path("unshare/", shares.unshare, name="unshare"),
+    path("openings/<int:opening_id>/shared/", replies.shared, name="shared"),
+    path("applications/<int:application_id>/answer/", replies.answer, name="manager-answer"),
+    path("applications/<int:application_id>/notes/read/", replies.mark_read, name="read-notes"),
+    path("openings/<int:opening_id>/invitations/", inviting.invite, name="invite"),
+    path("openings/<int:opening_id>/invitations/renew/", inviting.renew, name="renew-invitation"),
+    path("openings/<int:opening_id>/invitations/withdraw/", inviting.withdraw, name="withdraw-invitation"),
+    path("openings/<int:opening_id>/invitations/share/", inviting.share, name="share-with-invitee"),
+    path("openings/<int:opening_id>/invitations/unshare/", inviting.unshare, name="unshare-with-invitee"),
+    path("invitations/<str:token>/", joining.invitation, name="invitation"),
+    path("email/", email.email, name="email"),
     path("openings/<int:opening_id>/uploads/", uploads.batches, name="batches"),
     path("batches/<int:batch_id>/", uploads.batch, name="batch"),
     path("openings/<int:opening_id>/set-aside/", set_aside.listed, name="set-aside"),

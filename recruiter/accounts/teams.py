@@ -1,6 +1,6 @@
 """Joining and leaving an opening's team, and sharing applicants with its hiring managers."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from django.contrib.auth.models import User
 from django.db import connection, transaction
@@ -66,16 +66,35 @@ def managers(opening: Opening) -> QuerySet[Membership]:
     return opening.memberships.filter(role=Role.MANAGER, user__is_active=True).select_related("user")
 
 
-def share(user: User, applications: Sequence[Application], recipients: Sequence[Membership]) -> None:
-    shares = [
-        Share(application=application, manager=manager, shared_by=user)
-        for application in applications
-        for manager in recipients
-    ]
+def share(
+    user: User, applications: Sequence[Application], recipients: Sequence[Membership], message: str = ""
+) -> None:
+    give(
+        [
+            Share(application=application, manager=manager, shared_by=user, message=message)
+            for application in applications
+            for manager in recipients
+        ]
+    )
+
+
+def give(shares: Sequence[Share]) -> None:
+    """Of a share that exists already, only a new cover message replaces anything."""
+    applications, recipients = {each.application for each in shares}, {each.manager for each in shares}
     # Whoever is given a merged applicant anew is given all of it, so a separation has to ask.
     given = Share.objects.filter(application=OuterRef("former__application"), manager=OuterRef("manager"))
     _former_shares(applications, recipients).exclude(Exists(given)).delete()
-    Share.objects.bulk_create(shares, ignore_conflicts=True)
+    Share.objects.bulk_create([each for each in shares if not each.message], ignore_conflicts=True)
+    Share.objects.bulk_create(
+        [each for each in shares if each.message],
+        update_conflicts=True,
+        unique_fields=["application", "manager"],
+        update_fields=["message", "shared_by", "shared_at"],
+    )
+
+
+def choose_columns(manager: Membership, columns: list[int] | None) -> None:
+    Membership.objects.filter(pk=manager.pk).update(columns=columns)
 
 
 def unshare(applications: Sequence[Application], recipients: Sequence[Membership]) -> None:
@@ -86,10 +105,11 @@ def unshare(applications: Sequence[Application], recipients: Sequence[Membership
 def end_shares(membership: Membership) -> None:
     membership.shares.all().delete()
     membership.former_shares.all().delete()
+    choose_columns(membership, None)
 
 
 def _former_shares(
-    applications: Sequence[Application], recipients: Sequence[Membership]
+    applications: Collection[Application], recipients: Collection[Membership]
 ) -> QuerySet[FormerShare]:
     return FormerShare.objects.filter(former__application__in=applications, manager__in=recipients)
 

@@ -4,16 +4,25 @@ from collections import defaultdict
 from collections.abc import Collection
 
 from django.contrib.auth.models import User
-from django.db.models import Count, F, Func, QuerySet, Value
+from django.db.models import Count, Exists, F, Func, OuterRef, Q, QuerySet, TextChoices, Value
 
 from recruiter.accounts import permissions
-from recruiter.models import Application, ManagerAnswer, Note, log
+from recruiter.models import Application, ManagerAnswer, Note, Share, log
+
+
+class Team(TextChoices):
+    """Where an applicant stands with the team. It can filter a list, and never orders one."""
+
+    SHARED = "shared", "All shared"
+    WAITING = "waiting", "Not answered"
+    ANSWERED = "answered", "Answered"
+    UNREAD = "unread", "Unread"
 
 
 def answer(user: User, application: Application, choice: ManagerAnswer, comment: str) -> Note:
     """The caller has locked the application. An earlier answer stays in its history."""
     own = standing_answers(application.notes.filter(written_by=user)).get(application.pk, [])
-    if own and (own[0].answer, own[0].text) == (choice, comment):
+    if own and own[0].answer == choice and comment in ("", own[0].text):
         return own[0]
     log.record(
         log.Action.ANSWERED_AS_MANAGER, user, opening=application.opening_id, applications=[application.pk]
@@ -33,6 +42,28 @@ def standing_answers(among: QuerySet[Note]) -> dict[int, list[Note]]:
     for note in latest.distinct("application", "written_by").select_related("written_by"):
         found[note.application_id].append(note)
     return dict(found)
+
+
+def shares(user: User) -> QuerySet[Share]:
+    """A hiring manager is not told what was shared with others."""
+    own = Q(manager__user=user) | Q(application__opening__in=permissions.recruiting(user))
+    return Share.objects.filter(own, application__in=permissions.applications(user))
+
+
+def unanswered(among: QuerySet[Share]) -> QuerySet[Share]:
+    own = Note.objects.filter(application=OuterRef("application"), written_by=OuterRef("manager__user"))
+    return among.filter(~Exists(own.exclude(answer="")))
+
+
+def condition(user: User, team: Team) -> Q:
+    """On applications."""
+    rows: dict[Team, QuerySet[Share] | QuerySet[Note]] = {
+        Team.SHARED: shares(user),
+        Team.WAITING: unanswered(shares(user)),
+        Team.ANSWERED: permissions.notes(user).exclude(answer=""),
+        Team.UNREAD: unread(user),
+    }
+    return Q(pk__in=rows[team].values("application"))
 
 
 def unread(user: User) -> QuerySet[Note]:

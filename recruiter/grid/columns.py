@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from django.contrib.auth.models import User
 from django.db import transaction
+from django.db.models import F, Func, Value
 
 from recruiter.accounts import permissions
 from recruiter.answering.columns import read_kind
@@ -27,10 +28,12 @@ _FOR_THE_SAMPLES = {
 
 
 def visible(user: User, opening: Opening) -> list[Column]:
+    """A hiring manager sees those that are for managers, and of these the ones that were chosen for them."""
     columns = list(opening.columns.all())
-    if all(each.for_managers for each in columns) or permissions.can_recruit(user, opening):
+    if not columns or permissions.can_recruit(user, opening):
         return columns
-    return [each for each in columns if each.for_managers]
+    chosen = opening.memberships.filter(user=user).values_list("columns", flat=True).first()
+    return [each for each in columns if each.for_managers and (chosen is None or each.pk in chosen)]
 
 
 def typed(kind: str, text: str, label: str = "") -> Column:
@@ -92,6 +95,10 @@ def edit(column: Column, edited: Column, *, keep_answers: bool) -> Column:
         return column
     edited.opening, edited.position = column.opening, column.position
     edited.save()
+    for recipients in (column.opening.memberships, column.opening.invitations):
+        recipients.filter(columns__contains=[column.pk]).update(
+            columns=Func(F("columns"), Value(edited.pk), function="array_append")
+        )
     _lock(column)
     if keep_answers:
         column.overrides.update(column=edited)

@@ -13,7 +13,7 @@ from django.http import QueryDict
 
 from recruiter.accounts import permissions
 from recruiter.answering import filling, findings
-from recruiter.applicants import triage
+from recruiter.applicants import replies, triage
 from recruiter.applicants.names import shown_name
 from recruiter.grid import columns
 from recruiter.intake import set_aside
@@ -50,6 +50,7 @@ class Filter:
         self.by_name = parameters.get("order") == "name"
         self.stages = [each for each in Stage if each in parameters.getlist("stage")]
         self.seen = {"yes": True, "no": False}.get(parameters.get("seen", ""))
+        self.team = next((each for each in replies.Team if each == parameters.get("team")), None)
         self.wanted = {
             column: [each for each in Finding if each in parameters.getlist(parameter(column))]
             for column in self.columns
@@ -149,6 +150,8 @@ class Filter:
             conditions["stage"] = Q(stage__in=self.stages)
         if self.seen is not None:
             conditions["seen"] = triage.seen_by(self.user) if self.seen else ~triage.seen_by(self.user)
+        if self.team:
+            conditions["team"] = replies.condition(self.user, self.team)
         if self.text:
             # Looked up once, since every count of the page needs it.
             found = found_among(self.everyone.order_by(), self.query) if self.query else []

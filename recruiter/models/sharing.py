@@ -78,3 +78,8 @@ class EmailDigest(Leased):
 
     def __str__(self) -> str:
         return f"Email digest {self.pk}"
+
+    @classmethod
+    def wanted(cls) -> models.QuerySet["EmailDigest"]:
+        own = cls.objects.filter(user__is_active=True).exclude(user__email="")
+        return own.exclude(frequency=cls.Frequency.NEVER)

@@ -1,13 +1,15 @@
 from django.db import transaction
 from django.db.models import Count, Q
+from django.db.models.functions import Now
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_POST
 
-from recruiter.accounts import permissions, teams
+from recruiter.accounts import invitations, permissions, teams
 from recruiter.accounts.names import name_of
-from recruiter.models import Application, Membership, log
+from recruiter.models import Application, Membership, Role, log
 from recruiter.views.selection import Refused, answer, named, posted_ids, saying_why_not, selected
+from recruiter.views.sharing.forms import LONGEST_MESSAGE, CoverForm, chosen_columns, valid
 
 
 @require_POST
@@ -15,7 +17,11 @@ from recruiter.views.selection import Refused, answer, named, posted_ids, saying
 def share(request: HttpRequest) -> HttpResponse:
     with transaction.atomic():
         applications, managers = _chosen(request)
-        teams.share(permissions.user_of(request), applications, managers)
+        message = valid(CoverForm(request.POST))["message"]
+        teams.share(permissions.user_of(request), applications, managers, message)
+        for each in managers:
+            columns = chosen_columns(request, applications[0].opening, str(each.user_id), each.columns)
+            teams.choose_columns(each, columns)
         _log(log.Action.SHARED, request, applications, managers)
     return answer(request, f"Shared {named(applications)} with {_listed(managers)}.")
 
@@ -36,8 +42,19 @@ def sharing(request: HttpRequest) -> HttpResponse:
     """The Share menu: how many of the applicants each hiring manager has."""
     applications = list(selected(request))
     has = Count("shares", filter=Q(shares__application__in=applications))
-    managers = teams.managers(applications[0].opening).annotate(has=has).order_by("pk")
-    return render(request, "triage/_sharing.html", {"managers": managers, "total": len(applications)})
+    chosen = Q(shares__upload__application__in=applications)
+    will_have = Count("shares__upload__application", filter=chosen, distinct=True)
+    opening = applications[0].opening
+    invited = invitations.pending(opening).filter(role=Role.MANAGER, expires_at__gt=Now())
+    context = {
+        "opening": opening,
+        "managers": teams.managers(opening).annotate(has=has).order_by("pk"),
+        "invitations": invited.annotate(has=will_have).order_by("pk"),
+        "columns": opening.columns.filter(for_managers=True),
+        "longest_message": LONGEST_MESSAGE,
+        "total": len(applications),
+    }
+    return render(request, "triage/_sharing.html", context)
 
 
 def _chosen(request: HttpRequest) -> tuple[list[Application], list[Membership]]:

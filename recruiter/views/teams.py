@@ -5,7 +5,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from recruiter.accounts import permissions, teams
+from recruiter.accounts import invitations, permissions, teams
 from recruiter.accounts.forms import MemberForm
 from recruiter.models import Note, Opening, Role
 from recruiter.views.access import recruiting_for
@@ -24,6 +24,7 @@ def team(request: HttpRequest, opening_id: int) -> HttpResponse:
     members = opening.memberships.select_related("user").annotate(shared=Count("shares")).order_by("id")
     others = User.objects.filter(is_active=True).exclude(memberships__opening=opening).order_by("username")
     context = {"opening": opening, "form": form, "members": members, "others": others, "roles": list(Role)}
+    context["invitations"] = invitations.pending(opening)
     if promoted := next((each for each in members if str(each.user_id) == request.GET.get("promote")), None):
         private = Note.objects.filter(application__opening=opening, for_managers=False).count()
         context |= {
