@@ -20,8 +20,16 @@ class TokenForm(forms.ModelForm):  # type: ignore[type-arg]
         fields = ["name", "read_only"]
 
 
+class NameTaken(Exception):
+    """Its message is for the person who asked."""
+
+
 @transaction.atomic
-def make(user: User, name: str, *, read_only: bool = False, by: User | None = None) -> str:
+def make(user: User, name: str = "", *, read_only: bool = False, by: User | None = None) -> str:
+    """A name is taken once, so that a double click or a reload leaves no token that nobody has seen."""
+    User.objects.select_for_update(no_key=True).get(pk=user.pk)
+    if name and user.tokens.filter(name=name).exists():
+        raise NameTaken("A token has this name already. If it was not copied, revoke it and make it again.")
     secret = PREFIX + secrets.token_hex(32)
     token = user.tokens.create(name=name, sha256=_hashed(secret), read_only=read_only)
     log.record(log.Action.MADE_TOKEN, by, account=user.pk, token=token.pk, read_only=read_only)
@@ -29,10 +37,13 @@ def make(user: User, name: str, *, read_only: bool = False, by: User | None = No
 
 
 @transaction.atomic
-def revoke(tokens: QuerySet[Token], *, by: User) -> None:
-    for token in tokens.select_for_update():
+def revoke(tokens: QuerySet[Token], *, by: User) -> int:
+    """Returns how many there were."""
+    going = list(tokens.select_for_update())
+    for token in going:
         log.record(log.Action.REVOKED_TOKEN, by, account=token.user_id, token=token.pk)
         token.delete()
+    return len(going)
 
 
 def use(secret: str) -> Token | None:

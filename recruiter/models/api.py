@@ -54,7 +54,7 @@ class Change(models.Model):
         SHARE = "share"  # the key is the application, within the manager's membership
         PERSON = "person"
         RESUME = "resume"
-        BATCH = "batch"
+        BATCH = "batch"  # within its opening
         UPLOAD = "upload"  # within its batch
         NOTE = "note"  # within its application
         MANAGERS_NOTE = "managers-note"  # the same, for a note that managers may read

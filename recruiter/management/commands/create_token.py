@@ -14,7 +14,7 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("username", metavar="USERNAME")
-        parser.add_argument("--name", default="Made by command", help="what the token is for")
+        parser.add_argument("--name", default="", help="what the token is for")
         parser.add_argument("--read-only", action="store_true", help="the token can change nothing")
 
     def handle(self, *, username: str, name: str, read_only: bool, **options: Any) -> None:
@@ -25,6 +25,9 @@ class Command(BaseCommand):
         if not user.is_active:
             raise CommandError(f"The account {username} is deactivated.")
         form = tokens.TokenForm({"name": name})
-        if not form.is_valid():
+        if name and not form.is_valid():
             raise CommandError(f"--name: {form.errors['name'][0]}")
-        self.stdout.write(tokens.make(user, form.cleaned_data["name"], read_only=read_only))
+        try:
+            self.stdout.write(tokens.make(user, name.strip(), read_only=read_only))
+        except tokens.NameTaken as error:
+            raise CommandError(error) from error
