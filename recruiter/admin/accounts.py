@@ -15,7 +15,7 @@ from django.shortcuts import get_object_or_404, render
 from django.urls import URLPattern, path, reverse
 from django.utils.html import format_html
 
-from recruiter.accounts import ended_logins, permissions, reset_links, teams, throttling
+from recruiter.accounts import ended_logins, permissions, reset_links, teams, throttling, tokens
 from recruiter.admin.base import LogsChanges
 from recruiter.models import Membership, log
 
@@ -117,6 +117,8 @@ class AccountAdmin(LogsChanges, UserAdmin):  # type: ignore[type-arg]
         super().save_model(request, obj, form, change)
         if change and "is_active" in form.changed_data:
             ended_logins.end_all(obj)
+            # They would work again if the account came back.
+            tokens.revoke(obj.tokens.all(), by=permissions.user_of(request))
 
     def save_formset(self, request: HttpRequest, form: Any, formset: Any, change: bool) -> None:
         roles = form.instance.memberships.values_list("opening", "role")

@@ -22,6 +22,7 @@ from recruiter.models import Application, Batch, Opening, Person, Resume, Upload
 from recruiter.processing import jobs
 
 SAMPLE_OPENING = "Sample resumes (fictional)"
+NOT_STORED = "The server could not store the file"
 WAKE_EVERY = 0.2  # seconds, while a batch is being stored
 
 
@@ -49,7 +50,7 @@ def _store_all(batch: Batch, files: Iterable[Incoming]) -> None:
             try:
                 _store(batch, incoming, position)
             except OSError as error:
-                reason = f"The server could not store the file ({error.strerror}). Tell an admin."
+                reason = f"{NOT_STORED} ({error.strerror}). Tell an admin."
         if reason:
             Upload.objects.create(batch=batch, name=incoming.name, reason=reason)
         if time.monotonic() >= wake_at:

@@ -4,7 +4,7 @@ The rows go in one transaction, which also notes what cannot be part of it: the 
 and the copies that Postgres keeps of deleted rows (`scrubbing`).
 """
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from datetime import timedelta
 
 from django.contrib.auth.models import User
@@ -16,7 +16,7 @@ from django.db.models.functions import Now
 
 from recruiter.accounts import permissions
 from recruiter.applicants import people
-from recruiter.models import Application, Opening, Person, Resume, Upload, log
+from recruiter.models import Application, Opening, Person, Receipt, Resume, Upload, log
 from recruiter.models.operations import AdvisoryLock
 from recruiter.privacy import leftovers, mentions
 from recruiter.privacy.models import Erasure, Leftover, Retention
@@ -60,6 +60,22 @@ def alike(user: User | None, person_ids: Collection[int]) -> dict[int, str]:
     for each in people.suggestions_in(_openings(user), Application.objects.filter(person__in=person_ids)):
         found |= dict.fromkeys([each.first, each.second], each.reasons[0])
     return {pk: reason for pk, reason in sorted(found.items()) if pk not in person_ids}
+
+
+def gather(user: User, person_id: int, *, is_same: Callable[[int], bool]) -> tuple[set[int], dict[int, str]]:
+    """Who is to be erased, and who to ask about. A second resume may bring its own covering letter."""
+    chosen: set[int] = set()
+    added, asked = {person_id}, dict[int, str]()
+    while added:
+        chosen |= added
+        asked = alike(user, chosen) | asked
+        added = set(filter(is_same, asked)) - chosen
+    return chosen, dict(sorted(asked.items()))
+
+
+def has_erased(user: User, application_id: int) -> bool:
+    erased = log.Event.objects.filter(action=log.Action.ERASED, user=user)
+    return erased.filter(applications__contains=[application_id]).exists()
 
 
 @transaction.atomic
@@ -164,6 +180,7 @@ def _expiry_in(opening: Opening, person_id: int | None) -> Erasure:
 
 def _empty(uploads: QuerySet[Upload]) -> int:
     """An empty line stays in the ledger, so that its counts still add up."""
+    Receipt.objects.filter(batch__in=uploads.values("batch")).update(content="")
     return uploads.update(name="", email="", reason="", resume=None, application=None, duplicate_of=None)
 
 

@@ -11,7 +11,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from recruiter.accounts import permissions
-from recruiter.models import Application, Event, Note, Person, Upload, log
+from recruiter.models import Application, Note, Person, Upload, log
 from recruiter.privacy import bundle, erasing
 from recruiter.privacy.models import Leftover
 from recruiter.views.access import application_or_404, recruiting_for
@@ -29,7 +29,8 @@ def personal_data(request: HttpRequest, application_id: int) -> HttpResponse:
     person = application.person
     if not permissions.recruits_all_of(user, [person.pk]):
         return _for_an_admin(request)
-    (chosen, alike), problem = _chosen(request, person), ""
+    chosen, alike = erasing.gather(user, person.pk, is_same=lambda pk: _answer(request, pk) == "same")
+    problem = ""
     if request.method == "POST":
         try:
             _require_answers(request, alike)
@@ -87,7 +88,7 @@ def _application(request: HttpRequest, application_id: int) -> Application:
 def _erased_already(request: HttpRequest, application_id: int) -> str:
     """For the second half of a double click: says that it is done, and returns where to go."""
     user = permissions.user_of(request)
-    if not Event.objects.filter(action=log.Action.ERASED, user=user, applications__contains=[application_id]):
+    if not erasing.has_erased(user, application_id):
         return ""
     # The browser dropped the first answer, whose message may or may not be waiting.
     list(messages.get_messages(request))
@@ -105,17 +106,6 @@ def _for_an_admin(request: HttpRequest) -> HttpResponse:
     message = "This person's data is also in an opening that you don't recruit for. An admin can do both."
     context = {"title": "Ask an admin to export or erase it", "message": message}
     return render(request, "error.html", context, status=403)
-
-
-def _chosen(request: HttpRequest, person: Person) -> tuple[set[int], dict[int, str]]:
-    """Who is to be erased, and who to ask about. A second resume may bring its own covering letter."""
-    chosen: set[int] = set()
-    added, alike = {person.pk}, dict[int, str]()
-    while added:
-        chosen |= added
-        alike = erasing.alike(permissions.user_of(request), chosen) | alike
-        added = {pk for pk in alike if _answer(request, pk) == "same"} - chosen
-    return chosen, dict(sorted(alike.items()))
 
 
 def _answer(request: HttpRequest, person_id: int) -> str:
