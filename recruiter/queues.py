@@ -11,13 +11,14 @@ from django.db.models.functions import Now
 from django.utils.module_loading import import_string
 
 from recruiter.answering import worker as answering
-from recruiter.models import Drawing, IndexJob, Job, MailPoll, QuestionJob, Queue, StaleCell
+from recruiter.models import Drawing, EmailDigest, IndexJob, Job, MailPoll, QuestionJob, Queue, StaleCell
 from recruiter.processing import attempts, jobs, pauses
 from recruiter.stability import worker as stability
 from recruiter.stability.models import StabilityJob
 
 STABILITY, COLUMNS = "stability", "columns"
 MAILBOX = "mailbox"
+DIGESTS = "digests"
 # Seconds for which a reader takes on more work. A message for each file took a twentieth of a batch's time.
 TURN = 1
 RESEND_AT_ONCE = 50
@@ -53,6 +54,12 @@ def _due_indexing(rows: Rows) -> Rows:
 def _in_worker(function: str) -> Callable[[], bool]:
     """For work that wakes other queues, so that its module imports this one. Only its worker loads it."""
     return lambda: bool(import_string(function)())
+
+
+def _digests() -> Rows:
+    """One that rests until its next look is no work that waits."""
+    waiting = EmailDigest.wanted().filter(Q(due_at__lte=Now()) | Q(leased=True) | ~Q(problem=""))
+    return waiting if settings.SENDS_EMAIL else waiting.none()
 
 
 def _jobs_in(queue: Queue) -> Rows:
@@ -113,6 +120,13 @@ QUEUES: dict[str, WorkerQueue] = {
         attempt_next=answering.fill_or_index,
         time_limit=10 * settings.READ_TIMEOUT,
         options=["--concurrency=1"],
+    ),
+    DIGESTS: WorkerQueue(
+        work=[Work("Email digests", _digests())],
+        attempt_next=_in_worker("recruiter.applicants.digests.attempt_next"),
+        time_limit=300,
+        options=["--concurrency=1"],
+        needs_worker=lambda: settings.SENDS_EMAIL,
     ),
     STABILITY: WorkerQueue(
         work=[Work("Audits and model checks", StabilityJob.objects.all(), stability.due)],

@@ -124,7 +124,7 @@ def _remember(application: Application) -> None:
         received_at=application.received_at,
         seen_by=list(Seen.objects.filter(application=application).values_list("user", flat=True)),
     )
-    shares = application.shares.values("manager_id", "shared_by_id", "shared_at")
+    shares = application.shares.values("manager_id", "shared_by_id", "shared_at", "message")
     FormerShare.objects.bulk_create(FormerShare(former=former, **share) for share in shares)
 
 

@@ -131,7 +131,7 @@ class _Split:
         asked = [row.manager_id for row in self.unknown if isinstance(row, Share)]
         if former:
             for share in former.shares.exclude(manager__in=asked).values(
-                "manager_id", "shared_by_id", "shared_at"
+                "manager_id", "shared_by_id", "shared_at", "message"
             ):
                 application.shares.create(**share)
 
@@ -222,6 +222,8 @@ def _key(row: Row) -> str:
 
 def _described(row: Row) -> str:
     match row:
+        case Note() if row.answer:
+            return f"{name_of(row.written_by)} answered {row.get_answer_display()}"
         case Note():
             return f"{name_of(row.written_by)} wrote “{row.text}”"
         case StageChange():

@@ -17,7 +17,17 @@ from extraction.output import Json, fact_json
 from recruiter.accounts.names import name_of
 from recruiter.display import kinds
 from recruiter.export.table import document_extension
-from recruiter.models import Application, Event, Extraction, Person, Resume, log
+from recruiter.models import (
+    Application,
+    Event,
+    Extraction,
+    FormerShare,
+    PendingShare,
+    Person,
+    Resume,
+    Share,
+    log,
+)
 from recruiter.models.actions import Action
 from recruiter.privacy import answers
 from recruiter.privacy.models import Retention
@@ -71,15 +81,22 @@ def _application(application: Application) -> Json:
             for each in application.stage_changes.select_related("changed_by").order_by("pk")
         ],
         "notes": [
-            {"at": each.written_at, "by": name_of(each.written_by), "text": each.text}
+            {"at": each.written_at, "by": name_of(each.written_by), "text": each.text, "answer": each.answer}
             for each in application.notes.select_related("written_by").order_by("pk")
         ],
         **answers.of_application(application),
-        "shares": [
-            {"at": each.shared_at, "with": name_of(each.manager.user)}
-            for each in application.shares.select_related("manager__user").order_by("pk")
-        ],
+        "shares": _shares(application),
     }
+
+
+def _shares(application: Application) -> list[Json]:
+    """With the cover messages that a merge has put away, and those that wait with an invitation."""
+    former = FormerShare.objects.filter(former__application=application).exclude(message="")
+    given: list[Share | FormerShare] = [*application.shares.all(), *former]
+    pending = PendingShare.objects.filter(upload__application=application)
+    found = {(each.shared_at, name_of(each.manager.user), each.message) for each in given}
+    found |= {(each.shared_at, "someone who is invited", each.message) for each in pending}
+    return [{"at": at, "with": name, "message": message} for at, name, message in sorted(found)]
 
 
 def _file(resume: Resume, original: str | None) -> Json:

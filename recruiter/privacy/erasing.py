@@ -16,7 +16,7 @@ from django.db.models.functions import Now
 
 from recruiter.accounts import permissions
 from recruiter.applicants import people
-from recruiter.models import Application, Opening, Person, Receipt, Resume, Upload, log
+from recruiter.models import Application, Opening, PendingShare, Person, Receipt, Resume, Upload, log
 from recruiter.models.operations import AdvisoryLock
 from recruiter.privacy import leftovers, mentions
 from recruiter.privacy.models import Erasure, Leftover, Retention
@@ -180,6 +180,7 @@ def _expiry_in(opening: Opening, person_id: int | None) -> Erasure:
 
 def _empty(uploads: QuerySet[Upload]) -> int:
     """An empty line stays in the ledger, so that its counts still add up."""
+    PendingShare.objects.filter(upload__in=uploads).delete()
     Receipt.objects.filter(batch__in=uploads.values("batch")).update(content="")
     return uploads.update(name="", email="", reason="", resume=None, application=None, duplicate_of=None)
 

@@ -5,11 +5,22 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 
-from django.db.models import Model, Q, QuerySet
+from django.db.models import F, Model, Q, QuerySet
 
 from extraction.claims import Kind
 from recruiter.applicants.names import display_name
-from recruiter.models import Application, Decision, Fact, Note, Opening, Resume, Upload
+from recruiter.models import (
+    Application,
+    Decision,
+    Fact,
+    FormerShare,
+    Note,
+    Opening,
+    PendingShare,
+    Resume,
+    Share,
+    Upload,
+)
 from recruiter.privacy.identifiers import Hit, Identifiers
 from recruiter.privacy.names import ERASED
 
@@ -86,7 +97,13 @@ class Search:
 
     def mentions(self) -> list[Mention]:
         """The sure ones first."""
-        found = [*self._in_notes(), *self._in_reports(), *self._in_labels(), *self._in_emails()]
+        found = [
+            *self._in_notes(),
+            *self._in_cover_messages(),
+            *self._in_reports(),
+            *self._in_labels(),
+            *self._in_emails(),
+        ]
         return sorted(found, key=lambda mention: not mention.hit.sure)
 
     def other_resumes(self) -> QuerySet[Resume]:
@@ -108,6 +125,26 @@ class Search:
         for note in notes.select_related("application__person").order_by("pk"):
             for hit in self._hits(note.text, [note.application.person_id]):
                 yield Mention(f"A note on {display_name(note.application)}", note.text, hit, "text", [note])
+
+    def _in_cover_messages(self) -> Iterator[Mention]:
+        """Each applicant who was shared with a message has a copy of it."""
+        copies: dict[str, list[Model]] = defaultdict(list)
+        about = defaultdict(set)
+        places: dict[type[Model], str] = {
+            Share: "application",
+            FormerShare: "former__application",
+            PendingShare: "upload__application",
+        }
+        for model, path in places.items():
+            shares = model._default_manager.filter(
+                self._identifiers.hinted("message"), **{f"{path}__in": self._others}
+            )
+            for share in shares.annotate(text=F("message"), person=F(f"{path}__person")).order_by("pk"):
+                copies[share.text].append(share)
+                about[share.text].add(share.person)
+        for text, rows in copies.items():
+            for hit in self._hits(text, about[text]):
+                yield Mention("A cover message to a hiring manager", text, hit, "message", list(rows))
 
     def _in_reports(self) -> Iterator[Mention]:
         reports = Decision.objects.filter(

@@ -6,6 +6,7 @@ from functools import cache
 
 from django.db import DatabaseError
 
+from recruiter.accounts import invitations
 from recruiter.privacy import leftovers, retention, scrubbing, variables
 
 logger = logging.getLogger(__name__)
@@ -17,7 +18,13 @@ def sweep() -> None:
     # Its statements would queue behind the scrub's locks.
     if scrubbing.is_running():
         return
-    for step in (_log_changed_variables, _expire, _delete_leftovers, scrubbing.start_if_due):
+    for step in (
+        _log_changed_variables,
+        _expire,
+        invitations.delete_old,
+        _delete_leftovers,
+        scrubbing.start_if_due,
+    ):
         try:
             step()
         except DatabaseError:

@@ -70,6 +70,7 @@ def _is_untouched(application: Application, letter: Upload) -> bool:
         Upload.objects.filter(resume__person=person).exclude(pk=letter.pk).exists()
         or application.notes.exists()
         or application.shares.exists()
+        or letter.pending_shares.exists()
         or application.stage_changes.exists()
         or application.overrides.exists()
         or Distinction.objects.filter(Q(first=person) | Q(second=person)).exists()

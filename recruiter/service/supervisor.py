@@ -17,6 +17,7 @@ from django.db import Error, connection
 
 from recruiter import tasks
 from recruiter.answering import passages, stale
+from recruiter.applicants import digests
 from recruiter.intake.mailbox import schedule as mailbox
 from recruiter.privacy import sweeping as privacy
 from recruiter.processing import jobs
@@ -133,6 +134,7 @@ def _sweep(children: Children, *, with_heartbeat: bool) -> None:
         if database.leads():
             model_checks.keep_schedule()
             stale.check_new_columns()
+            digests.enrol()
             tasks.sweep()
         privacy.sweep()
     except Error as error:
