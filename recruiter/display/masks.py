@@ -38,11 +38,7 @@ class ShownResume:
         return [replace(each, detail="") if self.masked else each for each in self.resume.notices]
 
     def document(self, stored: Document) -> Document:
-        if not self.masked:
-            return stored
-        if not self.fits(stored):
-            return Document(stored.format, "", ())
-        return replace(stored, text=self.text, links=(), notices=())
+        return covered_document(stored, self.text) if self.masked else stored
 
     def fits(self, stored: Document) -> bool:
         """Whether the mask was made from this text. The file may have been read again a moment ago."""
@@ -51,6 +47,11 @@ class ShownResume:
 
 def shown_resume(resume: Resume, *, masked: bool) -> ShownResume:
     return ShownResume(resume, masked)
+
+
+def covered_document(stored: Document, text: str) -> Document:
+    """With none of its own words, so that it is safe even if the file was read again a moment ago."""
+    return replace(stored, text=text, links=(), notices=())
 
 
 def covered(application: Application, text: str) -> str:

@@ -1,15 +1,18 @@
 """Page pictures for whoever is looking at them, even before their turn to be drawn has come."""
 
 import time
+from io import BytesIO
 
 from django.core.files import File
 from django.core.files.storage import default_storage
 from django.db import transaction
 
 from extraction.document import Document
+from extraction.masking.pictures import cover_page
 from extraction.reading.office import libreoffice
 from extraction.serialise import from_text
 from recruiter import tasks
+from recruiter.display.masks import ShownResume
 from recruiter.models import Drawing, Resume
 from recruiter.processing import jobs
 
@@ -37,6 +40,18 @@ def laid_out(resume: Resume, text: str) -> Document | None:
         if Resume.objects.select_for_update().filter(pk=resume.pk).exists():
             jobs.add_drawing(resume, wanted=True)  # which the sweeper hands to a worker
     return None
+
+
+def covered_picture(shown: ShownResume, page: int) -> BytesIO:
+    """Made for each request and never stored, so it cannot be older than the mask. Raises as below."""
+    resume = shown.resume
+    if resume.extraction is None:
+        raise FileNotFoundError
+    document = laid_out(resume, resume.extraction.text) or resume.extraction.parse.document
+    if not (1 <= page <= len(document.pages) and shown.fits(document)):
+        raise FileNotFoundError
+    with open_picture(resume, page) as picture:
+        return BytesIO(cover_page(picture.read(), document, shown.mask.spans, page))
 
 
 def open_picture(resume: Resume, page: int) -> "File[bytes]":

@@ -16,7 +16,14 @@ from recruiter.indexing.digest import Digest
 from recruiter.models import MASKED, Application, Fact, Mask, Resume, Submission, Upload
 
 _BASIS = MD5(
-    Concat(Value(f"{masking.VERSION}.{store.VERSION} "), "revision", "person__name", output_field=TextField())
+    Concat(
+        Value(f"{masking.VERSION}.{store.VERSION} "),
+        "extraction",
+        Value(" "),
+        "revision",
+        "person__name",
+        output_field=TextField(),
+    )
 )
 
 

@@ -81,6 +81,8 @@ def left_broken(batches: QuerySet[Batch]) -> QuerySet[Batch]:
 
 def title_of(batch: Batch) -> str:
     """What was sent, by the first of its files, folders and ZIPs."""
+    if batch.opening.masked_until:
+        return f"Upload {batch.pk}"
     names = batch.uploads.exclude(name="").values_list("name", flat=True)
     first, *others = list(dict.fromkeys(name.partition("/")[0] for name in names)) or ["No file is kept"]
     return f"{first} and {len(others):,} more" if others else first
@@ -88,9 +90,8 @@ def title_of(batch: Batch) -> str:
 
 def lines(batch: Batch) -> QuerySet[Any]:
     """The batch's uploads, each with its `outcome`."""
-    return batch.uploads.select_related("resume", "application__person", "duplicate_of").annotate(
-        outcome=_OUTCOME, set_aside=set_aside.reason()
-    )
+    related = ("resume", "application__person", "application__opening", "duplicate_of__application__opening")
+    return batch.uploads.select_related(*related).annotate(outcome=_OUTCOME, set_aside=set_aside.reason())
 
 
 def uploads_to(opening: Opening) -> QuerySet[Upload]:

@@ -37,7 +37,7 @@ def applications(opening: Opening | None = None) -> QuerySet[Application]:
 
 def uploads(opening: Opening) -> QuerySet[Upload]:
     listed = Upload.objects.filter(application__in=applications(opening), duplicate_of=None)
-    return listed.annotate(set_aside=reason()).select_related("resume", "batch")
+    return listed.annotate(set_aside=reason()).select_related("resume", "batch", "application__opening")
 
 
 def keep(user: User, upload: Upload) -> None:
@@ -72,7 +72,7 @@ def split(user: User, upload: Upload) -> Batch:
             raise CannotSplit("This file was not found to hold several people.")
         parts = []
         for number, path in enumerate(paths, start=1):
-            name = f"{upload.name}/{PurePosixPath(upload.file_name).stem} ({number} of {len(paths)}){suffix}"
+            name = f"{upload.name}/{PurePosixPath(upload.sent_name).stem} ({number} of {len(paths)}){suffix}"
             with default_storage.open(path) as file:
                 parts.append(Incoming(label(name), file.read()))
         why = f"{name_of(user)} split this file into {len(parts)} applicants."

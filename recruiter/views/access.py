@@ -3,7 +3,8 @@ from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 
 from recruiter.accounts import permissions
-from recruiter.models import Application, Opening
+from recruiter.display.masks import ShownResume
+from recruiter.models import Application, Opening, Resume
 
 
 def recruiting_for(request: HttpRequest, opening_id: int) -> Opening:
@@ -13,6 +14,13 @@ def recruiting_for(request: HttpRequest, opening_id: int) -> Opening:
     if not permissions.can_recruit(user, opening):
         raise PermissionDenied
     return opening
+
+
+def resume_or_404(request: HttpRequest, resume_id: int, *, masked: bool = False) -> ShownResume:
+    """Masked unless the user has it unmasked in some opening. A masked applicant's pages ask for `masked`."""
+    user = permissions.user_of(request)
+    resume = get_object_or_404(Resume, pk=resume_id, pk__in=permissions.uploads(user).values("resume"))
+    return ShownResume(resume, masked or not permissions.resumes(user).filter(pk=resume_id).exists())
 
 
 def application_or_404(request: HttpRequest, application_id: int, *, lock: bool = False) -> Application:

@@ -9,6 +9,7 @@ from django.shortcuts import get_object_or_404, render
 
 from extraction.claims import Kind
 from extraction.document import Document, Span
+from extraction.masking.text import is_mostly_covered
 from extraction.questions.passages import flowed
 from recruiter.accounts import permissions
 from recruiter.answering import passages
@@ -16,6 +17,7 @@ from recruiter.answering.cells import CellQuote
 from recruiter.answering.columns import query_of
 from recruiter.applicants import triage
 from recruiter.display import highlights, kinds
+from recruiter.display.masks import covered_document
 from recruiter.display.pictures import laid_out
 from recruiter.grid import columns
 from recruiter.grid.cells import ShownCell
@@ -131,6 +133,8 @@ def _source(file: File, quotes: Sequence[Listed], can_decide: bool) -> dict[str,
     document = (
         laid_out(Resume(pk=file.resume_id, sha256=file.sha256, format=file.format), file.text) or document
     )
+    if file.masked:
+        document = covered_document(document, file.text)
     marks = [
         highlights.Mark(
             f"quote-{number}",
@@ -164,4 +168,5 @@ def _other_passages(file: File, document: Document, quoted: set[str]) -> list[hi
         highlights.Mark(f"at-{place}", "skill unquoted", "Pick this passage", span, document.boxes(span))
         for span in spans
         if (place := _place(file.extraction_id, span)) not in quoted
+        and not is_mostly_covered(document.quote(span))
     ]

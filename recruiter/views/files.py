@@ -2,13 +2,15 @@
 
 from django.core.files.storage import default_storage
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse, HttpResponseBase
-from django.shortcuts import get_object_or_404
+from django.shortcuts import get_object_or_404, render
 from django.utils.cache import get_conditional_response
 
 from recruiter.accounts import permissions
-from recruiter.display.pictures import NotDrawnYet, open_picture
+from recruiter.display.masks import NO_ORIGINAL
+from recruiter.display.pictures import NotDrawnYet, covered_picture, open_picture
 from recruiter.export.table import document_extension
 from recruiter.models import log
+from recruiter.views.access import resume_or_404
 from recruiter.views.errors import storage_failed
 
 
@@ -17,6 +19,9 @@ def original(request: HttpRequest, upload_id: int) -> HttpResponseBase:
     upload = get_object_or_404(permissions.uploads(user).select_related("application"), pk=upload_id)
     if upload.resume is None or upload.application is None:
         raise Http404
+    if upload.masked:
+        context = {"title": "The original is out of reach", "message": NO_ORIGINAL}
+        return render(request, "error.html", context, status=403)
     try:
         file = default_storage.open(upload.resume.original_path)
     except FileNotFoundError:
@@ -33,12 +38,14 @@ def original(request: HttpRequest, upload_id: int) -> HttpResponseBase:
     return FileResponse(file, content_type="application/octet-stream", as_attachment=True, filename=name)
 
 
-def picture(request: HttpRequest, resume_id: int, page: int) -> HttpResponseBase:
-    resume = get_object_or_404(permissions.resumes(permissions.user_of(request)), pk=resume_id)
-    etag = f'"{resume.sha256[:16]}-{page}"'
+def picture(request: HttpRequest, resume_id: int, page: int, *, masked: bool = False) -> HttpResponseBase:
+    shown = resume_or_404(request, resume_id, masked=masked)
+    resume = shown.resume
+    etag = f'"{shown.mask.basis if shown.masked else resume.sha256[:16]}-{page}"'
     try:
         response = get_conditional_response(request, etag=etag) or FileResponse(
-            open_picture(resume, page), content_type="image/webp"
+            covered_picture(shown, page) if shown.masked else open_picture(resume, page),
+            content_type="image/webp",
         )
     except FileNotFoundError:
         raise Http404 from None

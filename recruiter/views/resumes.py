@@ -15,6 +15,7 @@ from recruiter.answering import filling
 from recruiter.applicants import people, triage
 from recruiter.display import highlights
 from recruiter.display.activity import activity_context
+from recruiter.display.masks import ShownResume
 from recruiter.display.pictures import laid_out
 from recruiter.display.sheet import sheet, standing
 from recruiter.display.timeline import timeline
@@ -24,7 +25,7 @@ from recruiter.grid.filters import PATIENCE
 from recruiter.intake import set_aside
 from recruiter.models import Application, Extraction, Fact, Resume, Upload, log
 from recruiter.search.files import files_of
-from recruiter.views.access import application_or_404
+from recruiter.views.access import application_or_404, resume_or_404
 from recruiter.views.stepping import steps
 
 
@@ -48,16 +49,19 @@ def resume(request: HttpRequest, opening_id: int, resume_id: int) -> HttpRespons
 
 def changes(request: HttpRequest, resume_id: int) -> HttpResponse:
     """New facts for a page that is open, without moving what the recruiter is looking at."""
-    resume = get_object_or_404(permissions.resumes(permissions.user_of(request)), pk=resume_id)
+    shown = resume_or_404(request, resume_id, masked="masked" in request.GET)
+    resume = shown.resume
     if request.GET.get("revision") == str(resume.revision):
-        return render(request, "resumes/_readers.html", _readers_context(resume))
+        return render(request, "resumes/_readers.html", _readers_context(shown))
     if resume.extraction_id is None or request.GET.get("extraction") != str(resume.extraction_id):
         return HttpResponse(status=204, headers={"HX-Refresh": "true"})
     own = _applications(request).filter(uploads__resume=resume)
     application = next((each for each in own if str(each.pk) == request.GET.get("application")), None)
+    if application and application.masked != shown.masked:  # since the page was loaded
+        return HttpResponse(status=204, headers={"HX-Refresh": "true"})
     asked = _asked(request, application) if application else []
     return render(
-        request, "resumes/_changes.html", _facts_context(resume, paged="paged" in request.GET, asked=asked)
+        request, "resumes/_changes.html", _facts_context(shown, paged="paged" in request.GET, asked=asked)
     )
 
 
@@ -91,7 +95,9 @@ def _page(
     user, resume = permissions.user_of(request), upload.resume
     assert resume
     can_recruit = permissions.can_recruit(user, application.opening)
-    elsewhere = list(_applications(request).filter(person=application.person).exclude(pk=application.pk))
+    others = _applications(request).filter(person=application.person).exclude(pk=application.pk)
+    # A link between a number and a name would lift the mask.
+    elsewhere = [each for each in others if each.masked == application.masked]
     alone = Application.objects.filter(pk=application.pk)
     context = {
         "opening": application.opening,
@@ -101,9 +107,12 @@ def _page(
         "steps": steps(request, application),
         "suggestions": can_recruit and people.suggestions(user, alone),
         "can_separate": can_recruit
-        and permissions.resumes(user).filter(person=application.person).exclude(pk=resume.pk).exists(),
+        and permissions.uploads(user)
+        .filter(resume__person=application.person)
+        .exclude(resume=resume)
+        .exists(),
         **activity_context(user, application, can_recruit=can_recruit),
-        **_facts_context(resume, asked=_asked(request, application)),
+        **_facts_context(ShownResume(resume, application.masked), asked=_asked(request, application)),
     }
     if resume.status != Resume.Status.WAITING:
         triage.mark_seen(user, application)
@@ -117,30 +126,31 @@ def _page(
     return render(request, "resumes/resume.html", context)
 
 
-def _readers_context(resume: Resume) -> dict[str, Any]:
+def _readers_context(shown: ShownResume) -> dict[str, Any]:
+    resume = shown.resume
     runs = list(resume.extraction.runs.defer("record")) if resume.extraction else []
     return {
         "resume": resume,
+        "masked": shown.masked,
         "pending": list(resume.jobs.order_by("-problem")),
         "runs_done": sum(not run.failure for run in runs),
         "runs_failed": [run for run in runs if run.failure],
     }
 
 
-def _facts_context(resume: Resume, *, paged: bool = True, asked: Sequence[ShownCell] = ()) -> dict[str, Any]:
+def _facts_context(
+    shown: ShownResume, *, paged: bool = True, asked: Sequence[ShownCell] = ()
+) -> dict[str, Any]:
     """`paged` is off for a page that shows a Word file's text, so that it stays as it is."""
-    context = _readers_context(resume)
-    return (
-        context | _extraction_context(resume, resume.extraction, paged, asked)
-        if resume.extraction
-        else context
-    )
+    context, extraction = _readers_context(shown), shown.resume.extraction
+    return context | _extraction_context(shown, extraction, paged, asked) if extraction else context
 
 
 def _extraction_context(
-    resume: Resume, extraction: Extraction, paged: bool, asked: Sequence[ShownCell]
+    source: ShownResume, extraction: Extraction, paged: bool, asked: Sequence[ShownCell]
 ) -> dict[str, Any]:
-    shown, notices, pages = standing(resume.facts.all()), resume.notices, extraction.pages
+    resume = source.resume
+    shown, notices, pages = standing(source.facts), source.notices, extraction.pages
     marks = [mark for each in shown for mark in highlights.fact_marks(each)]
     passages, rows = _passages(resume, asked), []
     if paged and (placed := laid_out(resume, extraction.text)):
@@ -150,7 +160,7 @@ def _extraction_context(
         pages = list(placed.pages)
     # The whole document is large, and most resumes with pages are shown without it.
     elif not pages or passages or any(notice.span for notice in notices):
-        document = extraction.parse.document
+        document = source.document(extraction.parse.document)
         marks += highlights.notice_marks(notices, document)
         marks += highlights.passage_marks(passages, document)
         rows = [] if pages else highlights.text_rows(document, marks)
