@@ -37,7 +37,7 @@ class MailPoll(Leased):
 
 
 class MailFolder(models.Model):
-    """How far a folder has been gone through. This only saves work: fingerprints keep a message from doubling."""
+    """How far a folder has been gone through. It only saves work: fingerprints prevent doubles."""
 
     source = models.TextField(unique=True)  # the account, the folder and the date from which mail is taken
     uid_validity = models.BigIntegerField(default=0)

@@ -11,13 +11,9 @@ from recruiter.intake.emails import DamagedEmail, read_email
 from recruiter.intake.mailbox import routes
 from recruiter.intake.mailbox.messages import Fetched
 from recruiter.intake.unpacking import Incoming, label, unpack_email
-from recruiter.models import Batch, Mail, Opening
+from recruiter.models import Mail, Opening
 
 LONGEST_ADDRESS = 254
-
-
-class NotWaiting(Exception):
-    pass
 
 
 @transaction.atomic
@@ -39,16 +35,16 @@ def take(message: Fetched, folder: str) -> None:
 
 
 @transaction.atomic
-def assign(user: User, mail_id: int, opening: Opening) -> Batch:
-    mail = Mail.waiting().select_for_update().filter(pk=mail_id).first()
-    if mail is None:
-        raise NotWaiting
-    return _deliver(mail, opening, mail.sender, bytes(mail.content), mail.refusal, by=user)
+def assign(user: User, mail_id: int, opening: Opening) -> bool:
+    """Returns whether it was still waiting."""
+    if mail := Mail.waiting().select_for_update().filter(pk=mail_id).first():
+        _deliver(mail, opening, mail.sender, bytes(mail.content), mail.refusal, by=user)
+    return mail is not None
 
 
 def _deliver(
     mail: Mail, opening: Opening, sender: str, content: bytes, refusal: str, *, by: User | None = None
-) -> Batch:
+) -> None:
     # In the ledger, a slash would start a folder.
     name = label(f"Email from {sender[:LONGEST_ADDRESS].replace('/', '∕') or 'an unknown sender'}")
     files = [Incoming(name, reason=refusal)] if refusal else unpack_email(name, content)
@@ -56,7 +52,6 @@ def _deliver(
     Mail.objects.filter(pk=mail.pk).update(
         state=Mail.State.DELIVERED, opening=opening, batch=batch, **Mail.emptied()
     )
-    return batch
 
 
 def _describe(mail: Mail, message: Fetched) -> None:

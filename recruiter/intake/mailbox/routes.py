@@ -34,11 +34,10 @@ def destination(message: Fetched, folder: str) -> Destination:
     by_tag = folder == INBOX and tags
     routes = MailRoute.objects.filter(tag__in=tags) if by_tag else MailRoute.objects.filter(folder=folder)
     match [route.opening for route in routes.select_related("opening")]:
+        case [] if tags:
+            return Destination(None, f"No opening has the address with +{tags[0][:64]}.")
         case []:
-            sent_to = settings.MAILBOX.address_with(tags[0][:64]) if settings.MAILBOX and tags else ""
-            return Destination(
-                None, f"No opening has the address {sent_to}." if tags else "It names no opening."
-            )
+            return Destination(None, "It names no opening.")
         case [opening] if not opening.takes_applications:
             return Destination(opening, "Its opening was closed.")
         case [opening] if message.is_automatic_reply:

@@ -1,0 +1,63 @@
+"""Mail that waits for an opening belongs to no applicant yet, so it is found by its sender and its files."""
+
+from collections.abc import Collection
+from datetime import timedelta
+
+from django.conf import settings
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.db.models import DurationField, ExpressionWrapper, F, Q, QuerySet
+from django.db.models.functions import Lower, Now
+
+from extraction.claims import Kind
+from recruiter.models import Fact, Mail, Resume, Submission, log
+from recruiter.privacy.models import Erasure, Retention
+
+SCRUB_EXPIRED_AFTER = timedelta(hours=1)
+
+_HELD = Q(opening__in=Retention.objects.filter(legal_hold=True).values("opening"))
+
+
+def of(person_ids: Collection[int]) -> QuerySet[Mail]:
+    """What was sent from one of their addresses, or has one of their files."""
+    facts = Fact.objects.filter(resume__person__in=person_ids, kind=Kind.EMAIL)
+    read = facts.exclude(state=Fact.State.REJECTED).values(address=Lower("value"))
+    typed = Submission.objects.filter(resume__person__in=person_ids).values(address=Lower("email"))
+    files = list(Resume.objects.filter(person__in=person_ids).values_list("sha256", flat=True))
+    return Mail.waiting().filter(Q(sender__in=read) | Q(sender__in=typed) | Q(file_hashes__overlap=files))
+
+
+def erasable() -> QuerySet[Mail]:
+    return Mail.waiting().exclude(_HELD)
+
+
+@transaction.atomic
+def erase(user: User | None, mail_ids: Collection[int]) -> int:
+    """Returns how many were erased, which leaves out those under a legal hold and those that wait no more."""
+    erased = _empty(Mail.waiting().filter(pk__in=mail_ids), Mail.State.ERASED)
+    if erased:
+        log.record(log.Action.ERASED_MAIL, user, emails=erased)
+        Erasure.objects.create(erased_by=user, scrub_due_at=Now())
+    return len(erased)
+
+
+@transaction.atomic
+def expire() -> None:
+    """After the mailbox's own period or that of the opening that it was meant for, whichever is shorter."""
+    period = ExpressionWrapper(F("opening__retention__days") * timedelta(days=1), DurationField())
+    old = Q(taken_at__lt=Now() - period)
+    if settings.MAILBOX_DAYS:
+        old |= Q(taken_at__lt=Now() - timedelta(days=settings.MAILBOX_DAYS))
+    if expired := _empty(erasable().filter(old), Mail.State.EXPIRED):
+        log.record(log.Action.EXPIRED, emails=expired)
+        Erasure.objects.create(scrub_due_at=Now() + SCRUB_EXPIRED_AFTER)
+
+
+def _empty(mails: QuerySet[Mail], state: Mail.State) -> list[int]:
+    locked = list(mails.select_for_update(of=["self"]).order_by("pk").values_list("pk", flat=True))
+    waiting = Mail.waiting().filter(pk__in=locked)
+    # So that no hold begins meanwhile.
+    list(Retention.objects.filter(opening__in=waiting.values("opening")).select_for_update().order_by("pk"))
+    going = list(waiting.exclude(_HELD).values_list("pk", flat=True))
+    Mail.objects.filter(pk__in=going).update(state=state, **Mail.emptied())
+    return going
