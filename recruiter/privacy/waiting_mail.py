@@ -10,10 +10,8 @@ from django.db.models import DurationField, ExpressionWrapper, F, Q, QuerySet
 from django.db.models.functions import Lower, Now
 
 from extraction.claims import Kind
-from recruiter.models import Fact, Mail, Resume, Submission, log
+from recruiter.models import Event, Fact, Mail, Resume, Submission, log
 from recruiter.privacy.models import Erasure, Retention
-
-SCRUB_EXPIRED_AFTER = timedelta(hours=1)
 
 _HELD = Q(opening__in=Retention.objects.filter(legal_hold=True).values("opening"))
 
@@ -34,23 +32,30 @@ def erasable() -> QuerySet[Mail]:
 @transaction.atomic
 def erase(user: User | None, mail_ids: Collection[int]) -> int:
     """Returns how many were erased, which leaves out those under a legal hold and those that wait no more."""
-    erased = _empty(Mail.waiting().filter(pk__in=mail_ids), Mail.State.ERASED)
-    if erased:
-        log.record(log.Action.ERASED_MAIL, user, emails=erased)
+    if count := take_out(user, mail_ids):
         Erasure.objects.create(erased_by=user, scrub_due_at=Now())
+    return count
+
+
+def take_out(user: User | None, mail_ids: Collection[int]) -> int:
+    """As part of an erasure, which orders the scrub."""
+    if erased := _empty(Mail.waiting().filter(pk__in=mail_ids), Mail.State.ERASED):
+        log.record(log.Action.ERASED_MAIL, user, emails=erased)
     return len(erased)
 
 
 @transaction.atomic
-def expire() -> None:
+def expire(*, after_a_restore: timedelta, scrub_after: timedelta) -> None:
     """After the mailbox's own period or that of the opening that it was meant for, whichever is shorter."""
     period = ExpressionWrapper(F("opening__retention__days") * timedelta(days=1), DurationField())
     old = Q(taken_at__lt=Now() - period)
     if settings.MAILBOX_DAYS:
         old |= Q(taken_at__lt=Now() - timedelta(days=settings.MAILBOX_DAYS))
-    if expired := _empty(erasable().filter(old), Mail.State.EXPIRED):
+    due = erasable().filter(old)
+    restores = Event.objects.filter(action=log.Action.RESTORED, at__gt=Now() - after_a_restore)
+    if due.exists() and not restores.exists() and (expired := _empty(due, Mail.State.EXPIRED)):
         log.record(log.Action.EXPIRED, emails=expired)
-        Erasure.objects.create(scrub_due_at=Now() + SCRUB_EXPIRED_AFTER)
+        Erasure.objects.create(scrub_due_at=Now() + scrub_after)
 
 
 def _empty(mails: QuerySet[Mail], state: Mail.State) -> list[int]:

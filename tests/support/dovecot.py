@@ -18,8 +18,13 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from urllib.parse import parse_qsl, quote
 
+from django.db.models.functions import Now
 from imapclient import IMAPClient
 
+from recruiter.config.mailbox import configured
+from recruiter.intake.mailbox import schedule
+from recruiter.models import MailPoll
+from recruiter.queues import MAILBOX, attempt_next
 from tests.support.certificates import make_certificate
 from tests.support.installation import wait_until
 from tests.support.servers import free_ports
@@ -217,3 +222,19 @@ def _provider(server):
             yield
         finally:
             provider.shutdown()
+
+
+def connect(settings, monkeypatch, **variables):
+    """As starting with these VERBATIM_MAILBOX_ variables would."""
+    with monkeypatch.context() as patch:
+        for name, value in variables.items():
+            patch.setenv(f"VERBATIM_MAILBOX_{name}", str(value))
+        settings.MAILBOX = configured()
+    schedule.start()
+
+
+def poll():
+    """Does in this process one round of the mailbox's worker. Returns the problem, if there was one."""
+    MailPoll.objects.update(leased=False, due_at=Now())
+    assert attempt_next(MAILBOX)
+    return schedule.problem()
