@@ -17,6 +17,7 @@ from recruiter.models import (
     Application,
     Batch,
     Fact,
+    Mail,
     Membership,
     Note,
     Opening,
@@ -76,6 +77,11 @@ def applications(user: User, opening: Opening | None = None) -> QuerySet[Applica
 
 def batches(user: User) -> QuerySet[Batch]:
     return Batch.objects.filter(opening__in=recruiting(user))
+
+
+def waiting_mail(user: User) -> QuerySet[Mail]:
+    """It is in no opening yet, so it is for admins alone."""
+    return Mail.waiting() if is_admin(user) else Mail.objects.none()
 
 
 def uploads(user: User) -> QuerySet[Upload]:

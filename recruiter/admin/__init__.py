@@ -6,6 +6,7 @@ from recruiter.admin.batches import BatchAdmin
 from recruiter.admin.decisions import DecisionAdmin
 from recruiter.admin.extractions import ExtractionAdmin
 from recruiter.admin.home import Site
+from recruiter.admin.mailbox import MailboxAdmin
 from recruiter.admin.openings import OpeningAdmin
 from recruiter.admin.questions import CredentialAdmin, QuestionsAdmin
 from recruiter.admin.resumes import ResumeAdmin
@@ -19,6 +20,7 @@ from recruiter.models import (
     Extraction,
     Fact,
     Heartbeat,
+    Mail,
     Opening,
     QuestionSwitch,
     Resume,
@@ -34,6 +36,7 @@ site.register(Decision, DecisionAdmin)
 site.register(Extraction, ExtractionAdmin)
 site.register(Fact, ReviewQueueAdmin)
 site.register(Heartbeat, StatusAdmin)
+site.register(Mail, MailboxAdmin)
 site.register(Opening, OpeningAdmin)
 site.register(Resume, ResumeAdmin)
 site.register(Skill, SkillAdmin)

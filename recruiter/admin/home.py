@@ -15,7 +15,8 @@ from django.views.decorators.http import require_POST
 from recruiter import tasks
 from recruiter.accounts import permissions
 from recruiter.intake import ledger
-from recruiter.models import Batch, log
+from recruiter.intake.mailbox import schedule
+from recruiter.models import Batch, Mail, log
 from recruiter.privacy.models import Erasure
 from recruiter.processing import upgrades
 from recruiter.review.queue import Queue, lost_decisions
@@ -64,6 +65,12 @@ def _concerns() -> Iterator[Concern]:
     if any(depth.waiting and not depth.has_worker for depth in status.depths()):
         address = reverse("admin:recruiter_heartbeat_changelist")
         yield Concern("Work is waiting, and no worker is running for it.", "See the status", address)
+    mailbox = reverse("admin:recruiter_mail_changelist")
+    if problem := schedule.problem():
+        yield Concern(f"Applications by email are held up. {problem}", "See the mailbox", mailbox)
+    if count := Mail.waiting().count():
+        text = f"{_counted(count, 'email')} {pluralize(count, 'waits,wait')} for an opening."
+        yield Concern(text, f"Assign {pluralize(count, 'it,them')}", mailbox)
     if count := lost_decisions().count():
         text = f"{_counted(count, 'decision')} on facts could not be carried over to a newer reading."
         yield Concern(text, f"Check {pluralize(count, 'it,them')}", reverse("admin:recruiter_fact_lost"))

@@ -60,7 +60,9 @@ class MailboxAdmin(RecordAdmin):
         mail = get_object_or_404(permissions.waiting_mail(user), pk=mail_id, refusal="")
         log.record(log.Action.DOWNLOADED_MAIL, user, email=mail.pk)
         content = BytesIO(mail.content)
-        return FileResponse(content, content_type="message/rfc822", as_attachment=True, filename=f"{mail}.eml")
+        return FileResponse(
+            content, content_type="message/rfc822", as_attachment=True, filename=f"{mail}.eml"
+        )
 
     def _page(self, request: HttpRequest, template: str, context: dict[str, object]) -> HttpResponse:
         counts = {"waiting": Mail.waiting().count(), "taken": Mail.objects.count()}
@@ -102,7 +104,9 @@ def _assign(request: HttpRequest, chosen: list[int]) -> None:
         for mail_id in chosen:
             assigned += delivery.assign(user, mail_id, opening)
     except OSError as error:
-        messages.error(request, f"The server could not store the files ({error.strerror}). The rest still waits.")
+        messages.error(
+            request, f"The server could not store the files ({error.strerror}). The rest still waits."
+        )
     else:
         if left := len(chosen) - assigned:
             messages.info(request, f"{_emails(left)} assigned or erased already.")

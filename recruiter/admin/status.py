@@ -7,6 +7,7 @@ from django.urls import URLPattern, path
 from recruiter import tasks
 from recruiter.accounts import permissions
 from recruiter.admin.base import RecordAdmin
+from recruiter.admin.mailbox import mailbox_status
 from recruiter.models import Pause, log
 from recruiter.processing import pauses
 from recruiter.service import status
@@ -28,6 +29,7 @@ class StatusAdmin(RecordAdmin):
             "models": settings.ENDPOINT and settings.ENDPOINT.models,
             "pause": pause,
             "switched_off": pause and pause.cause == Pause.Cause.ADMIN,
+            **mailbox_status(),
         }
         return self.page(request, "admin/status.html", context)
 

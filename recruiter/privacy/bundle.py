@@ -14,6 +14,7 @@ from django.utils import timezone
 
 from extraction.claims import Kind
 from extraction.output import Json, fact_json
+from recruiter.accounts import permissions
 from recruiter.accounts.names import name_of
 from recruiter.display import kinds
 from recruiter.export.table import document_extension
@@ -22,6 +23,7 @@ from recruiter.models import (
     Event,
     Extraction,
     FormerShare,
+    Mail,
     PendingShare,
     Person,
     Resume,
@@ -29,7 +31,7 @@ from recruiter.models import (
     log,
 )
 from recruiter.models.actions import Action
-from recruiter.privacy import answers
+from recruiter.privacy import answers, waiting_mail
 from recruiter.privacy.models import Retention
 
 
@@ -37,6 +39,8 @@ def write(user: User | None, person: Person, output: IO[bytes]) -> None:
     """Raises OSError if the storage fails: a bundle must not look whole when it is not."""
     resumes = list(person.resumes.order_by("pk"))
     applications = list(person.applications.select_related("opening").order_by("pk"))
+    visible = permissions.waiting_mail(user) if user else Mail.waiting()
+    mails = visible.filter(pk__in=waiting_mail.of([person.pk]).values("pk")).order_by("pk")
     with ZipFile(output, "w", ZIP_DEFLATED) as archive:
         data = {
             "person": person.pk,
@@ -44,6 +48,7 @@ def write(user: User | None, person: Person, output: IO[bytes]) -> None:
             "exported_at": timezone.now(),
             "applications": [_application(each) for each in applications],
             "files": [_file(each, _add_original(archive, each)) for each in resumes],
+            "waiting_mail": [_add_mail(archive, each) for each in mails],
             "log": _events(applications, resumes),
         }
         with timezone.override("UTC"):  # as the page says, since its reader is not the one who exports it
@@ -62,6 +67,13 @@ def _add_original(archive: ZipFile, resume: Resume) -> str | None:
     with original, archive.open(name, "w") as member:
         shutil.copyfileobj(original, member)
     return name
+
+
+def _add_mail(archive: ZipFile, mail: Mail) -> Json:
+    name = None if mail.refusal else f"mail/{mail.pk}.eml"
+    if name:
+        archive.writestr(name, bytes(mail.content))
+    return {"at": mail.taken_at, "text": mail.text, "original": name}
 
 
 def _application(application: Application) -> Json:

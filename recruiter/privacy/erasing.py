@@ -11,14 +11,14 @@ from django.contrib.auth.models import User
 from django.contrib.sessions.backends.db import SessionStore
 from django.contrib.sessions.models import Session
 from django.db import connection, transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.db.models.functions import Now
 
 from recruiter.accounts import permissions
 from recruiter.applicants import people
-from recruiter.models import Application, Opening, PendingShare, Person, Receipt, Resume, Upload, log
+from recruiter.models import Application, Mail, Opening, PendingShare, Person, Receipt, Resume, Upload, log
 from recruiter.models.operations import AdvisoryLock
-from recruiter.privacy import leftovers, mentions
+from recruiter.privacy import leftovers, mentions, waiting_mail
 from recruiter.privacy.models import Erasure, Leftover, Retention
 from recruiter.processing import facts
 from recruiter.stability.models import AuditedResume
@@ -41,7 +41,12 @@ def check(user: User | None, person_ids: Collection[int]) -> None:
         raise ErasureError(
             "This would also change an opening that you don't recruit for. Ask an admin to do it."
         )
-    held = Opening.objects.filter(retention__legal_hold=True, applications__person__in=person_ids).first()
+    if user and waiting_mail.is_out_of_reach(user, person_ids):
+        raise ErasureError(
+            "An email of theirs waits in the mailbox, which only admins see. Ask an admin to do it."
+        )
+    theirs = Q(applications__person__in=person_ids) | Q(pk__in=waiting_mail.of(person_ids).values("opening"))
+    held = Opening.objects.filter(theirs, retention__legal_hold=True).first()
     if held:
         raise ErasureError(f"“{held}” is under a legal hold, so its applicants cannot be erased.")
 
@@ -51,7 +56,9 @@ def mentions_of(user: User | None, person_ids: Collection[int]) -> list[mentions
 
 
 def search(user: User | None, person_ids: Collection[int]) -> mentions.Search:
-    return mentions.Search(person_ids, _openings(user).exclude(retention__legal_hold=True))
+    mail = permissions.waiting_mail(user) if user else Mail.waiting()
+    not_held = _openings(user).exclude(retention__legal_hold=True)
+    return mentions.Search(person_ids, not_held, mail.exclude(waiting_mail.HELD))
 
 
 def alike(user: User | None, person_ids: Collection[int]) -> dict[int, str]:
@@ -103,7 +110,9 @@ def erase(
         raise ErasureError("There are possible mentions that the page did not list. Look at them too.")
     going = [each for each in found if (each.hit.sure if ticks is None else ticks[each.key])]
     mentions.take_out(each for each in going if each.column)
-    _empty(Upload.objects.filter(pk__in=[each.rows[0].pk for each in going if not each.column]))
+    whole = [each.rows[0] for each in going if not each.column]
+    _empty(Upload.objects.filter(pk__in=[row.pk for row in whole if isinstance(row, Upload)]))
+    waiting_mail.take_out(user, [row.pk for row in whole if isinstance(row, Mail)])
     for person in Person.objects.filter(pk__in=person_ids):
         applications = list(person.applications.values_list("pk", flat=True))
         log.record(log.Action.ERASED, user, applications=applications, person=person.pk)

@@ -14,6 +14,7 @@ from recruiter.models import (
     Decision,
     Fact,
     FormerShare,
+    Mail,
     Note,
     Opening,
     PendingShare,
@@ -21,6 +22,7 @@ from recruiter.models import (
     Share,
     Upload,
 )
+from recruiter.privacy import waiting_mail
 from recruiter.privacy.identifiers import Hit, Identifiers
 from recruiter.privacy.names import ERASED
 
@@ -34,7 +36,7 @@ class Mention:
     place: str
     text: str
     hit: Hit
-    column: str  # empty for the ledger's line of a file that was never stored, which goes whole
+    column: str  # empty for what goes whole: waiting mail, or the line of a file that was never stored
     rows: list[Model] = field(default_factory=list)
 
     @property
@@ -52,7 +54,10 @@ class Mention:
 
 
 class Search:
-    def __init__(self, people: Collection[int], within: QuerySet[Opening]) -> None:
+    def __init__(
+        self, people: Collection[int], within: QuerySet[Opening], mail: QuerySet[Mail] | None = None
+    ) -> None:
+        self._mail = Mail.objects.none() if mail is None else mail
         self._people, self._identifiers = people, Identifiers(people)
         self._others = Application.objects.filter(opening__in=within).exclude(person__in=people)
         self._own = Upload.objects.filter(application__person__in=people).exclude(email="")
@@ -103,6 +108,7 @@ class Search:
             *self._in_reports(),
             *self._in_labels(),
             *self._in_emails(),
+            *self._in_waiting_mail(),
         ]
         return sorted(found, key=lambda mention: not mention.hit.sure)
 
@@ -188,6 +194,20 @@ class Search:
                 [Hit(0, len(email), True)] if email in self._emails else self._hits(email, _owners(uploads))
             )
             yield from (Mention(place, email, hit, "email", list(uploads)) for hit in hits)
+
+    def _in_waiting_mail(self) -> Iterator[Mention]:
+        """One that only names them may be someone else's application, so it is never sure."""
+        theirs, hinted = (
+            set(waiting_mail.of(self._people).values_list("pk", flat=True)),
+            self._identifiers.hinted,
+        )
+        for mail in self._mail.filter(Q(pk__in=theirs) | hinted("text") | hinted("file_names")).order_by(
+            "pk"
+        ):
+            text = "\n".join([mail.text or mail.sender, *mail.file_names])
+            if mail.pk in theirs or self._identifiers.hits(text):
+                place = f"{mail}, which waits in the mailbox, with its files"
+                yield Mention(place, text, Hit(0, len(text), mail.pk in theirs), "", [mail])
 
 
 def take_out(mentions: Iterable[Mention]) -> None:

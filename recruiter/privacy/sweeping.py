@@ -7,7 +7,7 @@ from functools import cache
 from django.db import DatabaseError
 
 from recruiter.accounts import invitations
-from recruiter.privacy import leftovers, retention, scrubbing, variables
+from recruiter.privacy import erasing, leftovers, retention, scrubbing, variables, waiting_mail
 
 logger = logging.getLogger(__name__)
 
@@ -21,6 +21,7 @@ def sweep() -> None:
     for step in (
         _log_changed_variables,
         _expire,
+        _expire_mail,
         invitations.delete_old,
         _delete_leftovers,
         scrubbing.start_if_due,
@@ -40,6 +41,10 @@ def _log_changed_variables() -> None:
 
 def _expire() -> None:
     retention.expire_some(time.monotonic() + SECONDS_A_STEP)
+
+
+def _expire_mail() -> None:
+    waiting_mail.expire(after_a_restore=retention.AFTER_A_RESTORE, scrub_after=erasing.SCRUB_EXPIRED_AFTER)
 
 
 def _delete_leftovers() -> None:

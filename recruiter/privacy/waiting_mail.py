@@ -10,10 +10,11 @@ from django.db.models import DurationField, ExpressionWrapper, F, Q, QuerySet
 from django.db.models.functions import Lower, Now
 
 from extraction.claims import Kind
+from recruiter.accounts import permissions
 from recruiter.models import Event, Fact, Mail, Resume, Submission, log
 from recruiter.privacy.models import Erasure, Retention
 
-_HELD = Q(opening__in=Retention.objects.filter(legal_hold=True).values("opening"))
+HELD = Q(opening__in=Retention.objects.filter(legal_hold=True).values("opening"))
 
 
 def of(person_ids: Collection[int]) -> QuerySet[Mail]:
@@ -25,8 +26,9 @@ def of(person_ids: Collection[int]) -> QuerySet[Mail]:
     return Mail.waiting().filter(Q(sender__in=read) | Q(sender__in=typed) | Q(file_hashes__overlap=files))
 
 
-def erasable() -> QuerySet[Mail]:
-    return Mail.waiting().exclude(_HELD)
+def is_out_of_reach(user: User, person_ids: Collection[int]) -> bool:
+    """Exporting or erasing these people would leave mail of theirs that the user may not see."""
+    return of(person_ids).exclude(pk__in=permissions.waiting_mail(user).values("pk")).exists()
 
 
 @transaction.atomic
@@ -51,7 +53,7 @@ def expire(*, after_a_restore: timedelta, scrub_after: timedelta) -> None:
     old = Q(taken_at__lt=Now() - period)
     if settings.MAILBOX_DAYS:
         old |= Q(taken_at__lt=Now() - timedelta(days=settings.MAILBOX_DAYS))
-    due = erasable().filter(old)
+    due = Mail.waiting().filter(old).exclude(HELD)
     restores = Event.objects.filter(action=log.Action.RESTORED, at__gt=Now() - after_a_restore)
     if due.exists() and not restores.exists() and (expired := _empty(due, Mail.State.EXPIRED)):
         log.record(log.Action.EXPIRED, emails=expired)
@@ -63,6 +65,6 @@ def _empty(mails: QuerySet[Mail], state: Mail.State) -> list[int]:
     waiting = Mail.waiting().filter(pk__in=locked)
     # So that no hold begins meanwhile.
     list(Retention.objects.filter(opening__in=waiting.values("opening")).select_for_update().order_by("pk"))
-    going = list(waiting.exclude(_HELD).values_list("pk", flat=True))
+    going = list(waiting.exclude(HELD).values_list("pk", flat=True))
     Mail.objects.filter(pk__in=going).update(state=state, **Mail.emptied())
     return going

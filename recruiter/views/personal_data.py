@@ -3,7 +3,9 @@
 from tempfile import SpooledTemporaryFile
 from typing import Any
 
+from django.conf import settings
 from django.contrib import messages
+from django.contrib.auth.models import User
 from django.http import FileResponse, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.template.defaultfilters import pluralize
@@ -12,7 +14,7 @@ from django.views.decorators.http import require_POST
 
 from recruiter.accounts import permissions
 from recruiter.models import Application, Note, Person, Upload, log
-from recruiter.privacy import bundle, erasing
+from recruiter.privacy import bundle, erasing, waiting_mail
 from recruiter.privacy.models import Leftover
 from recruiter.views.access import application_or_404, recruiting_for
 from recruiter.views.errors import storage_failed
@@ -27,8 +29,8 @@ def personal_data(request: HttpRequest, application_id: int) -> HttpResponse:
         return redirect(opening)
     application = _application(request, application_id)
     person = application.person
-    if not permissions.recruits_all_of(user, [person.pk]):
-        return _for_an_admin(request)
+    if beyond := _beyond(user, person):
+        return _for_an_admin(request, beyond)
     chosen, alike = erasing.gather(user, person.pk, is_same=lambda pk: _answer(request, pk) == "same")
     problem = ""
     if request.method == "POST":
@@ -51,8 +53,8 @@ def personal_data(request: HttpRequest, application_id: int) -> HttpResponse:
 
 def download(request: HttpRequest, application_id: int) -> HttpResponseBase:
     user, person = permissions.user_of(request), _application(request, application_id).person
-    if not permissions.recruits_all_of(user, [person.pk]):
-        return _for_an_admin(request)
+    if beyond := _beyond(user, person):
+        return _for_an_admin(request, beyond)
     output = SpooledTemporaryFile(MOST_IN_MEMORY)  # noqa: SIM115  the response closes it
     try:
         bundle.write(user, person, output)
@@ -102,8 +104,15 @@ def _ticks(request: HttpRequest) -> dict[str, bool] | None:
     return None if listed is None else {key: key in ticked for key in listed.split()}
 
 
-def _for_an_admin(request: HttpRequest) -> HttpResponse:
-    message = "This person's data is also in an opening that you don't recruit for. An admin can do both."
+def _beyond(user: User, person: Person) -> str:
+    """Where the person has data that the user may not see, if anywhere."""
+    if not permissions.recruits_all_of(user, [person.pk]):
+        return "an opening that you don't recruit for"
+    return "an email that waits in the mailbox" if waiting_mail.is_out_of_reach(user, [person.pk]) else ""
+
+
+def _for_an_admin(request: HttpRequest, place: str) -> HttpResponse:
+    message = f"This person's data is also in {place}. An admin can do both."
     context = {"title": "Ask an admin to export or erase it", "message": message}
     return render(request, "error.html", context, status=403)
 
@@ -150,6 +159,7 @@ def _context(request: HttpRequest, person: Person, chosen: set[int], alike: dict
         "files": files_of[person.pk],
         "notes": Note.objects.filter(application__person=person).count(),
         "obstacle": obstacle,
+        "mailbox": settings.MAILBOX is not None,
         "alike": [(pk, reason, files_of[pk], _answer(request, pk)) for pk, reason in alike.items()],
         "mentions": [(each, ticks.get(each.key, each.hit.sure)) for each in search.mentions()],
         "other_resumes": search.other_resumes().count(),

@@ -90,7 +90,9 @@ active_value = true
 """
 
 
-def application_email(tag, attachments, *, sender="Maren Okafor <maren@example.org>", text="Please see my resume."):
+def application_email(
+    tag, attachments, *, sender="Maren Okafor <maren@example.org>", text="Please see my resume."
+):
     """To the plus-address with this tag, or with none to the mailbox's own."""
     message = EmailMessage()
     message["From"], message["To"] = sender, ADDRESS.replace("@", f"+{tag}@") if tag else ADDRESS
@@ -199,7 +201,10 @@ def _provider(server):
                 user = server.tokens.get(dict(parse_qsl(form))["token"])
                 status, answer = 200, {"active": bool(user), "email": user or server.user}
             elif form == TOKEN_FORM:
-                status, answer = 200, {"access_token": server.issue_token(), "expires_in": server.token_lifetime}
+                status, answer = (
+                    200,
+                    {"access_token": server.issue_token(), "expires_in": server.token_lifetime},
+                )
             else:
                 status, answer = 401, {"error": "invalid_client", "error_description": f"Not known: {form}"}
             body = json.dumps(answer).encode()

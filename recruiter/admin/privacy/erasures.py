@@ -39,6 +39,8 @@ class ErasureAdmin(RecordAdmin):
     def cause(self, erasure: Erasure) -> str:
         if erasure.expired_in:
             return f"Expired in {erasure.expired_in}"
+        if erasure.person is None and erasure.erased_by is None:
+            return "Expired in the mailbox"
         return f"Erased by {erasure.erased_by or 'a command'}"
 
     @admin.display

@@ -63,7 +63,9 @@ def test_a_resume_is_read_and_the_server_is_left_as_it_was(server, opening):
 
 
 def test_mail_goes_by_folder_then_by_envelope_then_by_address(server, opening):
-    other = MailRoute.objects.create(opening=Opening.objects.create(name="Porter"), tag="p", folder="Stellen.Pförtner")
+    other = MailRoute.objects.create(
+        opening=Opening.objects.create(name="Porter"), tag="p", folder="Stellen.Pförtner"
+    )
     server.deliver(email("depot", "Ana Filed"), folder=other.folder)
     server.deliver(
         with_header(email("depot", "Ben Blind"), "Delivered-To", "jobs+p@example.com"),
@@ -107,7 +109,9 @@ def test_filing_mail_assigns_what_waits_and_doubles_nothing(server, opening):
 
 
 def test_a_changed_uidvalidity_doubles_nothing_misses_nothing_and_brings_nobody_back(server, opening, admin):
-    server.deliver(email("", "Gone Soon"), email("depot", "Ines Quillfeather"), email("depot", "Ben Cole"), email(""))
+    server.deliver(
+        email("", "Gone Soon"), email("depot", "Ines Quillfeather"), email("depot", "Ben Cole"), email("")
+    )
     poll()
     work_off()
     erasing.erase(admin, [Person.objects.get(name="Ines Quillfeather").pk])
@@ -174,7 +178,9 @@ def test_a_full_disk_refuses_nothing_however_long_it_lasts(server, opening, monk
 
 def test_a_message_that_always_fails_gets_a_line_and_lets_the_rest_through(server, opening, monkeypatch):
     real = delivery.unpack_email
-    monkeypatch.setattr(delivery, "unpack_email", lambda name, data: 1 / 0 if "ana@" in name else real(name, data))
+    monkeypatch.setattr(
+        delivery, "unpack_email", lambda name, data: 1 / 0 if "ana@" in name else real(name, data)
+    )
     monkeypatch.setattr(polling, "MAX_ATTEMPTS", 2)
     server.deliver(email("depot", "Ana Silva"), email("depot", "Ben Cole"))
     assert [bool(poll()) for _ in range(3)] == [True, True, False]
@@ -191,8 +197,12 @@ def test_too_large_and_malformed_messages_have_their_lines(server, opening, admi
     large = {"scan.pdf": bytes(2**20)}
     to = b"To: jobs+depot@example.com\n"
     nested = b"".join(b"Content-Type: multipart/mixed; boundary=%d\n\n--%d\n" % (n, n) for n in range(1500))
-    server.deliver(application_email("depot", large), to + b"\n", to + b"From: " + b"(" * 5000 + b"\n" + nested)
-    server.deliver(application_email("", large), b"From: \xff\xfe <\xff@\x01>\nSubject: =?utf-8?q?=00?=\n\n\xff", b"?")
+    server.deliver(
+        application_email("depot", large), to + b"\n", to + b"From: " + b"(" * 5000 + b"\n" + nested
+    )
+    server.deliver(
+        application_email("", large), b"From: \xff\xfe <\xff@\x01>\nSubject: =?utf-8?q?=00?=\n\n\xff", b"?"
+    )
     assert poll() == ""
     delivery.assign(admin, Mail.waiting().last().pk, opening)
     lines = [line for batch in Batch.objects.order_by("pk") for line in reasons(batch).items()]
@@ -221,10 +231,15 @@ def test_a_missing_folder_is_reported_and_the_inbox_is_still_taken(server, openi
     assert arrived(opening) == ["Maren Okafor"]
 
 
-def test_a_failing_login_shows_without_the_password_until_it_works(server, client, admin, settings, monkeypatch, caplog):
+def test_a_failing_login_shows_without_the_password_until_it_works(
+    server, client, admin, settings, monkeypatch, caplog
+):
     caplog.set_level(logging.INFO)
     client.force_login(admin)
-    addresses = [reverse(f"admin:{name}") for name in ("recruiter_heartbeat_changelist", "index", "recruiter_mail_changelist")]
+    addresses = [
+        reverse(f"admin:{name}")
+        for name in ("recruiter_heartbeat_changelist", "index", "recruiter_mail_changelist")
+    ]
     connect(settings, monkeypatch, URL=server.url(password="pässwörd-quince"))
     poll()
     pages = [client.get(address).text for address in addresses]
@@ -242,7 +257,11 @@ def test_a_failing_login_shows_without_the_password_until_it_works(server, clien
 @pytest.mark.parametrize("starttls", [False, True])
 def test_a_certificate_that_is_not_trusted_gets_no_login(server, settings, monkeypatch, tmp_path, starttls):
     another, _ = make_certificate(tmp_path)
-    connect(settings, monkeypatch, URL=server.url(starttls=starttls).replace(str(server.certificate), str(another)))
+    connect(
+        settings,
+        monkeypatch,
+        URL=server.url(starttls=starttls).replace(str(server.certificate), str(another)),
+    )
     assert "certificate is not trusted" in poll()
     assert server.user not in (server.folder / "log").read_text()
 
@@ -270,7 +289,9 @@ def test_the_token_file_is_read_anew_for_each_login(server, opening, settings, m
     assert (poll(), arrived(opening)) == ("", ["Maren Okafor"])
 
 
-def test_a_providers_token_is_kept_and_renewed_when_it_is_refused_or_about_to_expire(server, settings, monkeypatch):
+def test_a_providers_token_is_kept_and_renewed_when_it_is_refused_or_about_to_expire(
+    server, settings, monkeypatch
+):
     login = {"URL": server.url(password=""), "TOKEN_URL": f"{server.provider_url}/token"}
     connect(settings, monkeypatch, **login, TOKEN_FORM=TOKEN_FORM)
     assert (poll(), poll(), len(server.tokens)) == ("", "", 1)
