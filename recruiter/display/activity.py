@@ -31,4 +31,5 @@ def activity_context(user: User, application: Application, *, can_recruit: bool)
         "note_count": len(notes),
         "shares": shares,
         "undoable": undoable,
+        "unread": [note for note in notes if user.pk not in (note.written_by_id, *note.read_by)],
     }

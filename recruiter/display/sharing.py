@@ -41,7 +41,7 @@ def covers(shares: QuerySet[Share]) -> list[Cover]:
     for share in shown.order_by("application__received_at", "application"):
         groups[share.shared_by, share.manager, share.message].append(share)
     found = [
-        Cover(by, to.user, max(s.shared_at for s in own), _masked(own[0]), [s.application for s in own])
+        Cover(by, to.user, max(s.shared_at for s in own), message_of(own[0]), [s.application for s in own])
         for (by, to, _), own in groups.items()
     ]
     return sorted(found, key=lambda each: each.at, reverse=True)
@@ -75,8 +75,8 @@ def _marks(user: User, applications: Collection[int], recruits: bool) -> Iterato
         yield application, Mark("unread", "Unread")
 
 
-def _masked(share: Share) -> str:
-    """The message can name any of the applicants that it came with, and not only those on the page."""
+def message_of(share: Share) -> str:
+    """Masked for all the applicants that it came with, since it can name any of them."""
     text, opening = share.message, share.application.opening
     if opening.masked_until:
         for application in opening.applications.filter(shares__message=share.message).distinct():

@@ -15,6 +15,7 @@ from recruiter.grid.rows import Row
 from recruiter.models import Application, ManagerAnswer, Opening, Share
 
 register = template.Library()
+register.filter("cover_message", sharing.message_of)
 
 
 @register.simple_tag

@@ -25,7 +25,7 @@ from tests.support.steps import HTMX, apply
 
 SECRET = b"quillfeather"  # the applicant's surname, and so in their facts, file name and notes
 PUBLIC = {"login", "first-admin", "healthz", "admin:login", "admin:logout", "admin-login"}
-PUBLIC |= {"forgotten-password", "reset-password"}
+PUBLIC |= {"forgotten-password", "reset-password", "invitation"}
 LOGGING_OUT = {"logout", "admin-logout"}
 # Parameters that name nothing of an applicant's.
 OPENING_WIDE = {"opening_id", "format", "user_id", "column_id"}
@@ -109,6 +109,7 @@ def fields(application, asker):
         "text": "Excel",
         "advert": "Excel",
         "stated": "no",
+        "choice": "discuss",
         "answer": application.overrides.get().pk,
         "q": "Harlow",
         "sure": "on",
@@ -210,4 +211,5 @@ def test_a_manager_reads_and_comments_on_a_shared_applicant_and_no_more(client, 
     reading = {each.route for each in answers if b"tomas" in each.content}
     assert reading >= {"opening", "application", "fact", "search", "evidence", "original", "export"}
     assert leaks(answers) == []
-    assert {each.route for each in answers if each.changed - {"recruiter.Seen"}} == {"notes", "report"}
+    changing = {each.route for each in answers if each.changed - {"recruiter.Seen"}}
+    assert changing == {"notes", "report", "manager-answer"}
