@@ -1,0 +1,1 @@
+"""Sends what `models.webhooks` has announced, and keeps the log of it."""
