@@ -16,7 +16,8 @@ KEPT_FOR = timedelta(days=30)
 
 
 def waiting() -> QuerySet[Delivery]:
-    return Delivery.objects.filter(state=Delivery.State.WAITING, webhook__paused=False)
+    in_use = Webhook.objects.filter(paused=False)
+    return Delivery.objects.filter(state=Delivery.State.WAITING, webhook__in=in_use)
 
 
 def next_of_each(among: QuerySet[Delivery]) -> QuerySet[Delivery]:
