@@ -11,14 +11,26 @@ from django.db.models.functions import Now
 from django.utils.module_loading import import_string
 
 from recruiter.answering import worker as answering
-from recruiter.models import Drawing, EmailDigest, IndexJob, Job, MailPoll, QuestionJob, Queue, StaleCell
+from recruiter.models import (
+    Drawing,
+    EmailDigest,
+    IndexJob,
+    Job,
+    MailPoll,
+    QuestionJob,
+    Queue,
+    StaleCell,
+    Webhook,
+)
 from recruiter.processing import attempts, jobs, pauses
 from recruiter.stability import worker as stability
 from recruiter.stability.models import StabilityJob
+from recruiter.webhooks import deliveries
 
 STABILITY, COLUMNS = "stability", "columns"
 MAILBOX = "mailbox"
 DIGESTS = "digests"
+WEBHOOKS = "webhooks"
 # Seconds for which a reader takes on more work. A message for each file took a twentieth of a batch's time.
 TURN = 1
 RESEND_AT_ONCE = 50
@@ -52,7 +64,7 @@ def _due_indexing(rows: Rows) -> Rows:
 
 
 def _in_worker(function: str) -> Callable[[], bool]:
-    """For work that wakes other queues, so that its module imports this one. Only its worker loads it."""
+    """For work that only its worker should load: it needs a network library, or lies above this module."""
     return lambda: bool(import_string(function)())
 
 
@@ -141,6 +153,13 @@ QUEUES: dict[str, WorkerQueue] = {
         time_limit=600,
         options=["--concurrency=1"],
         needs_worker=lambda: settings.MAILBOX is not None,
+    ),
+    WEBHOOKS: WorkerQueue(
+        work=[Work("Sending webhooks", deliveries.waiting(), deliveries.next_of_each)],
+        attempt_next=_in_worker("recruiter.webhooks.sending.attempt_next"),
+        time_limit=0,  # each delivery has its own
+        options=[f"--concurrency={deliveries.MOST_WEBHOOKS}", "--pool=threads"],
+        needs_worker=Webhook.objects.exists,
     ),
 }
 

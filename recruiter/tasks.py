@@ -16,7 +16,7 @@ from kombu.exceptions import OperationalError as BrokerError
 
 from recruiter.models import Queue
 from recruiter.processing import pauses
-from recruiter.queues import QUEUES, STABILITY, TURN, attempt_next
+from recruiter.queues import QUEUES, STABILITY, TURN, WEBHOOKS, attempt_next
 
 logger = logging.getLogger(__name__)
 
@@ -70,6 +70,9 @@ def work(queue: str) -> None:
             break
         if not attempt_next(queue):
             break
+    # A message for each would hold a receiver to five deliveries a second.
+    while queue == WEBHOOKS and time.monotonic() < turn_ends and attempt_next(queue):
+        pass
     # For the jobs that this has added.
     if queue in Queue.values:
         wake_workers()

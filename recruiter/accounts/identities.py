@@ -89,7 +89,9 @@ def _create(profile: Profile, domains: Collection[str]) -> User:
     if first_admin.is_needed():  # any account would use up the link that makes the first admin
         raise Refused("Verbatim has no admin yet. Open the link that it printed when it started.")
     if domains and profile.verified_email.rpartition("@")[2].lower() not in domains:
-        raise Refused("You have no account, and only verified emails of this organisation get one. Ask an admin.")
+        raise Refused(
+            "You have no account, and only verified emails of this organisation get one. Ask an admin."
+        )
     user = User.objects.create_user(
         _free_username(profile),
         # Digests go there, and it could be anyone's until the provider has verified it.

@@ -13,10 +13,12 @@ from recruiter.admin.resumes import ResumeAdmin
 from recruiter.admin.review_queue import ReviewQueueAdmin
 from recruiter.admin.skills import SkillAdmin
 from recruiter.admin.status import StatusAdmin
+from recruiter.admin.webhooks import DeliveryAdmin, WebhookAdmin
 from recruiter.models import (
     Batch,
     Credential,
     Decision,
+    Delivery,
     Extraction,
     Fact,
     Heartbeat,
@@ -25,6 +27,7 @@ from recruiter.models import (
     QuestionSwitch,
     Resume,
     Skill,
+    Webhook,
 )
 
 site = Site()
@@ -41,5 +44,7 @@ site.register(Opening, OpeningAdmin)
 site.register(Resume, ResumeAdmin)
 site.register(Skill, SkillAdmin)
 site.register(User, AccountAdmin)
+site.register(Webhook, WebhookAdmin)
+site.register(Delivery, DeliveryAdmin)
 privacy.register(site)
 stability.register(site)

@@ -16,7 +16,7 @@ from recruiter import tasks
 from recruiter.accounts import permissions
 from recruiter.intake import ledger
 from recruiter.intake.mailbox import schedule
-from recruiter.models import Batch, Mail, log
+from recruiter.models import Batch, Delivery, Mail, log
 from recruiter.privacy.models import Erasure
 from recruiter.processing import upgrades
 from recruiter.review.queue import Queue, lost_decisions
@@ -80,6 +80,12 @@ def _concerns() -> Iterator[Concern]:
     if Erasure.objects.filter(~Q(scrub_problem="") | Q(leftovers__problem__gt="")).exists():
         address = reverse("admin:privacy_erasure_changelist")
         yield Concern("An erasure could not be finished.", "See why", address)
+    if count := Delivery.objects.filter(state=Delivery.State.FAILED).count():
+        address = f"{reverse('admin:recruiter_delivery_changelist')}?state__exact=failed"
+        yield Concern(f"{_counted(count, 'event')} did not reach a webhook.", "See the deliveries", address)
+    if Delivery.objects.filter(state=Delivery.State.WAITING, webhook__paused=True).exists():
+        address = reverse("admin:recruiter_webhook_changelist")
+        yield Concern("Deliveries are waiting for a webhook that is paused.", "See the webhooks", address)
 
 
 def _counted(count: int, noun: str) -> str:

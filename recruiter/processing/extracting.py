@@ -3,6 +3,7 @@
 import time
 
 from django.conf import settings
+from django.db.models import F
 
 from extraction import nlp
 from extraction.claims import Reading
@@ -14,7 +15,7 @@ from extraction.reading.formats import read_document
 from extraction.reading.office import libreoffice
 from extraction.refusal import NeedsOcr, Refusal
 from extraction.serialise import to_json, to_text
-from recruiter.models import Extraction, Job, Parse, Queue, Resume
+from recruiter.models import Extraction, Job, KeptAsResume, Parse, Queue, Resume, webhooks
 from recruiter.processing import contents, facts, jobs, letters, vocabulary
 from recruiter.processing.summaries import summarise
 
@@ -55,6 +56,7 @@ def _extract(job: Job) -> None:
 
     with jobs.finishing(job) as resume:
         is_first = resume.extraction_id is None
+        is_news = is_first or _was_kept_since(resume)
         if not is_first:
             resume.jobs.all().delete()  # model runs for an extraction that is no longer shown
         elif document.pages or document.format in libreoffice.FORMATS:
@@ -84,3 +86,11 @@ def _extract(job: Job) -> None:
         facts.rebuild(resume, document, checked, is_first=is_first)
         if not runs:
             summarise(extraction, checked)
+        if is_news:
+            webhooks.announce_read(resume.uploads.all())
+
+
+def _was_kept_since(resume: Resume) -> bool:
+    """Whether someone has said, since it was last read, that the file is a resume after all."""
+    kept = KeptAsResume.objects.filter(resume=resume, decided_at__gt=F("resume__extraction__created_at"))
+    return kept.exists()

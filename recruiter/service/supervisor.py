@@ -24,6 +24,7 @@ from recruiter.processing import jobs
 from recruiter.service import database, heartbeats, processes
 from recruiter.service.children import Child, Children, ServiceError
 from recruiter.stability import model_checks
+from recruiter.webhooks import deliveries
 
 logger = logging.getLogger(__name__)
 
@@ -135,6 +136,7 @@ def _sweep(children: Children, *, with_heartbeat: bool) -> None:
             model_checks.keep_schedule()
             stale.check_new_columns()
             digests.enrol()
+            deliveries.prune()
             tasks.sweep()
         privacy.sweep()
     except Error as error:

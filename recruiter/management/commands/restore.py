@@ -8,6 +8,7 @@ from recruiter.models import log
 from recruiter.privacy import retention
 from recruiter.service import backups, database
 from recruiter.service.children import ServiceError
+from recruiter.webhooks import deliveries
 
 
 class Command(BaseCommand):
@@ -25,6 +26,7 @@ class Command(BaseCommand):
                 contents = backups.restore(file)
                 database.migrate()
                 overdue = retention.put_off()
+                paused = deliveries.pause_all()
                 log.record(log.Action.RESTORED, resumes=contents.resumes)
         except (ServiceError, backups.BackupError) as error:
             raise CommandError(error) from error
@@ -35,6 +37,10 @@ class Command(BaseCommand):
             self.stderr.write(
                 f"Applications past their retention period: {overdue}. They are erased in 24 hours, "
                 "unless an admin sets a legal hold or a longer period under Retention."
+            )
+        if paused:
+            self.stderr.write(
+                f"Webhooks that were paused: {paused}. Their deliveries wait until an admin ends the pause."
             )
         if contents.missing:
             ids = ", ".join(map(str, contents.missing))
