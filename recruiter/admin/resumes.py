@@ -1,5 +1,5 @@
 from django.contrib import admin
-from django.db.models import QuerySet
+from django.db.models import Prefetch, QuerySet
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.html import format_html, format_html_join
@@ -31,7 +31,11 @@ class ResumeAdmin(ApplicantsAdmin):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Resume]:
         resumes = permissions.resumes(permissions.user_of(request))
-        return resumes.select_related("person").prefetch_related("uploads__batch")
+        # A link to the same file where it is masked would name that applicant.
+        uploads = permissions.originals(permissions.user_of(request)).select_related(
+            "batch", "application__opening"
+        )
+        return resumes.select_related("person").prefetch_related(Prefetch("uploads", uploads))
 
     @admin.display(ordering=NAME_FIELD)
     def name(self, resume: Resume) -> str:

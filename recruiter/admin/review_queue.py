@@ -121,7 +121,7 @@ class ReviewQueueAdmin(RecordAdmin):
         facts = sheet(standing(resume.facts.all()), resume.entries)
         return {
             "resume": resume,
-            "upload": permissions.uploads(permissions.user_of(request)).filter(resume=resume).first(),
+            "upload": permissions.originals(permissions.user_of(request)).filter(resume=resume).first(),
             "crops": highlights.crops(resume.extraction.pages, marks),
             "pieces": highlights.plain_pieces(resume.extraction.text, marks),
             "entries": facts.jobs + facts.education,

@@ -9,6 +9,7 @@ from django.db.models import F, Max, Q
 
 from extraction.claims import Kind
 from recruiter.accounts.names import name_of
+from recruiter.applicants import masking
 from recruiter.applicants.names import read_name
 from recruiter.applicants.people import MergeError, Question, answered, distinguish, lock, require_recruiter
 from recruiter.models import Application, Distinction, FormerShare, Person, Resume, Seen, Share, Stage, log
@@ -71,8 +72,13 @@ def merge(user: User, one: int, other: int, answers: Mapping[str, str] | None = 
 
     merged = Application.objects.filter(person__in=both).values_list("pk", flat=True)
     log.record(log.Action.MERGED, user, applications=merged, people=[kept.pk, going.pk])
-    for pair in planned.pairs:
-        _combine(*pair, chosen)
+    for first, second in planned.pairs:
+        if second.revealed:
+            masking.reveal(user, Application.objects.filter(pk=first.pk))
+        elif first.revealed:
+            masking.reveal(user, Application.objects.filter(pk=second.pk))
+        first.revealed |= second.revealed
+        _combine(first, second, chosen)
     _carry_distinctions(kept, going)
     _put_name_first(named, both)
     going.merges.update(person=kept)

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import Any
 
@@ -14,6 +14,7 @@ from django.db.models.functions import MD5, Lower, Right
 from extraction.claims import Kind
 from recruiter.accounts import permissions
 from recruiter.models import (
+    MASKED,
     Application,
     Distinction,
     Fact,
@@ -74,17 +75,33 @@ class Suggestion:
     first: int  # people's ids, the earlier one first
     second: int
     reasons: list[str]
+    masked: bool = False  # it is about their masked applications, and not about their others
 
 
 def suggestions(user: User, among: QuerySet[Application]) -> list[Suggestion]:
-    """Who may be the same as one of these applicants, in any opening that the user recruits for."""
-    return suggestions_in(permissions.recruiting(user), among)
+    """Who may be the same as one of these applicants, in any opening that the user recruits for.
+
+    Masked applicants are compared only with each other, since a pair with a name in it would name them.
+    """
+    recruited = Application.objects.filter(opening__in=permissions.recruiting(user))
+    found = _suggestions(recruited.exclude(MASKED), among.exclude(MASKED))
+    if among.filter(MASKED).exists():
+        found += [
+            replace(each, masked=True, reasons=[reason.partition(":")[0] for reason in each.reasons])
+            for each in _suggestions(recruited.filter(MASKED), among.filter(MASKED))
+        ]
+    return found
 
 
 def suggestions_in(openings: QuerySet[Opening], among: QuerySet[Application]) -> list[Suggestion]:
+    """Masked or not, as erasure needs them."""
+    return _suggestions(Application.objects.filter(opening__in=openings), among)
+
+
+def _suggestions(others: QuerySet[Application], among: QuerySet[Application]) -> list[Suggestion]:
     # A logo or an agency's terms come with many strangers. A letter is somebody's own.
     nobodys = SetAside.objects.exclude(kind=SetAside.Kind.LETTER).values("resume")
-    known = Upload.objects.filter(application__opening__in=openings).exclude(resume__in=nobodys)
+    known = Upload.objects.filter(application__in=others).exclude(resume__in=nobodys)
     own = known.filter(application__in=among)
     reasons = defaultdict(list)
     for reason, people in (*_sharing_contacts(own, known), *_sharing_an_email(own, known)):

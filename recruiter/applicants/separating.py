@@ -88,7 +88,7 @@ class _Split:
         live.save()
         is_free = not Application.objects.filter(pk=ids[goes.name] or 0).exists()
         new = people[goes.name].applications.create(
-            pk=ids[goes.name] if is_free else None, opening=live.opening
+            pk=ids[goes.name] if is_free else None, opening=live.opening, revealed=live.revealed
         )
         live.uploads.filter(resume__in=goes.files).update(application=new)
         live.former.exclude(pk__in=[each.pk for side in self.sides for each in side.former]).delete()

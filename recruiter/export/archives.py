@@ -7,6 +7,7 @@ from zipfile import ZIP_STORED, ZipFile
 
 from django.core.files.storage import default_storage
 
+from recruiter.display.masks import NO_ORIGINAL, ShownResume
 from recruiter.export import table
 from recruiter.export.json_resume import resume_and_evidence
 from recruiter.export.spreadsheets import csv_of
@@ -41,6 +42,8 @@ def _zipped(chosen: Filter, add: Callable[[ZipFile, str, File], str]) -> Iterato
 
 
 def _add_original(archive: ZipFile, name: str, file: File) -> str:
+    if file.masked:
+        return NO_ORIGINAL
     try:
         original = default_storage.open(Resume(sha256=file.sha256).original_path)
     except FileNotFoundError:
@@ -54,10 +57,13 @@ def _add_original(archive: ZipFile, name: str, file: File) -> str:
 def _add_json_resume(archive: ZipFile, name: str, file: File) -> str:
     if not file.words:
         return file.reason or "It is not read yet."
-    resume, evidence = resume_and_evidence(Resume(pk=file.resume_id).facts.all())
+    resume, evidence = resume_and_evidence(ShownResume(Resume(pk=file.resume_id), file.masked).facts)
     stem = name.rpartition(".")[0]
     archive.writestr(member(f"{stem}.json"), _json(resume))
-    beside = {"file": name, "sha256": file.sha256, "text": file.text, "facts": evidence}
+    sha256 = (
+        None if file.masked else file.sha256
+    )  # with it, anyone who has a resume could tell whether it is this one
+    beside = {"file": name, "sha256": sha256, "text": file.text, "facts": evidence}
     archive.writestr(member(f"{stem}.evidence.json"), _json(beside))
     return ""
 

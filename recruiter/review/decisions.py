@@ -12,6 +12,7 @@ from extraction.claims import Entry, Kind
 from extraction.document import Document, Span
 from extraction.serialise import to_json
 from extraction.values import value_at
+from recruiter.accounts import permissions
 from recruiter.models import Decision, Fact, LostDecision, Parse, Resume, log
 from recruiter.processing import facts
 from recruiter.processing.anchors import Anchor
@@ -109,7 +110,8 @@ def dismiss(user: User, lost: LostDecision) -> None:
 
 
 def last_undoable(user: User) -> Decision | None:
-    return Decision.objects.filter(decided_by=user, facts__isnull=False).first()
+    own = Decision.objects.filter(decided_by=user, resume__in=permissions.resumes(user))
+    return own.filter(facts__isnull=False).first()
 
 
 @contextmanager

@@ -5,7 +5,7 @@ from functools import cached_property
 from django.db.models import Case, Q, QuerySet, When
 
 from extraction.claims import Kind
-from recruiter.models import Application, Fact, LostDecision, Stage, Upload
+from recruiter.models import MASKED, Application, Fact, LostDecision, Stage, Upload
 from recruiter.processing import spot_checks
 from recruiter.review import doubts
 
@@ -17,6 +17,7 @@ class Queue:
         self, applications: QuerySet[Application], *, stage: str = "", everything: bool = False
     ) -> None:
         self.everything = everything
+        applications = applications.exclude(MASKED)  # the queue shows resumes whole
         self._applications = applications.filter(stage=stage) if stage else applications
         self._in_the_running = self._applications if stage else applications.exclude(stage=Stage.DECLINED)
         self._resumes = Upload.objects.filter(application__in=self._applications).values("resume")
@@ -74,4 +75,7 @@ class Queue:
 
 def lost_decisions() -> QuerySet[LostDecision]:
     """A model run that is still to come may bring the fact back, so those resumes wait."""
-    return LostDecision.objects.filter(dismissed=False, decision__resume__jobs=None)
+    unmasked = Upload.objects.filter(application__in=Application.objects.exclude(MASKED)).values("resume")
+    return LostDecision.objects.filter(
+        dismissed=False, decision__resume__jobs=None, decision__resume__in=unmasked
+    )

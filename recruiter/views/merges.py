@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection
+from dataclasses import replace
 from typing import Any
 
 from django.contrib.auth.models import User
@@ -14,14 +15,16 @@ from django.views.decorators.http import require_POST
 from recruiter.accounts import permissions
 from recruiter.applicants import merging, people, separating
 from recruiter.applicants.names import NAME_FIELD, display_name
+from recruiter.display.masks import ShownResume, covered
 from recruiter.display.sheet import sheet, standing
-from recruiter.models import Application, Distinction, Opening, Person, Upload, log
+from recruiter.models import MASKED, Application, Distinction, Opening, Person, Upload, log
 from recruiter.views.access import application_or_404, recruiting_for
 from recruiter.views.selection import Refused, answer, posted_ids, saying_why_not
 
 SUGGESTIONS_A_PAGE = 20
 MOST_FOUND = 10
 BY_HAND = ["Chosen by hand"]
+ONE_IS_MASKED = "Only one of the two is masked, and merging would show who they are. Reveal them first."
 
 
 def suggested(request: HttpRequest, opening_id: int) -> HttpResponse:
@@ -31,7 +34,10 @@ def suggested(request: HttpRequest, opening_id: int) -> HttpResponse:
     asked = list(_recruited(user).filter(pk__in=ids).select_related("person"))
     own = [each for each in asked if each.opening_id == opening.pk]
     if own and len(pair := sorted({each.person_id for each in asked})) == 2:
-        return _page(request, opening, [people.Suggestion(pair[0], pair[1], BY_HAND)], by_hand=True)
+        if len({each.masked for each in asked}) > 1:
+            return _page(request, opening, [], by_hand=True, problem=ONE_IS_MASKED)
+        chosen = people.Suggestion(pair[0], pair[1], BY_HAND, own[0].masked)
+        return _page(request, opening, [chosen], by_hand=True)
     among = opening.applications.filter(pk__in=ids) if ids else opening.applications.all()
     persons = among.values("person")
     known = _recruited(user).values("person")
@@ -41,7 +47,7 @@ def suggested(request: HttpRequest, opening_id: int) -> HttpResponse:
     pages = Paginator(apart.select_related("decided_by").order_by("-pk"), SUGGESTIONS_A_PAGE)
     context: dict[str, Any] = {"apart": pages.get_page(request.GET.get("apart"))}
     context["apart_rows"] = [
-        (each, [_recruited(user).filter(person=pk).first() for pk in (each.first_id, each.second_id)])
+        (each, [_as_known_in(opening, user, pk) for pk in (each.first_id, each.second_id)])
         for each in context["apart"]
     ]
     if len(own) == 1:
@@ -63,10 +69,11 @@ def decide(request: HttpRequest, opening_id: int) -> HttpResponse:
     ):
         raise Refused("One of the two is gone, perhaps merged by a colleague. Nothing was changed.")
     first, second = ids
+    masked = known.filter(MASKED, opening=opening).exists()
     try:
         match request.POST.get("decision"):
             case "same":
-                person = merging.merge(user, first, second, request.POST.dict())
+                person = merging.merge(user, first, second, _answers(request, opening, known, masked))
                 merged = person.applications.get(opening=opening)
                 then = merged.get_absolute_url() if "by_hand" in request.POST else ""
                 said = f"Merged into one person, {display_name(merged)}, at {merged.get_stage_display()}."
@@ -78,7 +85,7 @@ def decide(request: HttpRequest, opening_id: int) -> HttpResponse:
                 people.take_back_distinction(user, first, second)
                 return answer(request, "Taken back. They may be suggested again.")
     except people.Unanswered:
-        pair = people.Suggestion(first, second, BY_HAND)
+        pair = people.Suggestion(first, second, BY_HAND, masked)
         problem = "Nothing was merged yet. The two differ, so answer these first."
         return _page(request, opening, [pair], by_hand=True, problem=problem)
     except people.MergeError as error:
@@ -117,7 +124,10 @@ def _separate(
     try:
         separating.separate(permissions.user_of(request), resumes, request.POST.dict())
     except people.Unanswered as unanswered:
-        context = {"opening": opening, "questions": unanswered.questions, "back": then}
+        questions = unanswered.questions
+        for application in Application.objects.filter(MASKED, person__resumes__in=resumes).distinct():
+            questions = [replace(each, text=covered(application, each.text)) for each in questions]
+        context = {"opening": opening, "questions": questions, "back": then}
         return render(request, "people/separate.html", context, status=409)
     except people.MergeError as error:
         raise Refused(str(error)) from error
@@ -128,10 +138,32 @@ def _recruited(user: User) -> QuerySet[Application]:
     return Application.objects.filter(opening__in=permissions.recruiting(user))
 
 
+def _as_known_in(opening: Opening, user: User, person_id: int) -> Application | None:
+    own = _recruited(user).filter(person=person_id)
+    return own.filter(opening=opening).first() or own.first()
+
+
+def _answers(
+    request: HttpRequest, opening: Opening, both: QuerySet[Application], masked: bool
+) -> dict[str, str]:
+    """Nobody is asked for a masked applicant's name. One that another opening shows already is kept."""
+    alike = both.filter(MASKED) if masked else both.exclude(MASKED)
+    if (
+        len({each.person_id for each in alike}) < 2
+        or both.filter(opening=opening).exclude(pk__in=alike).exists()
+    ):
+        raise Refused(ONE_IS_MASKED)
+    named = both.exclude(MASKED).first() or both.earliest("person_id")
+    return request.POST.dict() | ({"name": str(named.person_id)} if masked else {})
+
+
 def _search(user: User, application: Application, typed: str) -> dict[str, Any]:
     text = typed.replace("\0", "").strip()
     named = Q(**{f"{NAME_FIELD}__icontains": text}) | Q(uploads__name__icontains=text)
-    found = _recruited(user).filter(named).exclude(person=application.person_id).distinct().order_by("-pk")
+    number = text.lower().removeprefix("applicant").strip()
+    numbered = Q(pk__in=[int(number)] if number.isdecimal() and len(number) < 19 else [])
+    wanted = MASKED & numbered if application.masked else ~MASKED & named
+    found = _recruited(user).filter(wanted).exclude(person=application.person_id).distinct().order_by("-pk")
     return {"find": text, "found": found.select_related("person", "opening")[:MOST_FOUND] if text else []}
 
 
@@ -145,8 +177,8 @@ def _page(
     context["pairs"] = [
         (
             each,
-            [files[each.first], files[each.second]],
-            _plan(user, persons[each.first], persons[each.second]),
+            [files[each.first, each.masked], files[each.second, each.masked]],
+            _plan(user, persons[each.first], persons[each.second], each.masked),
         )
         for each in page
         if each.first in persons and each.second in persons
@@ -157,22 +189,28 @@ def _page(
     return render(request, "people/merges.html", {"opening": opening, "page": page, **context}, status=status)
 
 
-def _plan(user: User, kept: Person, going: Person) -> merging.Plan | None:
+def _plan(user: User, kept: Person, going: Person, masked: bool) -> merging.Plan | None:
     try:
-        return merging.plan(user, kept, going)
+        plan = merging.plan(user, kept, going)
     except people.MergeError:
         return None
+    return replace(
+        plan,
+        pairs=[pair for pair in plan.pairs if all(each.masked == masked for each in pair)],
+        questions=[each for each in plan.questions if not (masked and each.name == "name")],
+    )
 
 
-def _files_of(user: User, person_ids: set[int]) -> dict[int, list[dict[str, Any]]]:
+def _files_of(user: User, person_ids: set[int]) -> dict[tuple[int, bool], list[dict[str, Any]]]:
+    """By person, and by whether the file is masked."""
     uploads = Upload.objects.filter(
         batch__in=permissions.batches(user), application__person__in=person_ids, duplicate_of=None
     )
     files = defaultdict(list)
-    loaded = uploads.select_related("batch__opening", "application__person", "resume")
+    loaded = uploads.select_related("batch__opening", "application__person", "application__opening", "resume")
     for upload in loaded.prefetch_related("resume__facts"):
         assert upload.application
         assert upload.resume
-        facts = sheet(standing(upload.resume.facts.all()), upload.resume.entries)
-        files[upload.application.person_id].append({"upload": upload, "sheet": facts})
+        facts = sheet(standing(ShownResume(upload.resume, upload.masked).facts), upload.resume.entries)
+        files[upload.application.person_id, upload.masked].append({"upload": upload, "sheet": facts})
     return files

@@ -45,7 +45,7 @@ class AuditForm(forms.Form):
         opening, number = self.cleaned_data["opening"], self.cleaned_data["number"]
         if opening is None:
             return [None] * number
-        uploads = permissions.uploads(self.user).filter(batch__opening=opening)
+        uploads = permissions.originals(self.user).filter(batch__opening=opening)
         read = Resume.objects.filter(pk__in=uploads.values("resume")).exclude(extraction=None)
         return list(read.order_by("-pk")[:number])
 
