@@ -3,6 +3,7 @@ from django.urls import path
 from recruiter.admin import site
 from recruiter.views import (
     accounts,
+    apply_link,
     columns,
     errors,
     evidence,
@@ -14,6 +15,7 @@ from recruiter.views import (
     masking,
     merges,
     notes,
+    opening_settings,
     openings,
     overrides,
     passwords,
@@ -33,6 +35,8 @@ urlpatterns = [
     path("", openings.home, name="home"),
     path("samples/", openings.load_samples, name="load-samples"),
     path("openings/<int:opening_id>/", grid.grid, name="opening"),
+    path("openings/<int:opening_id>/settings/", opening_settings.opening_settings, name="opening-settings"),
+    path("apply/<slug:token>/", apply_link.apply, name="apply"),
     path("openings/<int:opening_id>/columns/", columns.add, name="columns"),
     path("openings/<int:opening_id>/columns/<int:column_id>/", columns.change, name="column"),
     path("openings/<int:opening_id>/columns/suggest/", columns.suggest, name="suggest-columns"),

@@ -8,8 +8,8 @@ from django.db.models import Func, Value
 
 from extraction.document import Document
 from recruiter.indexing.digest import CurrentFact, Digest
-from recruiter.indexing.fields import BREAK, FIELD_OF, SHORT_NAME, fact_words, marked
-from recruiter.indexing.words import other_readings, short_names, words_of
+from recruiter.indexing.fields import BREAK, FIELD_OF, SHORT_NAME, Field, fact_words, marked
+from recruiter.indexing.words import other_readings, short_names, spellings_of, words_of
 from recruiter.models import IndexedResume, IndexJob, Resume
 
 # Raise it when the same text gives other words. Stored rows are then rebuilt in the background.
@@ -65,6 +65,12 @@ def stored_words(text: str, digest: Digest) -> str:
         if fact.kind in FIELD_OF
     ]
     return BREAK.join(dict.fromkeys(parts))
+
+
+def typed_words(name: str, email: str) -> str:
+    """Kept apart from a resume's words, so that search finds them and no column does."""
+    plain = (f" {' '.join(words)} " for text in (name, email) for words in spellings_of(text))
+    return BREAK.join([*plain, fact_words(Field.NAME, name, False)])
 
 
 def pairs(words: Sequence[str]) -> list[str]:

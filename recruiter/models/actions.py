@@ -51,6 +51,7 @@ class Action(models.TextChoices):
     EXPIRED = "decision.expiry", "Erased an expired application"
 
     UPLOADED = "intake.upload", "Uploaded files"
+    APPLIED = "intake.application", "Took an application through the apply link"
     EXTRACTED_AGAIN = "intake.again", "Had resumes extracted again"
 
     EXPORTED = "export.opening", "Exported applicants"

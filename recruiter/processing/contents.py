@@ -35,7 +35,7 @@ def save(resume: Resume, document: Document, parts: list[bytes], *, is_first: bo
     if resume.revision:  # it has been read or refused before
         resume.set_aside.filter(opening=None).delete()
     for notice in document.notices:
-        if notice.code in _KINDS and not _is_kept(resume):
+        if notice.code in _KINDS and _may_be_set_aside(resume):
             resume.set_aside.create(kind=_KINDS[notice.code], reason=notice.message)
     stored = [] if is_first or not parts else part_paths(resume)
     # Two PDFs of the same pages differ in their bytes, and would not be known as duplicates.
@@ -48,7 +48,7 @@ def save(resume: Resume, document: Document, parts: list[bytes], *, is_first: bo
 
 def save_refusal(resume: Resume, refusal: Refusal) -> None:
     is_logo = refusal.code == "no-text" and resume.format in PICTURES and resume.size <= LARGEST_LOGO
-    if is_logo and not _is_kept(resume):
+    if is_logo and _may_be_set_aside(resume):
         reason = "This is probably a logo or a photo: it is a small picture with no text."
         resume.set_aside.get_or_create(opening=None, defaults={"kind": SetAside.Kind.OTHER, "reason": reason})
 
@@ -56,6 +56,11 @@ def save_refusal(resume: Resume, refusal: Refusal) -> None:
 def part_paths(resume: Resume) -> list[str]:
     _, names = default_storage.listdir(resume.folder)
     return [f"{resume.folder}/{name}" for name in sorted(names) if name.startswith("part-")]
+
+
+def _may_be_set_aside(resume: Resume) -> bool:
+    """Whoever used the apply link is an applicant, whatever their file is."""
+    return not (resume.sender or _is_kept(resume))
 
 
 def _is_kept(resume: Resume) -> bool:

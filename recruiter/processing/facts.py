@@ -19,13 +19,19 @@ _SAVE = f"""
     SELECT resume_id, key, kind, {", ".join(_COLUMNS)} FROM json_populate_recordset(NULL::recruiter_fact, %s)
     ON CONFLICT (resume_id, key) DO UPDATE SET {", ".join(f"{c} = excluded.{c}" for c in _COLUMNS)}"""
 # From any of the person's files, so that a covering letter with no name doesn't blank it. No name is
-# better than a wrong one, so an unstable one does not count.
+# better than a wrong one, so an unstable one does not count. One typed with a file goes before its own.
 _NAME = """
-    UPDATE recruiter_person AS person SET name = coalesce((
-        SELECT value FROM recruiter_fact JOIN recruiter_resume AS resume ON resume.id = resume_id
-        WHERE person_id = person.id AND kind = 'name' AND state IN ('verified', 'confirmed')
-        ORDER BY name_priority DESC, resume_id, start LIMIT 1
-    ), '') WHERE id = %s"""
+    UPDATE recruiter_person AS person SET (name, name_is_typed) = (
+        SELECT value, typed FROM (
+            SELECT value, false AS typed, name_priority, resume_id, start
+            FROM recruiter_fact JOIN recruiter_resume AS resume ON resume.id = resume_id
+            WHERE person_id = person.id AND kind = 'name' AND state IN ('verified', 'confirmed')
+            UNION ALL SELECT name, true, name_priority, resume_id, -1
+            FROM recruiter_submission JOIN recruiter_resume AS resume ON resume.id = resume_id
+            WHERE person_id = person.id
+            UNION ALL SELECT '', false, -1, 0, 0
+        ) AS names ORDER BY name_priority DESC, resume_id, start LIMIT 1
+    ) WHERE id = %s"""
 
 
 def rebuild(resume: Resume, document: Document, checked: CrossCheck, *, is_first: bool = False) -> None:

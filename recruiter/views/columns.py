@@ -87,9 +87,9 @@ def suggest(request: HttpRequest, opening_id: int) -> HttpResponse:
         return _problem(
             request, f"This has {len(text):,} characters, and the most is {suggestions.LONGEST_ADVERT:,}."
         )
-    if text != opening.advert:
-        opening.advert = text
-        opening.save(update_fields=["advert"])
+    opening.advert = text
+    # While the apply link shows the advert, what is pasted here must not be published by the way.
+    if Opening.objects.filter(pk=opening.pk, apply_token="").exclude(advert=text).update(advert=text):
         _log(request, opening, change="advert")
     found, unused = suggestions.from_advert(opening)
     return render(

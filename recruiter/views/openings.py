@@ -1,6 +1,5 @@
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
-from django.db.models import Count, Max
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
@@ -8,7 +7,9 @@ from django.views.decorators.http import require_POST
 from recruiter.accounts import permissions, teams
 from recruiter.accounts.forms import OpeningForm
 from recruiter.grid import columns
-from recruiter.intake import receiving, set_aside
+from recruiter.intake import receiving
+from recruiter.models import Opening
+from recruiter.openings import overview
 
 
 def home(request: HttpRequest) -> HttpResponse:
@@ -22,17 +23,18 @@ def home(request: HttpRequest) -> HttpResponse:
             teams.lock_opening_names()
             if form.is_valid():
                 return redirect(teams.create_opening(user, form.cleaned_data["name"]))
-    arrivals = (
-        permissions.applications(user)
-        .exclude(pk__in=set_aside.applications().values("pk"))
-        .values("opening")
-        .annotate(count=Count("pk"), latest=Max("received_at"))
-    )
-    by_opening = {each["opening"]: each for each in arrivals}
-    openings = [(each, by_opening.get(each.pk)) for each in permissions.openings(user)]
-    return render(
-        request, "openings/home.html", {"form": form, "openings": openings, "can_create": can_create}
-    )
+    in_archive, visible = "archived" in request.GET, permissions.openings(user)
+    archived = visible.filter(status=Opening.Status.ARCHIVED)
+    lines = overview.lines(user, archived if in_archive else visible.exclude(status=Opening.Status.ARCHIVED))
+    context = {
+        "form": form,
+        "can_create": can_create,
+        "in_archive": in_archive,
+        "open": [each for each in lines if each.opening.takes_applications],
+        "closed": [each for each in lines if not each.opening.takes_applications],
+        "archived": archived.count(),
+    }
+    return render(request, "openings/home.html", context)
 
 
 @require_POST

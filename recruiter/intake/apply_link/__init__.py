@@ -1,0 +1,1 @@
+"""The public page on which people apply to an opening."""
