@@ -12,7 +12,18 @@ from recruiter.accounts.names import name_of
 from recruiter.applicants import masking
 from recruiter.applicants.names import read_name
 from recruiter.applicants.people import MergeError, Question, answered, distinguish, lock, require_recruiter
-from recruiter.models import Application, Distinction, FormerShare, Person, Resume, Seen, Share, Stage, log
+from recruiter.models import (
+    Application,
+    Distinction,
+    FormerShare,
+    Person,
+    Resume,
+    Seen,
+    Share,
+    Stage,
+    log,
+    webhooks,
+)
 from recruiter.processing.facts import update_name
 
 Pair = tuple[Application, Application]  # to one opening: the one that is kept, and the one that ends
@@ -102,7 +113,9 @@ def _combine(kept: Application, going: Application, chosen: Mapping[str, str]) -
     both = [kept, going]
     for application in both:
         _remember(application)
-    kept.stage = chosen.get(f"stage-{kept.opening_id}", kept.stage)
+    before, kept.stage = kept.stage, chosen.get(f"stage-{kept.opening_id}", kept.stage)
+    if kept.stage != before:
+        webhooks.announce_stages([kept])
     kept.received_at = min(each.received_at for each in both)
     kept.save()
     for rows in (going.uploads, going.notes, going.stage_changes, going.overrides, going.former):

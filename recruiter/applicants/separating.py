@@ -26,6 +26,7 @@ from recruiter.models import (
     Stage,
     StageChange,
     log,
+    webhooks,
 )
 from recruiter.processing.facts import update_name
 
@@ -96,7 +97,10 @@ class _Split:
         live.shares.all().delete()
         # The side that stays goes last: a row for both is copied first, while it is still unchanged.
         for side, application in ((goes, new), (stays, live)):
+            before = application.stage
             self._give(side, application, chosen, copying=side is goes)
+            if application.stage != before:
+                webhooks.announce_stages([application])
             saw = {*seen, *(side.as_it_was.seen_by if side.as_it_was else ())}
             Seen.objects.bulk_create(
                 [Seen(application=application, user_id=pk) for pk in saw], ignore_conflicts=True

@@ -11,7 +11,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
 from recruiter.applicants import masking
-from recruiter.models import Application, Seen, Stage, StageChange, log
+from recruiter.models import Application, Seen, Stage, StageChange, log, webhooks
 
 RECENT = timedelta(hours=12)  # a stray Z must not take back what was decided last week
 
@@ -131,4 +131,5 @@ def _apply(changes: list[StageChange]) -> list[StageChange]:
     for change in changes:
         change.application.stage = change.after
     Application.objects.bulk_update([change.application for change in changes], ["stage"])
+    webhooks.announce_stages(change.application for change in changes)
     return StageChange.objects.bulk_create(changes)

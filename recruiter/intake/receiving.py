@@ -18,7 +18,7 @@ from recruiter import tasks
 from recruiter.accounts import permissions, teams
 from recruiter.intake import ledger
 from recruiter.intake.unpacking import Incoming, unpack
-from recruiter.models import Application, Batch, Opening, Person, Resume, Upload, log
+from recruiter.models import Application, Batch, Opening, Person, Resume, Upload, log, webhooks
 from recruiter.processing import jobs
 
 SAMPLE_OPENING = "Sample resumes (fictional)"
@@ -129,6 +129,8 @@ def _store(batch: Batch, incoming: Incoming, position: int) -> None:
     )
     if to_be_read:
         _queue(resume, position)
+    if resume.status == Resume.Status.READ and not first:  # for another opening, earlier
+        webhooks.announce_read(application.uploads.filter(resume=resume))
     if to_be_read or not default_storage.exists(resume.original_path):
         # Last, so that a statement that fails leaves no file without a row, which erasure would not find.
         default_storage.save(resume.original_path, ContentFile(incoming.data))

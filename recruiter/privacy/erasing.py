@@ -16,7 +16,18 @@ from django.db.models.functions import Now
 
 from recruiter.accounts import permissions
 from recruiter.applicants import people
-from recruiter.models import Application, Mail, Opening, PendingShare, Person, Receipt, Resume, Upload, log
+from recruiter.models import (
+    Application,
+    Mail,
+    Opening,
+    PendingShare,
+    Person,
+    Receipt,
+    Resume,
+    Upload,
+    log,
+    webhooks,
+)
 from recruiter.models.operations import AdvisoryLock
 from recruiter.privacy import leftovers, mentions, waiting_mail
 from recruiter.privacy.models import Erasure, Leftover, Retention
@@ -116,6 +127,7 @@ def erase(
     for person in Person.objects.filter(pk__in=person_ids):
         applications = list(person.applications.values_list("pk", flat=True))
         log.record(log.Action.ERASED, user, applications=applications, person=person.pk)
+        webhooks.announce_erased(person.applications.all())
         erasure = Erasure.objects.create(erased_by=user, person=person.pk, scrub_due_at=Now())
         _empty(Upload.objects.filter(resume__person=person))
         _delete(person.resumes.all(), erasure)
@@ -129,6 +141,7 @@ def erase_application(application: Application) -> None:
     """The caller has locked the person. A file that was sent to another opening too stays with that one."""
     person, opening = application.person, application.opening
     log.record(log.Action.EXPIRED, opening=opening.pk, applications=[application.pk], person=person.pk)
+    webhooks.announce_erased(person.applications.filter(pk=application.pk))
     erasure = _expiry_in(opening, person.pk)
     _empty(application.uploads.all())
     application.delete()
