@@ -139,7 +139,7 @@ def _store(batch: Batch, incoming: Incoming, position: int) -> None:
 def _locked_resume(data: bytes) -> tuple[Resume, bool]:
     """Finds or creates the resume with this content, and locks it. Also returns whether it is new."""
     sha256 = hashlib.sha256(data).hexdigest()
-    known = Resume.objects.select_for_update().filter(sha256=sha256)
+    known = Resume.objects.select_for_update().filter(sha256=sha256, sender="")
     if resume := known.first():
         return resume, False
     try:

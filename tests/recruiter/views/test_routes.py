@@ -25,7 +25,7 @@ from tests.support.steps import HTMX, apply
 
 SECRET = b"quillfeather"  # the applicant's surname, and so in their facts, file name and notes
 PUBLIC = {"login", "first-admin", "healthz", "admin:login", "admin:logout", "admin-login"}
-PUBLIC |= {"forgotten-password", "reset-password", "invitation"}
+PUBLIC |= {"apply", "forgotten-password", "reset-password", "invitation"}
 LOGGING_OUT = {"logout", "admin-logout"}
 # Parameters that name nothing of an applicant's.
 OPENING_WIDE = {"opening_id", "format", "user_id", "column_id"}
