@@ -48,7 +48,9 @@ class ExtractionAdmin(ApplicantsAdmin):
         context = {
             "title": str(extraction),
             "extraction": extraction,
-            "upload": extraction.resume.uploads.first(),
+            "upload": permissions.originals(permissions.user_of(request))
+            .filter(resume=extraction.resume)
+            .first(),
             "readings": extraction.parse.readings,
             "runs": [(run, run.model_run) for run in extraction.runs.all()],
             "discards": extraction.parse.cross_check.discards,

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models import QuerySet
+from django.db.models import Prefetch, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import URLPattern, path, reverse
@@ -96,7 +96,10 @@ class ReviewQueueAdmin(RecordAdmin):
             return redirect(request.get_full_path())
         self.log_view(request)
         listed = lost_decisions().select_related("decision__resume__person", "decision__decided_by")
-        pages = Paginator(listed.prefetch_related("decision__resume__uploads__batch"), LOST_A_PAGE)
+        uploads = permissions.originals(permissions.user_of(request)).select_related("batch")
+        pages = Paginator(
+            listed.prefetch_related(Prefetch("decision__resume__uploads", uploads)), LOST_A_PAGE
+        )
         context = {
             "title": "Decisions that were not carried over",
             "page": pages.get_page(request.GET.get("page")),

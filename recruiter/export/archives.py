@@ -60,9 +60,8 @@ def _add_json_resume(archive: ZipFile, name: str, file: File) -> str:
     resume, evidence = resume_and_evidence(ShownResume(Resume(pk=file.resume_id), file.masked).facts)
     stem = name.rpartition(".")[0]
     archive.writestr(member(f"{stem}.json"), _json(resume))
-    sha256 = (
-        None if file.masked else file.sha256
-    )  # with it, anyone who has a resume could tell whether it is this one
+    # With the hash, anyone who has a resume could tell whether it is this one.
+    sha256 = None if file.masked else file.sha256
     beside = {"file": name, "sha256": sha256, "text": file.text, "facts": evidence}
     archive.writestr(member(f"{stem}.evidence.json"), _json(beside))
     return ""

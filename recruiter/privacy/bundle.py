@@ -85,7 +85,7 @@ def _application(application: Application) -> Json:
         "retention_days": retention.days,
         "legal_hold": retention.legal_hold,
         "uploads": [
-            {"file": each.resume_id, "name": each.file_name, "at": each.batch.sent_at, "email": each.email}
+            {"file": each.resume_id, "name": each.sent_name, "at": each.batch.sent_at, "email": each.email}
             for each in application.uploads.select_related("batch")
         ],
         "stage_changes": [

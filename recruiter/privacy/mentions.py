@@ -10,6 +10,7 @@ from django.db.models import F, Model, Q, QuerySet
 from extraction.claims import Kind
 from recruiter.applicants.names import display_name
 from recruiter.models import (
+    MASKED,
     Application,
     Decision,
     Fact,
@@ -50,6 +51,8 @@ class Mention:
         start, end, _ = self.hit
         words = self.text[start:end]
         shown = words if len(words) <= 3 * AROUND else f"{words[: 3 * AROUND]}…"
+        if any(map(_is_masked, self.rows)):  # the words around may name the applicant whose record it is
+            return "", shown, ""
         return self.text[max(start - AROUND, 0) : start], shown, self.text[end : end + AROUND]
 
 
@@ -91,8 +94,8 @@ class Search:
                 continue
             owner = upload.application.person
             is_stranger = bool(owner.name) and owner.pk in resumes
-            in_part = not owner.name and self._identifiers.names.surnames.search(upload.file_name)
-            if whole.search(upload.name if owner.pk not in resumes else upload.file_name) or in_part:
+            in_part = not owner.name and self._identifiers.names.surnames.search(upload.sent_name)
+            if whole.search(upload.name if owner.pk not in resumes else upload.sent_name) or in_part:
                 found.setdefault(owner.pk, "A file has their name")
             elif upload.email in self._emails and not is_stranger:
                 found.setdefault(owner.pk, "Attached to the same email")
@@ -208,6 +211,21 @@ class Search:
             if mail.pk in theirs or self._identifiers.hits(text):
                 place = f"{mail}, which waits in the mailbox, with its files"
                 yield Mention(place, text, Hit(0, len(text), mail.pk in theirs), "", [mail])
+
+
+def _is_masked(row: Model) -> bool:
+    match row:
+        case Upload():
+            return row.masked
+        case Note() | Share():
+            return row.application.masked
+        case FormerShare():
+            return row.former.application.masked
+        case PendingShare():
+            return row.upload.masked
+        case Decision():
+            return Application.objects.filter(MASKED, uploads__resume=row.resume_id).exists()
+    return False
 
 
 def take_out(mentions: Iterable[Mention]) -> None:

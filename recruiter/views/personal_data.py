@@ -1,11 +1,13 @@
 """Exporting and erasing a person's data."""
 
+from collections.abc import Iterable
 from tempfile import SpooledTemporaryFile
 from typing import Any
 
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.models import User
+from django.db.models import QuerySet
 from django.http import FileResponse, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.template.defaultfilters import pluralize
@@ -13,7 +15,8 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from recruiter.accounts import permissions
-from recruiter.models import Application, Note, Person, Upload, log
+from recruiter.applicants import masking
+from recruiter.models import MASKED, Application, Note, Person, Upload, log
 from recruiter.privacy import bundle, erasing, waiting_mail
 from recruiter.privacy.models import Leftover
 from recruiter.views.access import application_or_404, recruiting_for
@@ -32,7 +35,12 @@ def personal_data(request: HttpRequest, application_id: int) -> HttpResponse:
     if beyond := _beyond(user, person):
         return _for_an_admin(request, beyond)
     chosen, alike = erasing.gather(user, person.pk, is_same=lambda pk: _answer(request, pk) == "same")
-    problem = ""
+    masked, problem = _masked(user, [*chosen, *alike]), ""
+    if "reveal" in request.POST:
+        masking.reveal(user, masked)
+        return redirect("personal-data", application.pk)
+    if masked.exists():
+        return _reveal_first(request, application, masked)
     if request.method == "POST":
         try:
             _require_answers(request, alike)
@@ -52,9 +60,12 @@ def personal_data(request: HttpRequest, application_id: int) -> HttpResponse:
 
 
 def download(request: HttpRequest, application_id: int) -> HttpResponseBase:
-    user, person = permissions.user_of(request), _application(request, application_id).person
+    user, application = permissions.user_of(request), _application(request, application_id)
+    person = application.person
     if beyond := _beyond(user, person):
         return _for_an_admin(request, beyond)
+    if (masked := _masked(user, [person.pk])).exists():
+        return _reveal_first(request, application, masked, status=403)
     output = SpooledTemporaryFile(MOST_IN_MEMORY)  # noqa: SIM115  the response closes it
     try:
         bundle.write(user, person, output)
@@ -109,6 +120,17 @@ def _beyond(user: User, person: Person) -> str:
     if not permissions.recruits_all_of(user, [person.pk]):
         return "an opening that you don't recruit for"
     return "an email that waits in the mailbox" if waiting_mail.is_out_of_reach(user, [person.pk]) else ""
+
+
+def _masked(user: User, person_ids: Iterable[int]) -> QuerySet[Application]:
+    return Application.objects.filter(MASKED, person__in=person_ids, opening__in=permissions.recruiting(user))
+
+
+def _reveal_first(
+    request: HttpRequest, application: Application, masked: QuerySet[Application], status: int = 200
+) -> HttpResponse:
+    context = {"application": application, "count": masked.count()}
+    return render(request, "masking/reveal_first.html", context, status=status)
 
 
 def _for_an_admin(request: HttpRequest, place: str) -> HttpResponse:

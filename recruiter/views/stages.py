@@ -11,7 +11,7 @@ from recruiter.accounts import permissions
 from recruiter.accounts.names import name_of
 from recruiter.applicants import triage
 from recruiter.applicants.names import display_name
-from recruiter.models import Application, Stage, StageChange
+from recruiter.models import MASKED, Application, Stage, StageChange
 from recruiter.views.selection import Refused, answer, named, posted_ids, saying_why_not, selected
 
 
@@ -23,11 +23,16 @@ def set_stage(request: HttpRequest) -> HttpResponse:
         if request.POST.get("stage") not in Stage.values:
             raise Refused(f"Choose a stage: {', '.join(map(str, Stage.labels))}.")
         stage = Stage(request.POST["stage"])
+        masked = set(applications.filter(MASKED).values_list("pk", flat=True))
         changes = triage.set_stage(permissions.user_of(request), applications, stage)
     if not changes:
         return answer(request, f"Already at {stage.label}.", changed=applications)
     moved = [change.application for change in changes]
-    return answer(request, f"Moved {named(moved)} to {stage.label}.", changed=moved, move=changes[0].move)
+    said = f"Moved {named(moved)} to {stage.label}."
+    if lifted := [each for each in moved if each.pk in masked and not each.masked]:
+        whom = f"Applicant {lifted[0].pk}" if len(lifted) == 1 else f"{len(lifted)} applicants"
+        said += f" That revealed {whom}."
+    return answer(request, said, changed=moved, move=changes[0].move)
 
 
 @require_POST
