@@ -45,7 +45,7 @@ def _add_original(archive: ZipFile, name: str, file: File) -> str:
     if file.masked:
         return NO_ORIGINAL
     try:
-        original = default_storage.open(Resume(sha256=file.sha256).original_path)
+        original = default_storage.open(file.stored.original_path)
     except FileNotFoundError:
         return "The stored file is missing. Tell an admin."
     # PDF and DOCX are compressed already.

@@ -13,6 +13,7 @@ from recruiter.grid.rows import Row, rows
 from recruiter.indexing.digest import ANOTHER_READING
 from recruiter.search.files import File, value_text
 
+AS_TYPED = "as typed"
 ROWS_AT_ONCE = 200
 LONGEST_NAME = 60  # of a file: characters, which may take four bytes each
 
@@ -36,8 +37,9 @@ def line(chosen: Filter, row: Row) -> list[str]:
     application, job = row.application, row.job
     return [
         str(application.pk),
-        f"{row.name} ({row.name_doubt})" if row.name_doubt else row.name,
-        *(_values(row, kind) for kind in (Kind.EMAIL, Kind.PHONE, Kind.LOCATION)),
+        _name(row),
+        _emails(row),
+        *(_values(row, kind) for kind in (Kind.PHONE, Kind.LOCATION)),
         ", ".join(filter(None, [job.what_text, job.where_text, job.when]))
         if job
         else row.reason or row.unread,
@@ -72,6 +74,19 @@ def document_extension(name: str, format: str) -> str:
     """Only document extensions are kept, so that a double click cannot run "cv.pdf.exe"."""
     candidates = (PurePosixPath(name).suffix.lower(), f".{format}")
     return next(filter(_EXTENSION.fullmatch, candidates), ".bin")
+
+
+def _name(row: Row) -> str:
+    is_only_typed = row.name_is_typed and row.name.lower() not in _values(row, Kind.NAME).lower().split("\n")
+    remark = AS_TYPED if is_only_typed else row.name_doubt
+    return f"{row.name} ({remark})" if remark else row.name
+
+
+def _emails(row: Row) -> str:
+    """One that was typed is marked, unless the resume has it too."""
+    read = _values(row, Kind.EMAIL).splitlines()
+    typed = (each.email for each in row.typed if each.email.lower() not in map(str.lower, read))
+    return "\n".join([*read, *(f"{email} ({AS_TYPED})" for email in dict.fromkeys(typed))])
 
 
 def _values(row: Row, kind: Kind) -> str:

@@ -8,9 +8,10 @@ from recruiter.answering.cells import unread_remark
 from recruiter.applicants.names import display_name
 from recruiter.grid.cells import ShownCell, cells_of
 from recruiter.models import Application, Column
-from recruiter.search.files import File, IndexedEntry, files_of, latest_job
-from recruiter.search.query import Query
+from recruiter.search.files import File, IndexedEntry, Typed, files_of, latest_job
+from recruiter.search.query import Query, holds
 from recruiter.search.quotes import Excerpt, Quote, leading_quotes
+from recruiter.search.syntax import terms
 
 MOST_SNIPPETS = 3
 
@@ -21,13 +22,24 @@ class Row:
     files: list[File]
     cells: list[ShownCell]
     found: list[Quote]  # by the search, if there is one
+    found_as_typed: bool = False  # by the name or email address from the apply form
 
     @property
     def name(self) -> str:
         return display_name(self.application, self.files[0].name if self.files else "")
 
     @property
+    def name_is_typed(self) -> bool:
+        return self.application.person.name_is_typed and not self.application.masked
+
+    @property
+    def typed(self) -> list[Typed]:
+        return [file.typed for file in self.files if file.typed]
+
+    @property
     def name_doubt(self) -> str:
+        if self.name_is_typed:
+            return ""
         names = (each for file in self.files for each in file.digest.facts if each.kind == Kind.NAME)
         return next((each.doubt for each in names if each.value == self.name), "")
 
@@ -60,6 +72,7 @@ def rows(ids: Sequence[int], columns: Sequence[Column], search: Query | None = N
             files[pk],
             cells[pk],
             _found(search, files[pk]) if search else [],
+            _is_in_typed(search, files[pk]) if search else False,
         )
         for pk in ids
         if pk in applications  # unless erased a moment ago
@@ -69,3 +82,8 @@ def rows(ids: Sequence[int], columns: Sequence[Column], search: Query | None = N
 def _found(search: Query, files: list[File]) -> list[Quote]:
     # Words in the text are no answer to a search in a field.
     return [quote for quote in leading_quotes(search, files) if quote.kind or not quote.doubt]
+
+
+def _is_in_typed(search: Query, files: list[File]) -> bool:
+    wanted = (search.needles[term] for term, negated in terms(search.expression) if not negated)
+    return any(holds(file.typed.words, each.sure) for each in wanted for file in files if file.typed)

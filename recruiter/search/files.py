@@ -13,7 +13,7 @@ from extraction.claims import EntryType, Kind
 from extraction.document import Span
 from recruiter.indexing import masks
 from recruiter.indexing.digest import ANOTHER_READING, Digest, IndexedFact
-from recruiter.models import MASKED, Application, Mask, Upload
+from recruiter.models import MASKED, Application, Mask, Resume, Upload
 from recruiter.models.openings import masked_file_name
 
 # Stands for the hyphen and the line break inside a word until it is quoted, so that offsets hold.
@@ -48,6 +48,15 @@ class IndexedEntry:
         return tuple(each.value if each else "" for each in (self.end or self.start, self.start))
 
 
+@dataclass(frozen=True, slots=True)
+class Typed:
+    """What came with a file through the apply link. It is no fact."""
+
+    name: str
+    email: str
+    words: str
+
+
 @dataclass(frozen=True)
 class File:
     upload_id: int
@@ -62,6 +71,13 @@ class File:
     words: str  # as stored; empty until the file is read
     digest: Digest
     masked: bool = False
+    sender: str = ""
+    typed: Typed | None = None
+
+    @property
+    def stored(self) -> Resume:
+        """Enough of the resume to find its files in the storage."""
+        return Resume(pk=self.resume_id, sha256=self.sha256, sender=self.sender, format=self.format)
 
     @cached_property
     def entries(self) -> dict[str, IndexedEntry]:
@@ -105,6 +121,7 @@ def _covered(file: File, mask: Mask | None) -> File:
     return replace(
         file,
         masked=True,
+        typed=None,
         name=masked_file_name(file.upload_id, file.name),
         text=mask.text if mask else "",
         words=mask.words if mask else "",
@@ -127,6 +144,10 @@ def _stored_files(application_ids: list[int]) -> dict[int, list[File]]:
         "resume__extraction__text",
         "resume__indexed__words",
         "resume__indexed__digest_record",
+        "resume__sender",
+        "resume__submission__name",
+        "resume__submission__email",
+        "resume__submission__words",
     )
     files = defaultdict(list)
     for (
@@ -142,6 +163,8 @@ def _stored_files(application_ids: list[int]) -> dict[int, list[File]]:
         text,
         words,
         record,
+        sender,
+        *typed,
     ) in rows:
         files[application].append(
             File(
@@ -156,6 +179,8 @@ def _stored_files(application_ids: list[int]) -> dict[int, list[File]]:
                 text=text or "",
                 words=words or "",
                 digest=Digest.load(record) if record else Digest([], {}, []),
+                sender=sender,
+                typed=Typed(*typed) if any(typed) else None,
             )
         )
     return files

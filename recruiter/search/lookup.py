@@ -19,6 +19,7 @@ _APPLICATIONS = "SELECT application_id FROM recruiter_upload GROUP BY applicatio
 _ANY_FILE_IN = "bool_or(resume_id IN ({}))"
 _RESUMES = "SELECT resume_id FROM recruiter_indexedresume"
 _MASKS = "SELECT resume_id FROM recruiter_mask"
+_TYPED = "SELECT resume_id FROM recruiter_submission WHERE {}"
 
 # The planner takes the index's table for a small one: it doesn't count the cost of unpacking each tsvector.
 # And it hashes the resumes of a lookup only if they fit into work_mem.
@@ -82,6 +83,9 @@ def _having(index: str, needles: Sequence[Needle], negated: bool) -> Sql:
     resumes = Sql(f"{having} AND ({checks})", [candidates, *texts])
     if exact:
         resumes = resumes.joined("UNION ALL", Sql(having, [list(map(_tsquery, exact))]))
+    # What an applicant typed finds them, unless they are masked, and never rules them out.
+    if index == _RESUMES and not negated:
+        resumes = resumes.joined("UNION ALL", Sql(checks, texts).inside(_TYPED))
     return resumes.inside(f"NOT {_ANY_FILE_IN}" if negated else _ANY_FILE_IN)
 
 

@@ -22,7 +22,7 @@ from recruiter.display.pictures import laid_out
 from recruiter.grid import columns
 from recruiter.grid.cells import ShownCell
 from recruiter.grid.rows import Row, rows
-from recruiter.models import Application, Column, Parse, Resume, log
+from recruiter.models import Application, Column, Parse, log
 from recruiter.processing import vocabulary
 from recruiter.search.files import File
 from recruiter.search.query import Query
@@ -130,9 +130,7 @@ def _facts_at(place: str, files: Sequence[File]) -> list[Quote]:
 
 def _source(file: File, quotes: Sequence[Listed], can_decide: bool) -> dict[str, Any]:
     document = Parse.objects.only("document_record").get(pk=file.extraction_id).document
-    document = (
-        laid_out(Resume(pk=file.resume_id, sha256=file.sha256, format=file.format), file.text) or document
-    )
+    document = laid_out(file.stored, file.text) or document
     if file.masked:
         document = covered_document(document, file.text)
     marks = [
