@@ -7,17 +7,18 @@ from datetime import datetime, timedelta
 from django.conf import settings
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import Count, Q
-from django.db.models.functions import Now
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+from django.db.models.functions import Least, Now
 from django.utils import timezone
 
 from recruiter.accounts import mail
-from recruiter.applicants import replies
-from recruiter.models import EmailDigest, Opening, Share, log
+from recruiter.applicants import replies, triage
+from recruiter.models import Application, EmailDigest, Opening, Role, Share, Upload, log
 from recruiter.processing import attempts, jobs
 
 logger = logging.getLogger(__name__)
 
+SUBJECT = "New for you in Verbatim"
 LOOK_EVERY = timedelta(minutes=5)
 # A row is timed before it is committed. This also spares an email about what is read at once.
 SETTLES_IN = timedelta(minutes=2)
@@ -28,6 +29,7 @@ class News:
     opening: Opening
     shared: int  # applicants that the user has not answered for
     replies: int
+    arrived: int  # applicants that nobody uploaded, and that the user has not opened
 
 
 def news(user: User, since: datetime, until: datetime) -> list[News]:
@@ -39,8 +41,22 @@ def news(user: User, since: datetime, until: datetime) -> list[News]:
     notes = replies.unread(user).filter(own, written_at__gt=since, written_at__lte=until)
     shared = dict(shares.values_list("application__opening").annotate(Count("pk")))
     unread = dict(notes.values_list("application__opening").annotate(Count("pk")))
-    openings = Opening.objects.filter(pk__in=[*shared, *unread])
-    return [News(each, shared.get(each.pk, 0), unread.get(each.pk, 0)) for each in openings]
+    arrived = dict(_arrivals(user, since, until).values_list("opening").annotate(Count("pk")))
+    return [
+        News(each, shared.get(each.pk, 0), unread.get(each.pk, 0), arrived.get(each.pk, 0))
+        for each in Opening.objects.filter(pk__in=[*shared, *unread, *arrived])
+    ]
+
+
+def _arrivals(user: User, since: datetime, until: datetime) -> QuerySet[Application]:
+    files = Upload.objects.filter(application=OuterRef("pk"), batch__sent_by=None, resume__set_aside=None)
+    return Application.objects.filter(
+        Exists(files),
+        ~triage.seen_by(user),
+        opening__in=user.memberships.filter(role=Role.RECRUITER).values("opening"),
+        received_at__gt=since,
+        received_at__lte=until,
+    ).order_by()
 
 
 def enrol() -> None:
@@ -57,7 +73,8 @@ def choose(user: User, frequency: EmailDigest.Frequency) -> None:
         digest.told_until = timezone.now()
     digest.frequency = frequency
     digest.save()
-    EmailDigest.objects.filter(pk=digest.pk, leased=False).update(due_at=Now())
+    if gap := EmailDigest.GAPS.get(frequency):
+        EmailDigest.objects.filter(pk=digest.pk).update(due_at=Least("due_at", Now() + gap))
     log.record(log.Action.CHANGED_DIGEST, user, frequency=frequency.value)
 
 
@@ -69,17 +86,20 @@ def attempt_next() -> bool:
 
 
 def _attempt(digest: EmailDigest) -> None:
-    """A crash between sending and saving sends the email twice, which is better than never."""
+    """A crash between sending and saving sends the email again, under the same Message-ID."""
     until = max(timezone.now() - SETTLES_IN, digest.told_until)
     found = news(digest.user, digest.told_until, until)
+    gap = EmailDigest.GAPS[EmailDigest.Frequency(digest.frequency)]
+    key = f"digest.{digest.pk}.{digest.told_until:%Y%m%d%H%M%S%f}"
     try:
         if found:
-            mail.send(digest.user.email, "New for you in Verbatim", "sharing/digest.txt", {"news": found})
+            mail.send(digest.user.email, SUBJECT, "sharing/digest.txt", {"news": found}, key=key)
     except mail.NotSent as error:
         logger.warning("%s was not sent. %s", digest, error)
-        jobs.postpone(digest, str(error), seconds=LOOK_EVERY.total_seconds(), counted=False)
+        wait = gap if isinstance(error, mail.AddressRefused) else LOOK_EVERY
+        jobs.postpone(digest, str(error), seconds=wait.total_seconds(), counted=False)
         return
-    wait = EmailDigest.GAPS[EmailDigest.Frequency(digest.frequency)] if found else LOOK_EVERY
+    wait = gap if found else LOOK_EVERY
     with transaction.atomic():
         EmailDigest.objects.filter(pk=digest.pk, told_until__lt=until).update(told_until=until)
         jobs.postpone(digest, "", seconds=wait.total_seconds(), counted=False)
