@@ -7,7 +7,7 @@ from datetime import timedelta
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.db.models.functions import Now
 from django.urls import reverse
 from django.utils import timezone
@@ -88,6 +88,18 @@ def unshare(applications: Sequence[Application], invitation: Invitation) -> None
     invitation.shares.filter(upload__application__in=applications).delete()
 
 
+def has_every_file() -> Exists:
+    """A condition on pending shares. A later merge adds files that nobody chose to show."""
+    chosen = PendingShare.objects.filter(invitation=OuterRef(OuterRef("invitation")), upload=OuterRef("pk"))
+    files = Upload.objects.filter(application=OuterRef("upload__application"), duplicate_of=None)
+    return ~Exists(files.filter(~Exists(chosen)))
+
+
+def will_see(invitation: Invitation, applications: Sequence[Application]) -> QuerySet[PendingShare]:
+    """The shares of these applicants that accepting hands over."""
+    return invitation.shares.filter(has_every_file(), upload__application__in=applications)
+
+
 def find(token: str) -> Invitation | None:
     """Used and expired ones too. Looking changes nothing, since mail scanners open links."""
     return Invitation.objects.select_related("opening", "invited_by").filter(token_hash=_hash(token)).first()
@@ -144,6 +156,11 @@ def accept(token: str, user: User) -> Invitation:
     return invitation
 
 
+def expire_all() -> int:
+    """After a restore, since a backup does not know which links were withdrawn later. Returns how many."""
+    return Invitation.objects.filter(accepted_by=None, expires_at__gt=Now()).update(expires_at=Now())
+
+
 def delete_old() -> None:
     Invitation.objects.filter(expires_at__lt=Now() - KEPT_FOR).delete()
 
@@ -154,10 +171,7 @@ def _hand_over(invitation: Invitation, user: User) -> None:
         teams.choose_columns(manager, invitation.columns)
     chosen = Application.objects.filter(pk__in=invitation.shares.values("upload__application"))
     applications = list(chosen.select_for_update(no_key=True).order_by("pk"))
-    # An applicant who was merged since has files that nobody chose to show.
-    unchosen = _files(applications).exclude(pending_shares__invitation=invitation).values("application")
-    given = invitation.shares.filter(upload__application__in=applications)
-    given = given.exclude(upload__application__in=unchosen).select_related("upload").order_by("shared_at")
+    given = will_see(invitation, applications).select_related("upload").order_by("shared_at")
     latest = {each.upload.application_id: each for each in given}
     shares = [
         Share(application=each, manager=manager, shared_by_id=own.shared_by_id, message=own.message)

@@ -84,9 +84,12 @@ def give(shares: Sequence[Share]) -> None:
     # Whoever is given a merged applicant anew is given all of it, so a separation has to ask.
     given = Share.objects.filter(application=OuterRef("former__application"), manager=OuterRef("manager"))
     _former_shares(applications, recipients).exclude(Exists(given)).delete()
+    # So is whoever gets a new cover message, which a separation must not drop for the older ones.
+    worded = [each for each in shares if each.message]
+    _former_shares({each.application for each in worded}, {each.manager for each in worded}).delete()
     Share.objects.bulk_create([each for each in shares if not each.message], ignore_conflicts=True)
     Share.objects.bulk_create(
-        [each for each in shares if each.message],
+        worded,
         update_conflicts=True,
         unique_fields=["application", "manager"],
         update_fields=["message", "shared_by", "shared_at"],

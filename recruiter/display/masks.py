@@ -1,5 +1,6 @@
 """A resume as it may be shown: whole, or covered for a masked applicant."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -56,9 +57,15 @@ def covered_document(stored: Document, text: str) -> Document:
 
 def covered(application: Application, text: str) -> str:
     """What someone typed about an applicant, such as a note, without a masked one's name and contacts."""
-    if not (text and application.masked):
+    return covered_for_all([application], text)
+
+
+def covered_for_all(applications: Iterable[Application], text: str) -> str:
+    """For a text that is about several. The same few queries, however many they are."""
+    masked = [each for each in applications if each.masked] if text else []
+    if not masked:
         return text
-    resumes = list(Resume.objects.filter(uploads__application=application).values_list("pk", flat=True))
+    resumes = list(Resume.objects.filter(uploads__application__in=masked).values_list("pk", flat=True))
     typed = Submission.objects.filter(resume__in=resumes).values_list("name", flat=True)
     read = (name for mask in masks.of(resumes).values() for name in mask.names)
-    return cover_free_text(text, {application.person.name, *typed, *read} - {""})
+    return cover_free_text(text, {*(each.person.name for each in masked), *typed, *read} - {""})

@@ -9,9 +9,10 @@ from django.contrib.auth.models import User
 from django.db.models import QuerySet
 from django.db.models.functions import Now
 
+from recruiter.accounts import invitations
 from recruiter.accounts.names import name_of
 from recruiter.applicants import replies
-from recruiter.display.masks import covered
+from recruiter.display.masks import covered_for_all
 from recruiter.models import Application, PendingShare, Share
 
 
@@ -67,9 +68,9 @@ def _marks(user: User, applications: Collection[int], recruits: bool) -> Iterato
             yield share.application_id, Mark("shared", f"Shared with {name_of(share.manager.user)}")
         invited = PendingShare.objects.filter(
             upload__application__in=applications, invitation__expires_at__gt=Now()
-        )
-        for application in set(invited.values_list("upload__application", flat=True)):
-            yield application, Mark("shared", "Shared by invitation")
+        ).annotate(whole=invitations.has_every_file())
+        for application, whole in sorted(set(invited.values_list("upload__application", "whole"))):
+            yield application, Mark("shared", "Shared by invitation" if whole else "Merged: share again")
     unread = replies.unread(user).filter(application__in=applications)
     for application in set(unread.values_list("application", flat=True)):
         yield application, Mark("unread", "Unread")
@@ -77,8 +78,8 @@ def _marks(user: User, applications: Collection[int], recruits: bool) -> Iterato
 
 def message_of(share: Share) -> str:
     """Masked for all the applicants that it came with, since it can name any of them."""
-    text, opening = share.message, share.application.opening
-    if opening.masked_until:
-        for application in opening.applications.filter(shares__message=share.message).distinct():
-            text = covered(application, text)
-    return text
+    opening = share.application.opening
+    if not opening.masked_until:
+        return share.message
+    about = opening.applications.filter(shares__message=share.message).select_related("person")
+    return covered_for_all(about, share.message)

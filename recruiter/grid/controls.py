@@ -76,6 +76,11 @@ class Controls:
         chosen = self.filter.seen is False
         return Choice("unseen", "Unseen only", self._with("seen", [] if chosen else ["no"]), chosen)
 
+    def team(self) -> Choice | None:
+        """The page of replies sets this filter, and the grid only takes it off."""
+        team = self.filter.team
+        return Choice("team", team.label, self._with("team"), True) if team else None
+
     def orders(self) -> list[Choice]:
         return [
             Choice("by-arrival", "By arrival", self._with("order"), not self.filter.by_name),

@@ -71,7 +71,8 @@ class Filter:
     @cached_property
     def everyone(self) -> QuerySet[Application]:
         """All applicants, in order of arrival or of name. There is no other order."""
-        aside = list(set_aside.applications(self.opening).values_list("pk", flat=True))
+        # A note on a file that is set aside counts as unread too, so it must be there to be read.
+        aside = [] if self.team else list(set_aside.applications(self.opening).values_list("pk", flat=True))
         applications = permissions.applications(self.user, self.opening).exclude(pk__in=aside)
         key = _name_key() if self.by_name else F("received_at")
         return applications.alias(sort_key=key).order_by("sort_key", "id")

@@ -51,7 +51,12 @@ def replies_button(context: template.RequestContext, opening: Opening) -> dict[s
 def asked_of_manager(context: template.RequestContext, opening: Opening) -> dict[str, Any]:
     own = Share.objects.filter(manager__opening=opening, manager__user=permissions.user_of(context.request))
     waiting = replies.unanswered(own)
-    return {"opening": opening, "waiting": waiting.count(), "covers": sharing.covers(waiting)[:1]}
+    latest = waiting.exclude(message="").order_by("-shared_at").values("pk")[:1]
+    return {
+        "opening": opening,
+        "waiting": waiting.count(),
+        "covers": sharing.covers(own.filter(pk__in=latest)),
+    }
 
 
 @register.inclusion_tag("sharing/_answer_menu.html", takes_context=True)

@@ -42,14 +42,15 @@ def sharing(request: HttpRequest) -> HttpResponse:
     """The Share menu: how many of the applicants each hiring manager has."""
     applications = list(selected(request))
     has = Count("shares", filter=Q(shares__application__in=applications))
-    chosen = Q(shares__upload__application__in=applications)
-    will_have = Count("shares__upload__application", filter=chosen, distinct=True)
     opening = applications[0].opening
     invited = invitations.pending(opening).filter(role=Role.MANAGER, expires_at__gt=Now())
     context = {
         "opening": opening,
         "managers": teams.managers(opening).annotate(has=has).order_by("pk"),
-        "invitations": invited.annotate(has=will_have).order_by("pk"),
+        "invitations": [
+            (each, invitations.will_see(each, applications).values("upload__application").distinct().count())
+            for each in invited
+        ],
         "columns": opening.columns.filter(for_managers=True),
         "longest_message": LONGEST_MESSAGE,
         "total": len(applications),

@@ -4,6 +4,7 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandError
 
+from recruiter.accounts import invitations
 from recruiter.models import log
 from recruiter.privacy import retention
 from recruiter.service import backups, database
@@ -27,6 +28,7 @@ class Command(BaseCommand):
                 database.migrate()
                 overdue = retention.put_off()
                 paused = deliveries.pause_all()
+                ended = invitations.expire_all()
                 log.record(log.Action.RESTORED, resumes=contents.resumes)
         except (ServiceError, backups.BackupError) as error:
             raise CommandError(error) from error
@@ -42,6 +44,8 @@ class Command(BaseCommand):
             self.stderr.write(
                 f"Webhooks that were paused: {paused}. Their deliveries wait until an admin ends the pause."
             )
+        if ended:
+            self.stderr.write(f"Invitations that were ended: {ended}. Each Team page can make new links.")
         if contents.missing:
             ids = ", ".join(map(str, contents.missing))
             self.stderr.write(f"The backup has no sound original of these resumes: {ids}.")
