@@ -4,12 +4,14 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from extraction.claims import Kind, Reading, Topic
+from extraction.dates import find_dates
 from extraction.document import Document, Line, Span
 from extraction.llm.excerpt import lines_to_send
 from extraction.llm.identity import find_contacts, find_identity, likely_names, name_pattern
 from extraction.reading.contents.notices import NOT_A_RESUME, SEVERAL_PEOPLE
 from extraction.sections import Sections
-from extraction.vocabulary import CJK, squeeze
+from extraction.skills import canonical_skill
+from extraction.vocabulary import CJK
 
 # Raise it when the same resume would be covered differently. Stored masks are then made again.
 VERSION = 1
@@ -22,13 +24,12 @@ _IN_A_WORD = re.compile(rf"[^\W{CJK}]")
 
 
 def find_covered(document: Document, readings: Sequence[Reading], names: Sequence[str] = ()) -> list[Span]:
-    """In order, and apart. `names` are known from elsewhere, such as another file of the same person."""
+    """In order, and apart. `names` are surely the person's: verified in any of their files, or typed."""
     text = document.text
     if any(notice.code in (NOT_A_RESUME, SEVERAL_PEOPLE) for notice in document.notices):
         # In a passport's scan or an agency's bundle, no reader knows where the names are.
         return _joined(text, (line.span for line in document.lines))
-    unread = set(map(squeeze, names)) - set(map(squeeze, names_in(document, readings)))
-    named = [span for name in names if squeeze(name) in unread for span in _places(text, name)]
+    named = [span for name in names for span in _places(text, name)]
     return _joined(text, [*find_identity(document, readings), *_withheld(document, readings), *named])
 
 
@@ -61,8 +62,14 @@ def _parts(name: str) -> list[str]:
 
 
 def _places(text: str, name: str) -> Iterator[Span]:
-    matches = name_pattern(_parts(name)).finditer(text)
-    return (Span(*match.span()) for match in matches if len(_parts(match[0])) > 1 or not match[0].islower())
+    """In an employer's name too, which a model is sent, since "Okafor Consulting" may be her own firm."""
+    parts, dates = _parts(name), [date.span for date in find_dates(text)]
+    for match in name_pattern(parts).finditer(text):
+        span, words = Span(*match.span()), match[0]
+        is_whole = len(parts) > 1 and len("".join(_parts(words))) >= len("".join(parts))
+        # One word of a name may be a plain word, a skill or a month: will, Ruby, April.
+        if is_whole or not (words.islower() or canonical_skill(words) or any(d.covers(span) for d in dates)):
+            yield span
 
 
 def _withheld(document: Document, readings: Sequence[Reading]) -> Iterator[Span]:

@@ -71,7 +71,8 @@ def _cut(resume_id: int) -> Passages | None:
 def attempt(job: IndexJob) -> None:
     passages, vectors = None, None
     if job.attempts <= jobs.MAX_ATTEMPTS:
-        masks.update(job.resume_id)
+        for person in Resume.objects.filter(pk=job.resume_id).values_list("person", flat=True):
+            masks.update(person)
     if job.attempts > jobs.MAX_ATTEMPTS:
         # A resume that breaks the encoder is answered from its words.
         passages, vectors = Passages.objects.filter(pk=job.resume_id, vectors=None).first(), b""

@@ -3,9 +3,10 @@
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 
+from django.contrib.postgres.expressions import ArraySubquery
 from django.db import transaction
-from django.db.models import F, QuerySet, TextField, Value
-from django.db.models.functions import MD5, Coalesce, Concat
+from django.db.models import F, OuterRef, QuerySet, TextField, Value
+from django.db.models.functions import MD5, Cast, Coalesce, Concat
 
 from extraction.claims import Claim, Reader, Reading
 from extraction.masking import text as masking
@@ -13,8 +14,11 @@ from extraction.masking.facts import cover_fact
 from extraction.serialise import to_json
 from recruiter.indexing import store
 from recruiter.indexing.digest import Digest
-from recruiter.models import MASKED, Application, Fact, Mask, Resume, Submission, Upload
+from recruiter.models import MASKED, Application, Fact, Mask, Resume, StaleCell, Submission, Upload
 
+_TYPED = ArraySubquery(
+    Submission.objects.filter(resume__person=OuterRef("person")).order_by("pk").values("name")
+)
 _BASIS = MD5(
     Concat(
         Value(f"{masking.VERSION}.{store.VERSION} "),
@@ -22,6 +26,7 @@ _BASIS = MD5(
         Value(" "),
         "revision",
         "person__name",
+        Cast(_TYPED, TextField()),
         output_field=TextField(),
     )
 )
@@ -42,10 +47,10 @@ def missing() -> QuerySet[Resume]:
     return _outdated(Resume.objects.filter(pk__in=needed).exclude(extraction=None))
 
 
-def update(resume_id: int) -> None:
-    """Ahead of any page, so that search finds the applicant."""
-    if missing().filter(pk=resume_id).exists():
-        _make(resume_id)
+def update(person_id: int) -> None:
+    """Ahead of any page, for search. All their files, since a name from one is covered in each."""
+    for pk in missing().filter(person=person_id).values_list("pk", flat=True):
+        _make(pk)
 
 
 def covered_facts(facts: Iterable[Fact], text: str) -> Iterator[Fact]:
@@ -73,14 +78,13 @@ def _outdated(resumes: QuerySet[Resume]) -> QuerySet[Resume]:
 
 
 def _make(resume_id: int) -> Mask | None:
-    loaded = Resume.objects.select_related("person", "extraction__parse").annotate(basis=_BASIS)
+    loaded = Resume.objects.select_related("person", "extraction__parse").annotate(basis=_BASIS, typed=_TYPED)
     resume = loaded.filter(pk=resume_id).first()
     if resume is None or resume.extraction is None:
         return None
     document, facts = resume.extraction.parse.document, list(resume.facts.all())
     readings = (_identity_among(facts), *resume.extraction.parse.readings)
-    typed = Submission.objects.filter(resume__person=resume.person).values_list("name", flat=True)
-    known = list(filter(None, [resume.person.name, *typed]))
+    known = list(filter(None, [resume.person.name, *resume.typed]))
     spans = masking.find_covered(document, readings, known)
     text = masking.cover(document.text, spans)
     digest = Digest.of(covered_facts(facts, text), resume.entries, replace(document, text=text))
@@ -88,7 +92,8 @@ def _make(resume_id: int) -> Mask | None:
     mask = Mask(
         resume_id=resume_id,
         basis=resume.basis,
-        names=list(dict.fromkeys([*known, *masking.names_in(document, readings)])),
+        # Not the known ones: once a merge is undone they are another's, whose erasure would miss them.
+        names=masking.names_in(document, readings),
         span_records=spans,
         text=text,
         words=words,
@@ -99,6 +104,9 @@ def _make(resume_id: int) -> Mask | None:
         # A page may hold other locks, so it does not wait. Whoever holds this one is changing the resume.
         unchanged = Resume.objects.filter(pk=resume_id, revision=resume.revision)
         if unchanged.select_for_update(no_key=True, skip_locked=True).exists():
+            if Mask.objects.filter(pk=resume_id).exclude(text=text).exists():
+                quoting = Application.objects.filter(MASKED, uploads__resume=resume_id).distinct()
+                StaleCell.objects.bulk_create(StaleCell(application=each) for each in quoting)
             mask.save()
     return mask
 

@@ -16,6 +16,7 @@ from django.utils import timezone
 from extraction.reading.sniff import sniff
 from recruiter import tasks
 from recruiter.accounts import permissions, teams
+from recruiter.indexing import masks
 from recruiter.intake import ledger
 from recruiter.intake.unpacking import Incoming, unpack
 from recruiter.models import Application, Batch, Opening, Person, Resume, Upload, log, webhooks
@@ -131,6 +132,7 @@ def _store(batch: Batch, incoming: Incoming, position: int) -> None:
         _queue(resume, position)
     if resume.status == Resume.Status.READ and not first:  # for another opening, earlier
         webhooks.announce_read(application.uploads.filter(resume=resume))
+        masks.update(resume.person_id)
     if to_be_read or not default_storage.exists(resume.original_path):
         # Last, so that a statement that fails leaves no file without a row, which erasure would not find.
         default_storage.save(resume.original_path, ContentFile(incoming.data))

@@ -14,7 +14,7 @@ class Mask(models.Model):
 
     resume = models.OneToOneField(Resume, models.CASCADE, primary_key=True, related_name="mask")
     basis = models.CharField(max_length=32)  # a hash of all that it was made from
-    names = ArrayField(models.TextField())  # to cover in notes and messages
+    names = ArrayField(models.TextField())  # those in this file, to cover in notes and messages
     span_records = models.JSONField()
     text = models.TextField()
     # As in `IndexedResume`, from the covered text.

@@ -46,7 +46,6 @@ def rebuild(resume: Resume, document: Document, checked: CrossCheck, *, is_first
         LostDecision.objects.bulk_create(lost, ignore_conflicts=True)
     with connection.cursor() as cursor:
         cursor.execute(_SAVE, [json.dumps([_row(resume, each) for each in overlay.standing])])
-    update_name(resume.person_id)
 
     notices = [
         *document.notices,
@@ -59,12 +58,13 @@ def rebuild(resume: Resume, document: Document, checked: CrossCheck, *, is_first
     resume.save()
 
     store(resume, document, overlay.standing)
-    masks.update(resume.pk)
+    update_name(resume.person_id)
 
 
 def update_name(person_id: int) -> None:
     with connection.cursor() as cursor:
         cursor.execute(_NAME, [person_id])
+    masks.update(person_id)
 
 
 def _row(resume: Resume, standing: Standing) -> dict[str, object]:

@@ -5,6 +5,7 @@ from django.db.models import Q, QuerySet
 
 from extraction.claims import Kind
 from extraction.vocabulary import fold
+from recruiter.indexing import masks
 from recruiter.models import Application, Distinction, Fact, Person, Resume, SetAside, Stage, Upload
 
 _SIGNATURE = 200  # characters at the end of a letter
@@ -61,6 +62,7 @@ def _move(letter: Upload, owner: Upload) -> None:
         going.uploads.update(application=kept)
         Resume.objects.filter(uploads=letter).update(person=kept.person_id)
         going.person.delete()
+        masks.update(kept.person_id)
 
 
 def _is_untouched(application: Application, letter: Upload) -> bool:

@@ -20,7 +20,7 @@ from recruiter.display import highlights, kinds
 from recruiter.display.masks import covered_document
 from recruiter.display.pictures import laid_out
 from recruiter.grid import columns
-from recruiter.grid.cells import ShownCell
+from recruiter.grid.cells import ShownCell, anchor_text
 from recruiter.grid.rows import Row, rows
 from recruiter.models import Application, Column, Parse, log
 from recruiter.processing import vocabulary
@@ -130,7 +130,7 @@ def _facts_at(place: str, files: Sequence[File]) -> list[Quote]:
 
 def _source(file: File, quotes: Sequence[Listed], can_decide: bool) -> dict[str, Any]:
     document = Parse.objects.only("document_record").get(pk=file.extraction_id).document
-    document = laid_out(file.stored, file.text) or document
+    document = laid_out(file.stored, anchor_text(file)) or document
     if file.masked:
         document = covered_document(document, file.text)
     marks = [

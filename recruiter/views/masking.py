@@ -13,18 +13,17 @@ from recruiter.views.access import application_or_404, recruiting_for
 from recruiter.views.selection import Refused, answer, saying_why_not
 
 
+@require_POST
 @saying_why_not
 def switch(request: HttpRequest, opening_id: int) -> HttpResponse:
     opening = recruiting_for(request, opening_id)
-    if request.method != "POST":
-        return render(request, "masking/switch.html", {"opening": opening})
     until = request.POST.get("until")
     if until is None or until not in ("", *masking.STAGES):
         raise Refused(f"Choose Off or a stage: {', '.join(str(each.label) for each in masking.STAGES)}.")
     masking.switch(permissions.user_of(request), opening, until)
     said = f"Applicants are masked until {Stage(until).label}." if until else "Masked review is off."
     messages.success(request, said)
-    return redirect(opening)
+    return redirect("opening-settings", opening.pk)
 
 
 def reveal(request: HttpRequest, application_id: int) -> HttpResponse:
