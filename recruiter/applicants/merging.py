@@ -158,7 +158,8 @@ def _carry_distinctions(kept: Person, going: Person) -> None:
 
 
 def _put_name_first(named: Person, both: list[Person]) -> None:
-    source = named.resumes.filter(facts__kind=Kind.NAME, facts__value=named.name)
+    read, typed = Q(facts__kind=Kind.NAME, facts__value=named.name), Q(submission__name=named.name)
+    source = named.resumes.filter(typed if named.name_is_typed else read)
     if resume := source.order_by(F("name_priority").desc(), "pk").first():
         highest = Resume.objects.filter(person__in=both).aggregate(most=Max("name_priority"))["most"]
         Resume.objects.filter(pk=resume.pk).update(name_priority=highest + 1)

@@ -8,7 +8,7 @@ from typing import Any
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import Case, Func, QuerySet, TextField, Value, When
+from django.db.models import Case, Func, Q, QuerySet, TextField, Value, When
 from django.db.models.functions import MD5, Lower, Right
 
 from extraction.claims import Kind
@@ -22,6 +22,7 @@ from recruiter.models import (
     Person,
     Resume,
     SetAside,
+    Submission,
     Upload,
     log,
 )
@@ -104,7 +105,8 @@ def _suggestions(others: QuerySet[Application], among: QuerySet[Application]) ->
     known = Upload.objects.filter(application__in=others).exclude(resume__in=nobodys)
     own = known.filter(application__in=among)
     reasons = defaultdict(list)
-    for reason, people in (*_sharing_contacts(own, known), *_sharing_an_email(own, known)):
+    ways = (_sharing_contacts, _sharing_a_typed_address, _sharing_a_file, _sharing_an_email)
+    for reason, people in (found for way in ways for found in way(own, known)):
         if len(people) <= MOST_ALIKE:
             for pair in combinations(sorted(people), 2):
                 reasons[pair].append(reason)
@@ -135,6 +137,42 @@ def _sharing_contacts(own: QuerySet[Upload], known: QuerySet[Upload]) -> Iterato
         people[contact].add(person)
         reasons[contact] = f"Same {kind}: {value}"
     return ((reasons[contact], people[contact]) for contact in sorted(people) if contact)
+
+
+def _sharing_a_typed_address(
+    own: QuerySet[Upload], known: QuerySet[Upload]
+) -> Iterator[tuple[str, set[int]]]:
+    """Anyone can type anyone's address, so the reason says that it was typed."""
+    submissions = Submission.objects.filter(resume__in=known.values("resume")).annotate(
+        address=Lower("email")
+    )
+    own_typed, own_read = (each.filter(resume__in=own.values("resume")) for each in (submissions, contacts()))
+    wanted = Q(address__in=own_typed.values("address")) | Q(address__in=own_read.values("contact"))
+    typed = defaultdict(set)
+    for address, person in submissions.filter(wanted).values_list("address", "resume__person"):
+        typed[address].add(person)
+    read = defaultdict(set)
+    found = contacts().filter(contact__in=list(typed), resume__in=known.values("resume"))
+    for address, person in found.values_list("contact", "resume__person"):
+        read[address].add(person)
+    for address, people in sorted(typed.items()):
+        if people - read[address]:  # otherwise their resumes say as much
+            yield (
+                f"Same email, as typed into the apply form and not checked: {address}",
+                people | read[address],
+            )
+
+
+def _sharing_a_file(own: QuerySet[Upload], known: QuerySet[Upload]) -> Iterator[tuple[str, set[int]]]:
+    """Each sender of the apply form has a copy of their own, even of a file that is stored already."""
+    copies = Resume.objects.exclude(sender="").values("sha256")
+    sent = own.filter(resume__sha256__in=copies).values("resume__sha256")
+    people = defaultdict(set)
+    for sha256, person in known.filter(resume__sha256__in=sent).values_list(
+        "resume__sha256", "resume__person"
+    ):
+        people[sha256].add(person)
+    return (("The very same file", each) for each in people.values())
 
 
 def _sharing_an_email(own: QuerySet[Upload], known: QuerySet[Upload]) -> Iterator[tuple[str, set[int]]]:

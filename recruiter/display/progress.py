@@ -3,10 +3,11 @@
 from typing import Any
 
 from django.core.paginator import Paginator
+from django.db.models import Exists, OuterRef
 from django.http import HttpRequest
 
 from recruiter.intake import ledger
-from recruiter.models import Batch, Opening, Outcome
+from recruiter.models import Batch, Opening, Outcome, Submission
 
 LINES_A_PAGE = 100
 BATCHES_A_PAGE = 25
@@ -28,7 +29,9 @@ def ledger_context(request: HttpRequest, batch: Batch) -> dict[str, Any]:
 
 
 def batches_context(opening: Opening, *, page: str | None = None, recent: bool = False) -> dict[str, Any]:
-    pages = Paginator(opening.batches.select_related("sent_by"), RECENT_BATCHES if recent else BATCHES_A_PAGE)
+    by_applicant = Exists(Submission.objects.filter(resume__uploads__batch=OuterRef("pk")))
+    batches = opening.batches.select_related("sent_by").annotate(by_applicant=by_applicant)
+    pages = Paginator(batches, RECENT_BATCHES if recent else BATCHES_A_PAGE)
     shown = pages.get_page(page)
     return {
         "opening": opening,

@@ -19,6 +19,7 @@ class Migration(migrations.Migration):
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('browser', models.CharField(blank=True, max_length=32)),
+                ('network', models.CharField(blank=True, max_length=16)),
                 ('at', models.DateTimeField(default=django.utils.timezone.now)),
             ],
         ),

@@ -42,10 +42,11 @@ class Submission(models.Model):
 
 
 class FormPost(models.Model):
-    """One use of an apply link, counted for an hour. It has no address, and leads to no applicant."""
+    """One use of an apply link, which is counted and kept for an hour."""
 
     opening = models.ForeignKey(Opening, models.CASCADE, related_name="form_posts")
     browser = models.CharField(max_length=32, blank=True)  # a random cookie; empty for those with none
+    network = models.CharField(max_length=16, blank=True)  # a keyed digest of the address, if it is known
     at = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:

@@ -26,3 +26,4 @@ class TextsForm(forms.Form):
 
     advert = TextField(max_length=LONGEST_ADVERT, required=False)
     notice = TextField(max_length=LONGEST_NOTICE, required=False)
+    digest = forms.CharField(required=False)

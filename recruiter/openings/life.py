@@ -1,16 +1,24 @@
 """Renaming, closing, archiving and copying an opening."""
 
+from datetime import timedelta
+
 from django.contrib.auth.models import User
 from django.db import transaction
+from django.utils import timezone
 
 from recruiter.accounts import teams
 from recruiter.grid import columns
 from recruiter.intake.apply_link import links
-from recruiter.models import Opening, Role, log
+from recruiter.models import Event, Opening, Role, log
 from recruiter.privacy import retention
 from recruiter.privacy.models import Retention
 
 SETTINGS = ["advert", "masked_until"]  # the fields that a copy takes
+DOUBLE_CLICK = timedelta(seconds=10)
+
+
+class StatusChanged(Exception):
+    """Its message is for the person who asked."""
 
 
 def rename(user: User, opening: Opening, name: str) -> None:
@@ -20,10 +28,27 @@ def rename(user: User, opening: Opening, name: str) -> None:
 
 
 @transaction.atomic
-def set_status(user: User, opening: Opening, status: Opening.Status) -> None:
-    """No stage changes, and retention runs on as it did: its period is each application's own."""
-    if Opening.objects.filter(pk=opening.pk).exclude(status=status).update(status=status):
-        log.record(log.Action.CHANGED_OPENING, user, opening=opening.pk, change="status", status=status.value)
+def set_status(user: User, opening: Opening, status: Opening.Status, *, seen: str = "") -> None:
+    """`seen` is the status that the user saw, so that a late "Close" does not undo a colleague's "Archive".
+
+    No stage changes, and retention runs on as it did: its period is each application's own.
+    """
+    before = links.locked(opening).status
+    if before == status:
+        return
+    if seen and seen != before:
+        raise StatusChanged(
+            f"Nothing was changed: since you opened the page, the opening has become {before}."
+        )
+    Opening.objects.filter(pk=opening.pk).update(status=status)
+    log.record(log.Action.CHANGED_OPENING, user, opening=opening.pk, change="status", status=status.value)
+
+
+def just_copied(user: User, source: Opening, name: str) -> Opening | None:
+    """The copy that the first of two clicks made."""
+    recent = Event.objects.filter(user=user, at__gt=timezone.now() - DOUBLE_CLICK)
+    copies = recent.filter(action=log.Action.CHANGED_OPENING, details__source=source.pk).values("opening")
+    return Opening.objects.filter(pk__in=copies, name=name).first()
 
 
 @transaction.atomic

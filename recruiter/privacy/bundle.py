@@ -28,6 +28,7 @@ from recruiter.models import (
     Person,
     Resume,
     Share,
+    Submission,
     log,
 )
 from recruiter.models.actions import Action
@@ -119,6 +120,7 @@ def _file(resume: Resume, original: str | None) -> Json:
         "received_at": resume.received_at,
         "status": resume.status,
         "reason": resume.reason,
+        "typed": _typed(resume),
         "text": resume.extraction.text if resume.extraction else "",
         "notices": [{"message": each.message, "text": each.detail} for each in resume.notices],
         "facts": [
@@ -138,6 +140,14 @@ def _file(resume: Resume, original: str | None) -> Json:
         **answers.of_resume(resume),
         "extractions": [_extraction(each) for each in resume.extractions.order_by("pk")],
     }
+
+
+def _typed(resume: Resume) -> Json | None:
+    submission = Submission.objects.filter(resume=resume).select_related("notice").first()
+    if submission is None:
+        return None
+    notice = {"version": submission.notice.version, "text": submission.notice.text}
+    return {"name": submission.name, "email": submission.email, "privacy_notice": notice}
 
 
 def _extraction(extraction: Extraction) -> Json:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from django.db.models import Q
 
 from extraction.claims import Kind
-from recruiter.models import Extraction, Fact, Upload
+from recruiter.models import Extraction, Fact, Submission, Upload
 from recruiter.privacy.names import Names
 
 _ADDRESS = re.compile(r"[\w.+'-]+@[\w-]+(?:\.[\w-]+)+")
@@ -29,7 +29,9 @@ class Hit(NamedTuple):
 class Identifiers:
     def __init__(self, people: Collection[int]) -> None:
         facts = Fact.objects.filter(resume__person__in=people).exclude(state=Fact.State.REJECTED)
+        typed = Submission.objects.filter(resume__person__in=people)
         addresses = set(facts.filter(kind=Kind.EMAIL).values_list("value", flat=True))
+        addresses.update(typed.values_list("email", flat=True))
         locals_ = {each.partition("@")[0] for each in addresses}
         phones = (
             re.sub(r"\D", "", each) for each in facts.filter(kind=Kind.PHONE).values_list("value", flat=True)
@@ -43,7 +45,7 @@ class Identifiers:
         labels = Upload.objects.filter(application__person__in=people).values_list("name", flat=True)
         filed = {name for label in labels if (name := _name_in(label))}
         trusted = {name for name, state in read.items() if state != Fact.State.UNSTABLE}
-        believed = trusted or filed
+        believed = trusted.union(typed.values_list("name", flat=True)) or filed
         sure = [
             name
             for name in {*read, *believed}

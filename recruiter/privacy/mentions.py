@@ -21,6 +21,7 @@ from recruiter.models import (
     PendingShare,
     Resume,
     Share,
+    Submission,
     Upload,
 )
 from recruiter.privacy import waiting_mail
@@ -75,10 +76,12 @@ class Search:
         names = Fact.objects.filter(
             hinted("value"), kind=Kind.NAME, resume__person__in=self._others.values("person")
         )
+        typed = Submission.objects.filter(hinted("name"), resume__person__in=self._others.values("person"))
         self._namesakes = {
             person
-            for person, name in names.exclude(state=Fact.State.REJECTED).values_list(
-                "resume__person", "value"
+            for person, name in (
+                *names.exclude(state=Fact.State.REJECTED).values_list("resume__person", "value"),
+                *typed.values_list("resume__person", "name"),
             )
             if self._identifiers.whole.search(name)
         }

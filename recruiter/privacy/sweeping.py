@@ -7,6 +7,7 @@ from functools import cache
 from django.db import DatabaseError
 
 from recruiter.accounts import invitations
+from recruiter.intake.apply_link import limits
 from recruiter.privacy import erasing, leftovers, retention, scrubbing, variables, waiting_mail
 
 logger = logging.getLogger(__name__)
@@ -23,6 +24,7 @@ def sweep() -> None:
         _expire,
         _expire_mail,
         invitations.delete_old,
+        limits.delete_old,
         _delete_leftovers,
         scrubbing.start_if_due,
     ):

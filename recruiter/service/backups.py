@@ -27,7 +27,7 @@ FORMAT = 1
 MANIFEST, DUMP, FILES = "manifest.json", "database.dump", "files/"
 _RESUMES = Resume._meta.db_table
 # These hold only for the installation that is running, and a session would let a reader of the backup in.
-_LEFT_OUT = ("django_session", "recruiter_heartbeat", "recruiter_wakeup")
+_LEFT_OUT = ("django_session", "recruiter_formpost", "recruiter_heartbeat", "recruiter_wakeup")
 
 
 @dataclass(frozen=True, slots=True)

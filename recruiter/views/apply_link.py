@@ -37,7 +37,7 @@ def apply(request: HttpRequest, token: str) -> HttpResponse:
     if not form.is_valid():
         return _form(request, opening, form, status=400)
     try:
-        submitting.submit(opening, limits.browser_of(request), **form.cleaned_data)
+        submitting.submit(opening, limits.client_of(request), **form.cleaned_data)
     except submitting.LinkEnded:
         return apply(request, token)
     except limits.TooMany as error:

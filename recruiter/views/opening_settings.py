@@ -18,6 +18,7 @@ from recruiter.models import Opening
 from recruiter.openings import life
 from recruiter.openings.forms import CopyForm, TextsForm
 from recruiter.privacy.models import Retention
+from recruiter.search.syntax import QueryError
 from recruiter.views.access import recruiting_for
 
 _STATUS_SET = {
@@ -25,17 +26,23 @@ _STATUS_SET = {
     Opening.Status.CLOSED: "The opening is closed. Its applicants stay as they are.",
     Opening.Status.ARCHIVED: "The opening is archived. The home page lists it under “Archived”.",
 }
-_LINK_CHANGES = {
-    "link-on": (links.turn_on, "The apply link is on."),
-    "link-replace": (links.replace, "The apply link is replaced. The old one no longer works."),
-    "link-off": (links.turn_off, "The apply link is off."),
-}
 
 
 def opening_settings(request: HttpRequest, opening_id: int) -> HttpResponse:
     opening = recruiting_for(request, opening_id)
     if request.method != "POST":
         return _page(request, opening)
+    try:
+        return _change(request, opening)
+    except (links.LinkError, life.StatusChanged) as error:
+        messages.error(request, str(error))
+    except QueryError as error:  # a column that was saved under other rules, or another vocabulary
+        messages.error(request, f"No copy was made, since one of the columns needs editing first. {error}")
+    return redirect("opening-settings", opening.pk)
+
+
+def _change(request: HttpRequest, opening: Opening) -> HttpResponse:
+    user, seen = permissions.user_of(request), request.POST.get("seen", "")
     match change := request.POST.get("change", ""):
         case "name":
             return _rename(request, opening)
@@ -43,12 +50,18 @@ def opening_settings(request: HttpRequest, opening_id: int) -> HttpResponse:
             return _write_texts(request, opening)
         case "copy":
             return _copy(request, opening)
-        case _ if change in _LINK_CHANGES:
-            return _change_link(request, opening, change)
+        case "link-on":
+            links.turn_on(user, opening)
+            return _done(request, opening, "The apply link is on.")
+        case "link-replace":
+            links.replace(user, opening, seen or opening.apply_token)
+            return _done(request, opening, "The apply link is replaced. The old one no longer works.")
+        case "link-off":
+            links.turn_off(user, opening)
+            return _done(request, opening, "The apply link is off.")
         case _ if change in Opening.Status.values:
-            status = Opening.Status(change)
-            life.set_status(permissions.user_of(request), opening, status)
-            return _done(request, opening, _STATUS_SET[status])
+            life.set_status(user, opening, Opening.Status(change), seen=seen)
+            return _done(request, opening, _STATUS_SET[Opening.Status(change)])
     raise BadRequest
 
 
@@ -64,12 +77,17 @@ def _rename(request: HttpRequest, opening: Opening) -> HttpResponse:
 
 
 def _copy(request: HttpRequest, opening: Opening) -> HttpResponse:
+    user, form = permissions.user_of(request), CopyForm(request.POST)
     with transaction.atomic():
         teams.lock_opening_names()
-        form = CopyForm(request.POST)
-        if not form.is_valid():
+        if form.is_valid():
+            made = life.copy(user, opening, **form.cleaned_data)
+        elif form.has_error("name", "unique") and (
+            earlier := life.just_copied(user, opening, form.data["name"].strip())
+        ):
+            made = earlier
+        else:
             return _page(request, opening, copy_form=form)
-        made = life.copy(permissions.user_of(request), opening, **form.cleaned_data)
     return _done(request, made, f"This is the copy of “{opening}”. Its apply link is off.")
 
 
@@ -78,21 +96,15 @@ def _write_texts(request: HttpRequest, opening: Opening) -> HttpResponse:
     if form.is_valid():
         try:
             links.write_texts(permissions.user_of(request), opening, **form.cleaned_data)
+        except links.ChangedMeanwhile as error:
+            form.add_error(None, str(error))
+            opening.refresh_from_db()
+            return _page(request, opening, texts_form=form, theirs=links.texts_of(opening))
         except links.LinkError as error:
             form.add_error(None, str(error))
     if form.errors:
         return _page(request, opening, texts_form=form)
     return _done(request, opening, "What applicants read is saved.")
-
-
-def _change_link(request: HttpRequest, opening: Opening, change: str) -> HttpResponse:
-    carry_out, said = _LINK_CHANGES[change]
-    try:
-        carry_out(permissions.user_of(request), opening)
-    except links.LinkError as error:
-        messages.error(request, str(error))
-        return redirect("opening-settings", opening.pk)
-    return _done(request, opening, said)
 
 
 def _done(request: HttpRequest, opening: Opening, said: str) -> HttpResponse:
@@ -105,9 +117,7 @@ def _page(request: HttpRequest, opening: Opening, **refused: Any) -> HttpRespons
     context = {
         "opening": opening,
         "name_form": OpeningForm(instance=opening),
-        "texts_form": TextsForm(
-            initial={"advert": opening.advert, "notice": notices[0].text if notices else ""}
-        ),
+        "texts_form": TextsForm(initial=links.texts_of(opening)),
         "copy_form": CopyForm(initial={"name": f"{opening.name} (copy)"}),
         "notices": notices,
         "link": _address(request, opening),

@@ -1,5 +1,6 @@
 """What recruiters decide about an apply link: whether there is one, and what its page says."""
 
+import hashlib
 import secrets
 
 from django.contrib.auth.models import User
@@ -10,6 +11,10 @@ from recruiter.models import Opening, log
 
 class LinkError(Exception):
     """Nothing was changed. The message is for the person who asked."""
+
+
+class ChangedMeanwhile(LinkError):
+    pass
 
 
 def opening_at(token: str) -> Opening | None:
@@ -34,10 +39,13 @@ def turn_on(user: User, opening: Opening) -> None:
 
 
 @transaction.atomic
-def replace(user: User, opening: Opening) -> None:
+def replace(user: User, opening: Opening, token: str) -> None:
+    """`token` is of the link that the user saw. A newer one may be posted on a job board by now."""
     opening = locked(opening)
     if not opening.apply_token:
         raise LinkError("The apply link is off, so there is none to replace.")
+    if opening.apply_token != token:
+        raise LinkError("The apply link has been replaced already. The current one is below.")
     _set_token(user, opening, _new_token(), "link-replaced")
 
 
@@ -48,12 +56,24 @@ def turn_off(user: User, opening: Opening) -> None:
         _set_token(user, opening, "", "link-off")
 
 
+def texts_of(opening: Opening) -> dict[str, str]:
+    """With a `digest`, by which `write_texts` knows what the user saw."""
+    notice = opening.privacy_notices.values_list("text", flat=True).first() or ""
+    digest = hashlib.sha256(repr((opening.advert, notice)).encode()).hexdigest()[:16]
+    return {"advert": opening.advert, "notice": notice, "digest": digest}
+
+
 @transaction.atomic
-def write_texts(user: User, opening: Opening, *, advert: str, notice: str) -> None:
+def write_texts(user: User, opening: Opening, *, advert: str, notice: str, digest: str = "") -> None:
     opening = locked(opening)
+    saved = texts_of(opening)
+    if digest not in ("", saved["digest"]) and (advert, notice) != (saved["advert"], saved["notice"]):
+        raise ChangedMeanwhile(
+            "Someone saved the texts below since you opened this page. Saving again replaces them."
+        )
     if opening.apply_token and not advert:
         raise LinkError("The apply link shows the advert. Turn the link off before you remove the advert.")
-    if not notice and opening.privacy_notices.exists():
+    if saved["notice"] and not notice:
         raise LinkError("A privacy notice can be rewritten, but not removed.")
     if advert != opening.advert:
         opening.advert = advert

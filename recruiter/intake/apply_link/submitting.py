@@ -23,7 +23,7 @@ class LinkEnded(Exception):
 
 
 def submit(
-    opening: Opening, browser: str, *, name: str, email: str, resume: SentFile, notice: PrivacyNotice
+    opening: Opening, client: limits.Client, *, name: str, email: str, resume: SentFile, notice: PrivacyNotice
 ) -> None:
     """All is saved or nothing is. Raises `LinkEnded`, `limits.TooMany`, or OSError if the storage fails.
 
@@ -36,7 +36,7 @@ def submit(
         now = links.locked(opening)  # the second of a double click waits here
         if not now.takes_applications or now.apply_token != opening.apply_token:
             raise LinkEnded
-        limits.count(opening, browser)
+        limits.count(opening, client)
         if Resume.objects.filter(sha256=sha256, sender=sender).exists():
             return
         person = Person.objects.create(name=name, name_is_typed=True)

@@ -49,6 +49,8 @@ class Command(BaseCommand):
         if unknown := sorted(set(recruiter) - {each.username for each in accounts}):
             raise CommandError(f"No active account is named {', '.join(unknown)}. Nothing was imported.")
         target = _opening(opening)
+        if not target.takes_applications:
+            self.stderr.write(f"“{target}” is {target.status}, and stays so. The files are added to it.")
         for account in accounts:
             teams.set_role(target, account, Role.RECRUITER)
         batch = receiving.receive(target, chain.from_iterable(_read(*each) for each in files))
