@@ -2,6 +2,7 @@
 
 import os
 from datetime import timedelta
+from importlib.metadata import distribution
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -146,6 +147,8 @@ USE_I18N = False
 
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [BASE_DIR / "static"] if IN_CHECKOUT else []
+# Swagger UI. As an installed app, ninja would be imported by every command and worker.
+STATICFILES_DIRS.append(Path(str(distribution("django-ninja").locate_file("ninja/static"))))
 WHITENOISE_USE_FINDERS = True
 MEDIA_ROOT = DATA_FOLDER.files
 _bucket = environment.bucket()

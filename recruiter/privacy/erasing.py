@@ -17,6 +17,7 @@ from django.db.models.functions import Now
 from recruiter.accounts import permissions
 from recruiter.applicants import people
 from recruiter.models import (
+    MASKED,
     Application,
     Mail,
     Opening,
@@ -60,6 +61,18 @@ def check(user: User | None, person_ids: Collection[int]) -> None:
     held = Opening.objects.filter(theirs, retention__legal_hold=True).first()
     if held:
         raise ErasureError(f"“{held}” is under a legal hold, so its applicants cannot be erased.")
+
+
+def beyond(user: User, person_id: int) -> str:
+    """Where the person has data that the user may not see, if anywhere."""
+    if not permissions.recruits_all_of(user, [person_id]):
+        return "an opening that you don't recruit for"
+    return "an email that waits in the mailbox" if waiting_mail.is_out_of_reach(user, [person_id]) else ""
+
+
+def masked(user: User, person_ids: Collection[int]) -> QuerySet[Application]:
+    """Those that the user must reveal before they are shown what is kept of these people."""
+    return Application.objects.filter(MASKED, person__in=person_ids, opening__in=permissions.recruiting(user))
 
 
 def mentions_of(user: User | None, person_ids: Collection[int]) -> list[mentions.Mention]:

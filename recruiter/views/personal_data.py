@@ -1,12 +1,10 @@
 """Exporting and erasing a person's data."""
 
-from collections.abc import Iterable
 from tempfile import SpooledTemporaryFile
 from typing import Any
 
 from django.conf import settings
 from django.contrib import messages
-from django.contrib.auth.models import User
 from django.db.models import QuerySet
 from django.http import FileResponse, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
@@ -16,8 +14,8 @@ from django.views.decorators.http import require_POST
 
 from recruiter.accounts import permissions
 from recruiter.applicants import masking
-from recruiter.models import MASKED, Application, Note, Person, Upload, log
-from recruiter.privacy import bundle, erasing, waiting_mail
+from recruiter.models import Application, Note, Person, Upload, log
+from recruiter.privacy import bundle, erasing
 from recruiter.privacy.models import Leftover
 from recruiter.views.access import application_or_404, recruiting_for
 from recruiter.views.errors import storage_failed
@@ -32,10 +30,10 @@ def personal_data(request: HttpRequest, application_id: int) -> HttpResponse:
         return redirect(opening)
     application = _application(request, application_id)
     person = application.person
-    if beyond := _beyond(user, person):
+    if beyond := erasing.beyond(user, person.pk):
         return _for_an_admin(request, beyond)
     chosen, alike = erasing.gather(user, person.pk, is_same=lambda pk: _answer(request, pk) == "same")
-    masked, problem = _masked(user, [*chosen, *alike]), ""
+    masked, problem = erasing.masked(user, [*chosen, *alike]), ""
     if "reveal" in request.POST:
         masking.reveal(user, masked)
         return redirect("personal-data", application.pk)
@@ -62,9 +60,9 @@ def personal_data(request: HttpRequest, application_id: int) -> HttpResponse:
 def download(request: HttpRequest, application_id: int) -> HttpResponseBase:
     user, application = permissions.user_of(request), _application(request, application_id)
     person = application.person
-    if beyond := _beyond(user, person):
+    if beyond := erasing.beyond(user, person.pk):
         return _for_an_admin(request, beyond)
-    if (masked := _masked(user, [person.pk])).exists():
+    if (masked := erasing.masked(user, [person.pk])).exists():
         return _reveal_first(request, application, masked, status=403)
     output = SpooledTemporaryFile(MOST_IN_MEMORY)  # noqa: SIM115  the response closes it
     try:
@@ -113,17 +111,6 @@ def _erased_already(request: HttpRequest, application_id: int) -> str:
 def _ticks(request: HttpRequest) -> dict[str, bool] | None:
     ticked, listed = set(request.POST.getlist("mention")), request.POST.get("listed")
     return None if listed is None else {key: key in ticked for key in listed.split()}
-
-
-def _beyond(user: User, person: Person) -> str:
-    """Where the person has data that the user may not see, if anywhere."""
-    if not permissions.recruits_all_of(user, [person.pk]):
-        return "an opening that you don't recruit for"
-    return "an email that waits in the mailbox" if waiting_mail.is_out_of_reach(user, [person.pk]) else ""
-
-
-def _masked(user: User, person_ids: Iterable[int]) -> QuerySet[Application]:
-    return Application.objects.filter(MASKED, person__in=person_ids, opening__in=permissions.recruiting(user))
 
 
 def _reveal_first(

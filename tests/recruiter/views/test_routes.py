@@ -20,7 +20,7 @@ from recruiter.accounts import teams
 from recruiter.answering import filling
 from recruiter.applicants import triage
 from recruiter.grid import overrides
-from recruiter.models import Application, Column, Stage
+from recruiter.models import Application, Column, Stage, Token
 from tests.support.steps import HTMX, apply
 
 SECRET = b"quillfeather"  # the applicant's surname, and so in their facts, file name and notes
@@ -125,6 +125,8 @@ def walk(client, user, application):
         client.force_login(user)
     cookies = client.cookies.output(attrs=[], header="")
     for route, address, names in routes(get_resolver().url_patterns):
+        if route.startswith("api:"):  # it takes no cookie, and api/test_roles.py walks it with tokens
+            continue
         in_admin = route.startswith("admin:")
         choices = [["auth" if name == "app_label" else 1] if in_admin else values[name] for name in names]
         ways = [("get", {}), ("post", {})] + ([] if in_admin else [("get", HTMX)])
@@ -149,6 +151,8 @@ def walk(client, user, application):
 
 def rows():
     models = apps.get_app_config("recruiter").get_models()
+    # Anyone who is logged in may make a token of their own.
+    models = (model for model in models if model is not Token)
     return {model._meta.label: list(model.objects.order_by("pk").values_list()) for model in models}
 
 
