@@ -41,7 +41,7 @@ def main() -> None:
         "--check", action="store_true", help="fail if a figure is below the corpus's in the docs"
     )
     arguments = parser.parse_args()
-    corpus, folds = Corpus(arguments.corpus), _folds(arguments.folds) if arguments.folds else {}
+    corpus, folds = Corpus(arguments.corpus), folds_in(arguments.folds) if arguments.folds else {}
     paths = [
         path for path in corpus.resumes() if not arguments.only or folds.get(path.stem) in arguments.only
     ]
@@ -75,7 +75,7 @@ def shortfalls(now: Figures, docs: str) -> Iterator[str]:
             yield f"{name} is {figure}, and the docs say {promised}"
 
 
-def _folds(path: Path) -> dict[str, str]:
+def folds_in(path: Path) -> dict[str, str]:
     with path.open(encoding="utf-8", newline="") as file:
         return {row["file"]: row["fold"] for row in csv.DictReader(file, delimiter="\t")}
 
@@ -97,7 +97,9 @@ def _facts(path: Path, fold: str | None) -> dict[str, list[Json]]:
         document = read_document(path.read_bytes())
     except Refusal:
         return {_BOTH: []}
-    readings = (read_with_rules(document), _network(fold).read(document)) if fold else run_readers(document)
+    readings = (
+        (read_with_rules(document), network_without(fold).read(document)) if fold else run_readers(document)
+    )
     alone = {f"reader: {reading.name} alone": _checked(document, [reading]) for reading in readings}
     return {_BOTH: _checked(document, readings), **alone}
 
@@ -107,7 +109,7 @@ def _checked(document: Document, readings: Sequence[Reading]) -> list[Json]:
 
 
 @cache
-def _network(fold: str) -> TrainedReader:
+def network_without(fold: str) -> TrainedReader:
     return TrainedReader([WEIGHTS / f"network-{fold}.onnx"])
 
 
