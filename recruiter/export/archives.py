@@ -1,7 +1,7 @@
 """ZIPs whose files are named after the rows, with those rows beside them in applicants.csv."""
 
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 from zipfile import ZIP_STORED, ZipFile
 
@@ -9,6 +9,7 @@ from django.core.files.storage import default_storage
 
 from recruiter.display.masks import NO_ORIGINAL, ShownResume
 from recruiter.export import table
+from recruiter.export.extras import Extra
 from recruiter.export.json_resume import resume_and_evidence
 from recruiter.export.spreadsheets import csv_of
 from recruiter.export.streams import StreamedZip, member
@@ -17,31 +18,33 @@ from recruiter.models import Resume
 from recruiter.search.files import File
 
 
-def originals(chosen: Filter) -> Iterator[bytes]:
-    return _zipped(chosen, _add_original)
+def originals(chosen: Filter, extras: Sequence[Extra]) -> Iterator[bytes]:
+    return _zipped(chosen, extras, add_original)
 
 
-def json_resumes(chosen: Filter) -> Iterator[bytes]:
-    return _zipped(chosen, _add_json_resume)
+def json_resumes(chosen: Filter, extras: Sequence[Extra]) -> Iterator[bytes]:
+    return _zipped(chosen, extras, _add_json_resume)
 
 
-def _zipped(chosen: Filter, add: Callable[[ZipFile, str, File], str]) -> Iterator[bytes]:
+def _zipped(
+    chosen: Filter, extras: Sequence[Extra], add: Callable[[ZipFile, str, File], str]
+) -> Iterator[bytes]:
     """`add` adds one file, and returns the reason if it had to leave it out."""
     lines, left_out = [], []
     with StreamedZip() as archive:
-        for row in table.rows_of(chosen):
-            lines.append(table.line(chosen, row))
+        for row, more in table.rows_of(chosen, extras):
+            lines.append(table.line(chosen, row) + more)
             for name, file in table.file_names(row):
                 if reason := add(archive, name, file):
                     left_out.append(f"{name}: {reason}\r\n")
             yield archive.taken()
-        archive.writestr(member("applicants.csv"), b"".join(csv_of(table.headings(chosen), lines)))
+        archive.writestr(member("applicants.csv"), b"".join(csv_of(table.headings(chosen, extras), lines)))
         if left_out:
             archive.writestr(member("left out.txt"), "".join(left_out))
     yield archive.taken()
 
 
-def _add_original(archive: ZipFile, name: str, file: File) -> str:
+def add_original(archive: ZipFile, name: str, file: File) -> str:
     if file.masked:
         return NO_ORIGINAL
     try:

@@ -7,6 +7,7 @@ from pathlib import PurePosixPath
 from extraction.claims import Kind
 from recruiter.answering.cells import CellQuote
 from recruiter.applicants.names import read_name
+from recruiter.export.extras import Extra, extra_cells
 from recruiter.grid.cells import ShownCell
 from recruiter.grid.filters import Filter
 from recruiter.grid.rows import Row, rows
@@ -21,16 +22,23 @@ _EXTENSION = re.compile(r"\.(pdf|docx?|odt|rtf|txt|md|html?|png|jpe?g|tiff?|webp
 _HEADINGS = ["ID", "Applicant", "Email", "Phone", "Location", "Latest role", "Stage", "Received", "Files"]
 
 
-def rows_of(chosen: Filter) -> Iterator[Row]:
+def rows_of(chosen: Filter, extras: Sequence[Extra]) -> Iterator[tuple[Row, list[str]]]:
+    """Each row with its cell for each of `extras`."""
     ids = chosen.ids()
     for start in range(0, len(ids), ROWS_AT_ONCE):
-        yield from rows(ids[start : start + ROWS_AT_ONCE], chosen.columns, chosen.query)
+        some = rows(ids[start : start + ROWS_AT_ONCE], chosen.columns, chosen.query)
+        yield from zip(some, extra_cells(chosen.user, some, extras), strict=True)
 
 
-def headings(chosen: Filter) -> list[str]:
+def lines(chosen: Filter, extras: Sequence[Extra]) -> Iterator[list[str]]:
+    return (line(chosen, row) + more for row, more in rows_of(chosen, extras))
+
+
+def headings(chosen: Filter, extras: Sequence[Extra]) -> list[str]:
     titles = [f"{each.label} ({each})" if each.label else str(each) for each in chosen.columns]
     asked = [heading for title in titles for heading in (title, f"{title} (quote)", f"{title} (where)")]
-    return _HEADINGS + asked + ([f"Search: {chosen.text} (quote)"] if chosen.query else [])
+    searched = [f"Search: {chosen.text} (quote)"] if chosen.query else []
+    return _HEADINGS + asked + searched + [each.label for each in extras]
 
 
 def line(chosen: Filter, row: Row) -> list[str]:

@@ -1,14 +1,15 @@
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import chain
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.http import Http404, HttpRequest, HttpResponseBase, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils.http import content_disposition_header
 
 from recruiter.accounts import permissions
-from recruiter.export import archives, spreadsheets
+from recruiter.export import archives, greenhouse, spreadsheets
+from recruiter.export.extras import Extra
 from recruiter.export.table import safe_name
 from recruiter.grid.filters import Filter
 from recruiter.models import log
@@ -16,7 +17,7 @@ from recruiter.views.errors import storage_failed
 
 
 class Format(NamedTuple):
-    chunks: Callable[[Filter], Iterator[bytes]]
+    chunks: Callable[[Filter, Sequence[Extra]], Iterator[bytes]]
     ending: str
     content_type: str
 
@@ -28,6 +29,7 @@ FORMATS = {
     ),
     "json": Format(archives.json_resumes, " JSON Resume.zip", "application/zip"),
     "zip": Format(archives.originals, " originals.zip", "application/zip"),
+    "greenhouse": Format(greenhouse.bulk_import, " for Greenhouse.zip", "application/zip"),
 }
 
 
@@ -41,15 +43,25 @@ def export(request: HttpRequest, opening_id: int, format: str) -> HttpResponseBa
     if chosen.problem:
         context = {"title": "The search could not be read", "message": chosen.problem}
         return render(request, "error.html", context, status=400)
+    asked = request.GET.getlist("include")
+    if not set(asked) <= set(Extra.values):
+        context = {
+            "title": "Nothing was exported",
+            "message": f"“include” is one of {', '.join(Extra.values)}.",
+        }
+        return render(request, "error.html", context, status=400)
+    extras = [each for each in Extra if each in asked]
     make, ending, content_type = FORMATS[format]
-    chunks = make(chosen)
+    chunks = make(chosen, extras)
     try:
         # A storage that is down shows here. A later failure breaks the connection, and the download fails.
         first = next(chunks)
     except OSError as error:
         return storage_failed(error)
-    exported = chosen.ids()
-    log.record(log.Action.EXPORTED, user, opening=opening.pk, applications=exported, format=format)
+    details: dict[str, Any] = {"include": [each.value for each in extras]} if extras else {}
+    log.record(
+        log.Action.EXPORTED, user, opening=opening.pk, applications=chosen.ids(), format=format, **details
+    )
     name = (safe_name(opening.name) or "Applicants") + ending
     headers = {"Content-Disposition": content_disposition_header(True, name), "X-Accel-Buffering": "no"}
     return StreamingHttpResponse(chain([first], chunks), content_type=content_type, headers=headers)

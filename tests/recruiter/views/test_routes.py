@@ -85,7 +85,7 @@ def parameters(application):
         "column_id": [opening.columns.get().pk],
         "user_id": [teams.managers(opening).get().user_id],
         "move": [application.stage_changes.get().move],
-        "format": ["csv", "xlsx", "json", "zip"],
+        "format": ["csv", "xlsx", "json", "zip", "greenhouse"],
         "page": [1],
         "token": ["guess"],
         "uidb64": ["MQ"],
