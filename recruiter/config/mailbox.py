@@ -38,7 +38,8 @@ def configured() -> Mailbox | None:
         return None
     malformed = ImproperlyConfigured(
         "VERBATIM_MAILBOX_URL must name an IMAP server and an account, as in "
-        "imaps://user:password@mail.example.com?address=jobs@example.com&since=2026-01-31."
+        "imaps://user:password@mail.example.com?address=jobs@example.com&since=2026-01-31. "
+        "In the user and the password, write / ? # and % as %2F %3F %23 and %25."
     )
     try:
         parts = urlsplit(url)
@@ -60,7 +61,9 @@ def configured() -> Mailbox | None:
     except (ValueError, KeyError):
         raise malformed from None
     is_plain_address = "@" in mailbox.address and "+" not in mailbox.address
-    if parts.scheme not in _PORTS or options or not (mailbox.host and user and is_plain_address):
+    # An unescaped character of a password moves its rest here, and its start into the host.
+    left_over = options or parts.path.strip("/") or parts.fragment
+    if parts.scheme not in _PORTS or left_over or not (mailbox.host and user and is_plain_address):
         raise malformed
     _check_login(mailbox)
     return mailbox

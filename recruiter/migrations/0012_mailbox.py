@@ -21,6 +21,7 @@ class Migration(migrations.Migration):
                 ('source', models.TextField(unique=True)),
                 ('uid_validity', models.BigIntegerField(default=0)),
                 ('last_uid', models.BigIntegerField(default=0)),
+                ('attempted_uid', models.BigIntegerField(default=0)),
                 ('attempts', models.PositiveSmallIntegerField(default=0)),
             ],
         ),
@@ -44,6 +45,7 @@ class Migration(migrations.Migration):
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('fingerprint', models.CharField(max_length=64, unique=True)),
+                ('header_fingerprint', models.CharField(db_index=True, max_length=64)),
                 ('taken_at', models.DateTimeField(default=django.utils.timezone.now)),
                 ('state', models.CharField(choices=[('waiting', 'Waiting'), ('delivered', 'Delivered'), ('erased', 'Erased'), ('expired', 'Expired')], db_index=True, default='waiting', max_length=10)),
                 ('why_waiting', models.TextField(blank=True)),

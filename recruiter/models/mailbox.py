@@ -42,7 +42,8 @@ class MailFolder(models.Model):
     source = models.TextField(unique=True)  # the account, the folder and the date from which mail is taken
     uid_validity = models.BigIntegerField(default=0)
     last_uid = models.BigIntegerField(default=0)
-    attempts = models.PositiveSmallIntegerField(default=0)  # at the next message
+    attempted_uid = models.BigIntegerField(default=0)
+    attempts = models.PositiveSmallIntegerField(default=0)  # at that message
 
     def __str__(self) -> str:
         return f"Mail folder {self.pk}"
@@ -58,6 +59,8 @@ class Mail(models.Model):
         EXPIRED = "expired"
 
     fingerprint = models.CharField(max_length=64, unique=True)
+    # The same as `fingerprint` where only the headers could be fetched.
+    header_fingerprint = models.CharField(max_length=64, db_index=True)
     taken_at = models.DateTimeField(default=timezone.now)
     state = models.CharField(max_length=10, choices=State, default=State.WAITING, db_index=True)
     # While it waits, the opening that it was meant for, if any. Its retention and legal hold apply.

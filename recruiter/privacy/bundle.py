@@ -42,6 +42,7 @@ def write(user: User | None, person: Person, output: IO[bytes]) -> None:
     applications = list(person.applications.select_related("opening").order_by("pk"))
     visible = permissions.waiting_mail(user) if user else Mail.waiting()
     mails = visible.filter(pk__in=waiting_mail.of([person.pk]).values("pk")).order_by("pk")
+    theirs_alone = set(waiting_mail.only_of([person.pk]).values_list("pk", flat=True))
     with ZipFile(output, "w", ZIP_DEFLATED) as archive:
         data = {
             "person": person.pk,
@@ -49,7 +50,9 @@ def write(user: User | None, person: Person, output: IO[bytes]) -> None:
             "exported_at": timezone.now(),
             "applications": [_application(each) for each in applications],
             "files": [_file(each, _add_original(archive, each)) for each in resumes],
-            "waiting_mail": [_add_mail(archive, each) for each in mails],
+            "waiting_mail": [
+                _add_mail(archive, each, is_theirs_alone=each.pk in theirs_alone) for each in mails
+            ],
             "log": _events(applications, resumes),
         }
         with timezone.override("UTC"):  # as the page says, since its reader is not the one who exports it
@@ -70,7 +73,10 @@ def _add_original(archive: ZipFile, resume: Resume) -> str | None:
     return name
 
 
-def _add_mail(archive: ZipFile, mail: Mail) -> Json:
+def _add_mail(archive: ZipFile, mail: Mail, *, is_theirs_alone: bool) -> Json:
+    if not is_theirs_alone:
+        left_out = f"{mail} is left out, because it may hold other people’s applications."
+        return {"at": mail.taken_at, "text": left_out, "original": None}
     name = None if mail.refusal else f"mail/{mail.pk}.eml"
     if name:
         archive.writestr(name, bytes(mail.content))

@@ -202,18 +202,16 @@ class Search:
             yield from (Mention(place, email, hit, "email", list(uploads)) for hit in hits)
 
     def _in_waiting_mail(self) -> Iterator[Mention]:
-        """One that only names them may be someone else's application, so it is never sure."""
-        theirs, hinted = (
-            set(waiting_mail.of(self._people).values_list("pk", flat=True)),
-            self._identifiers.hinted,
-        )
-        for mail in self._mail.filter(Q(pk__in=theirs) | hinted("text") | hinted("file_names")).order_by(
-            "pk"
-        ):
+        """It goes whole. One that may be someone else's application too is therefore never sure."""
+        theirs = set(waiting_mail.of(self._people).values_list("pk", flat=True))
+        theirs_alone = set(waiting_mail.only_of(self._people).values_list("pk", flat=True))
+        hinted = self._identifiers.hinted
+        suspects = self._mail.filter(Q(pk__in=theirs) | hinted("text") | hinted("file_names"))
+        for mail in suspects.order_by("pk"):
             text = "\n".join([mail.text or mail.sender, *mail.file_names])
             if mail.pk in theirs or self._identifiers.hits(text):
                 place = f"{mail}, which waits in the mailbox, with its files"
-                yield Mention(place, text, Hit(0, len(text), mail.pk in theirs), "", [mail])
+                yield Mention(place, text, Hit(0, len(text), mail.pk in theirs_alone), "", [mail])
 
 
 def _is_masked(row: Model) -> bool:

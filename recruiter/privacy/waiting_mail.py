@@ -19,11 +19,29 @@ HELD = Q(opening__in=Retention.objects.filter(legal_hold=True).values("opening")
 
 def of(person_ids: Collection[int]) -> QuerySet[Mail]:
     """What was sent from one of their addresses, or has one of their files."""
-    facts = Fact.objects.filter(resume__person__in=person_ids, kind=Kind.EMAIL)
-    read = facts.exclude(state=Fact.State.REJECTED).values(address=Lower("value"))
+    return Mail.waiting().filter(_from_their_address(person_ids) | Q(file_hashes__overlap=_files(person_ids)))
+
+
+def only_of(person_ids: Collection[int]) -> QuerySet[Mail]:
+    """What is theirs alone. An agency's address is on many resumes, and its email may bring several."""
+    others = _email_facts().exclude(resume__person__in=person_ids).values(address=Lower("value"))
+    from_them = _from_their_address(person_ids) & ~Q(sender__in=others)
+    only_their_files = Q(file_hashes__len__gt=0, file_hashes__contained_by=_files(person_ids))
+    return Mail.waiting().filter(from_them | only_their_files)
+
+
+def _from_their_address(person_ids: Collection[int]) -> Q:
+    read = _email_facts().filter(resume__person__in=person_ids).values(address=Lower("value"))
     typed = Submission.objects.filter(resume__person__in=person_ids).values(address=Lower("email"))
-    files = list(Resume.objects.filter(person__in=person_ids).values_list("sha256", flat=True))
-    return Mail.waiting().filter(Q(sender__in=read) | Q(sender__in=typed) | Q(file_hashes__overlap=files))
+    return Q(sender__in=read) | Q(sender__in=typed)
+
+
+def _email_facts() -> QuerySet[Fact]:
+    return Fact.objects.filter(kind=Kind.EMAIL).exclude(state=Fact.State.REJECTED)
+
+
+def _files(person_ids: Collection[int]) -> list[str]:
+    return list(Resume.objects.filter(person__in=person_ids).values_list("sha256", flat=True))
 
 
 def is_out_of_reach(user: User, person_ids: Collection[int]) -> bool:

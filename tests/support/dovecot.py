@@ -27,7 +27,7 @@ from recruiter.models import MailPoll
 from recruiter.queues import MAILBOX, attempt_next
 from tests.support.certificates import make_certificate
 from tests.support.installation import wait_until
-from tests.support.servers import free_ports
+from tests.support.servers import free_ports, program
 
 ADDRESS, PASSWORD = "jobs@example.com", "sesame/open:7"
 TOKEN_FORM = "grant_type=client_credentials&client_id=verbatim&client_secret=quince"
@@ -149,13 +149,12 @@ class Dovecot:
 
 @contextmanager
 def dovecot():
-    program = shutil.which("dovecot") or shutil.which("dovecot", path="/usr/sbin")
-    assert program, "The mailbox tests need Dovecot: Debian's dovecot-imapd, which .ci/run installs."
+    executable = shutil.which("dovecot", path="/usr/sbin") or program("dovecot")
     # Not in pytest's folder, which Dovecot's own users may not enter, and which is too deep for sockets.
     with tempfile.TemporaryDirectory(prefix="dovecot-", dir="/tmp") as name:
         server = Dovecot(Path(name))
         with _provider(server):
-            process = subprocess.Popen([program, "-F", "-c", _configure(server)])
+            process = subprocess.Popen([executable, "-F", "-c", _configure(server)])
             try:
                 wait_until(lambda: _listens(server, process))
                 yield server

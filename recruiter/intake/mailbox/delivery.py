@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from django.contrib.auth.models import User
 from django.db import transaction
+from django.db.models import QuerySet
 
 from recruiter.intake import receiving
 from recruiter.intake.emails import DamagedEmail, read_email
@@ -20,18 +21,26 @@ LONGEST_ADDRESS = 254
 def take(message: Fetched, folder: str) -> None:
     """The message's row and its files are saved together, so taking it again changes nothing."""
     opening, why_waiting = routes.destination(message, folder)
-    # One that could not be fetched at first is known by its headers.
-    known = Mail.objects.filter(fingerprint__in=[message.fingerprint, message.fingerprint_of_headers])
-    mail = known.select_for_update().defer("content").first()
+    mail = _known(message).select_for_update().defer("content").first()
     if mail is None:
-        mail = Mail(fingerprint=message.fingerprint, opening=opening, why_waiting=why_waiting)
+        mail = Mail(opening=opening, why_waiting=why_waiting)
+        mail.fingerprint, mail.header_fingerprint = message.fingerprint, message.header_fingerprint
         if why_waiting:
             _describe(mail, message)
         mail.save()
     elif mail.state != Mail.State.WAITING or folder == routes.INBOX:
         return  # whereas filing waiting mail in an opening's folder assigns it
     if opening and not why_waiting:
-        _deliver(mail, opening, message.sender, message.source, message.refusal)
+        # What waits here whole may fail to be fetched from the folder that it was filed in.
+        content = message.source if not message.refusal else bytes(mail.content)
+        _deliver(mail, opening, message.sender, content, "" if content else message.refusal)
+
+
+def _known(message: Fetched) -> QuerySet[Mail]:
+    """Where the whole message could not be fetched, now or the first time, it is known by its headers."""
+    if message.refusal:
+        return Mail.objects.filter(header_fingerprint=message.header_fingerprint)
+    return Mail.objects.filter(fingerprint__in=[message.fingerprint, message.header_fingerprint])
 
 
 @transaction.atomic

@@ -1,12 +1,12 @@
 """A message as it was fetched: who it is from and to, and what tells it from every other."""
 
 import hashlib
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from email import message_from_bytes
 from email.message import Message
 from email.parser import BytesHeaderParser
-from email.utils import getaddresses
 from functools import cached_property
 
 # What the sender wrote. Servers add and change the other headers when a mailbox is moved or rebuilt.
@@ -14,6 +14,8 @@ _IDENTIFYING = ("Message-ID", "Date", "From", "To", "Subject")
 # Where mail servers record the address that a copy was delivered to, even a blind one.
 _ENVELOPE = ("Delivered-To", "X-Original-To", "Envelope-To")
 _LONGEST_HEADER = 10_000  # characters
+# `getaddresses` gives up on a whole header for one slip, such as an address as the name before an address.
+_ADDRESS = re.compile(r"(?<![\w.+%=-])\w[\w.+%='&-]{0,127}@\w[\w.-]{0,252}")
 
 
 @dataclass(frozen=True)
@@ -25,14 +27,14 @@ class Fetched:
     def fingerprint(self) -> str:
         """A Message-ID alone would not do: some programs send none, and some send the same one each time."""
         if self.refusal:
-            return self.fingerprint_of_headers
-        digest = hashlib.sha256(self.fingerprint_of_headers.encode())
+            return self.header_fingerprint
+        digest = hashlib.sha256(self.header_fingerprint.encode())
         for part in self._decoded_parts():
             digest.update(hashlib.sha256(part).digest())
         return digest.hexdigest()
 
     @cached_property
-    def fingerprint_of_headers(self) -> str:
+    def header_fingerprint(self) -> str:
         values = ["".join(value.split()) for name in _IDENTIFYING for value in self._values(name)]
         # Blind copies to two openings differ in nothing else.
         values += sorted({address for address in self.delivered_to if "+" in address})
@@ -40,7 +42,8 @@ class Fetched:
 
     @property
     def sender(self) -> str:
-        return next(iter(self._addresses("From")), "")
+        """The last address of the header, since the name in front may hold one too."""
+        return next(reversed(self._addresses("From")), "")
 
     @property
     def delivered_to(self) -> list[str]:
@@ -61,14 +64,14 @@ class Fetched:
         return BytesHeaderParser().parsebytes(self.source)
 
     def _values(self, name: str) -> list[str]:
-        return [str(value)[:_LONGEST_HEADER] for value in self._headers.get_all(name, [])]
+        values = (value for key, value in self._headers.raw_items() if key.lower() == name.lower())
+        # Addresses in other alphabets come as plain UTF-8.
+        as_sent = (value[:_LONGEST_HEADER].encode("ascii", "surrogateescape") for value in values)
+        return [value.decode(errors="replace") for value in as_sent]
 
     def _addresses(self, *names: str) -> list[str]:
-        try:
-            pairs = [pair for name in names for value in self._values(name) for pair in getaddresses([value])]
-        except RecursionError:  # comments inside comments
-            return []
-        return [address.lower() for _, address in pairs if "@" in address and address.isprintable()]
+        values = (value.lower() for name in names for value in self._values(name))
+        return [address for value in values for address in _ADDRESS.findall(value)]
 
     def _decoded_parts(self) -> Iterator[bytes]:
         """Without their transfer encoding and line endings, which a server may change."""

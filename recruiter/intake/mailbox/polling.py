@@ -39,15 +39,16 @@ def _attempt(job: MailPoll, mailbox: Mailbox) -> None:
     problem, wait = "", settings.MAILBOX_SECONDS
     try:
         _go_round(mailbox)
+        MailPoll.objects.update(checked_at=Now())
     except _TurnOver:
         wait = 0
     except MailboxError as error:
         problem = str(error)
         wait = max(wait, AFTER_FAILED_LOGIN) if isinstance(error, LoginFailed) else wait
         logger.warning("The mailbox could not be checked. The status page says why.")
-    if not problem:
-        MailPoll.objects.update(checked_at=Now())
-    jobs.postpone(job, problem, seconds=wait, counted=False)
+    jobs.postpone(job, problem, seconds=wait)
+    # The wait after a fault grows with the attempts, and this job lasts for years.
+    MailPoll.objects.filter(leased=False).update(attempts=0)
 
 
 def _go_round(mailbox: Mailbox) -> None:
@@ -68,22 +69,25 @@ def _go_through(connection: Connection, name: str, folder: MailFolder, turn_ends
     try:
         uid_validity = connection.open(name)
     except Declined:
-        raise Declined("It cannot be opened. Check its name.") from None
+        raise Declined(
+            "It cannot be opened. Check its name, and the server’s sign between folders."
+        ) from None
     if uid_validity != folder.uid_validity:
-        folder.uid_validity, folder.last_uid, folder.attempts = uid_validity, 0, 0
+        folder.uid_validity, folder.last_uid, folder.attempted_uid = uid_validity, 0, 0
     for uid in connection.uids_after(folder.last_uid):
         # Counted first, so that a message that kills the worker cannot hold up the rest for good.
-        folder.attempts += 1
+        folder.attempts = folder.attempts + 1 if uid == folder.attempted_uid else 1
+        folder.attempted_uid = uid
         folder.save()
         try:
             if message := _fetch(connection, folder, uid):
                 delivery.take(message, name)
         except (OSError, OperationalError):
-            # A full disk says nothing against the message.
+            # A full disk says nothing against the message. The mail server's faults are `MailboxError`.
             folder.attempts -= 1
             folder.save()
             raise
-        folder.last_uid, folder.attempts = uid, 0
+        folder.last_uid = uid
         folder.save()
         if time.monotonic() > turn_ends:
             raise _TurnOver

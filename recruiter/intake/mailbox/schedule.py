@@ -28,6 +28,8 @@ def problem() -> str:
     poll = MailPoll.objects.first()
     if poll is None:
         return ""
-    overdue = PATIENCE + timedelta(seconds=settings.MAILBOX_SECONDS)
-    is_stuck = poll.checked_at is not None and timezone.now() - poll.checked_at > overdue
-    return poll.problem or ("The mailbox has not been checked lately." if is_stuck else "")
+    if poll.problem:
+        # A fault outside the mailbox, such as a full disk, is recorded as a phrase.
+        return poll.problem if poll.problem.endswith(".") else f"The last check failed: {poll.problem}."
+    is_stuck = timezone.now() - poll.due_at > PATIENCE
+    return "No worker has checked the mailbox lately." if is_stuck else ""

@@ -171,7 +171,7 @@ def test_a_full_disk_refuses_nothing_however_long_it_lasts(server, opening, monk
     monkeypatch.setattr(polling, "MAX_ATTEMPTS", 1)
     with monkeypatch.context() as patch:
         patch.setattr(default_storage, "save", full)
-        assert [poll(), poll()] == ["No space left on device"] * 2
+        assert [poll(), poll()] == ["The last check failed: No space left on device."] * 2
     assert poll() == ""
     assert (arrived(opening), Upload.objects.get().reason) == (["Maren Okafor"], "")
 
@@ -227,7 +227,7 @@ def test_a_long_backlog_is_taken_in_turns_and_older_mail_is_left(server, opening
 def test_a_missing_folder_is_reported_and_the_inbox_is_still_taken(server, opening):
     MailRoute.objects.update(folder='No "such"')
     server.deliver(email("depot"))
-    assert poll() == 'Folder “No "such"”: It cannot be opened. Check its name.'
+    assert poll().startswith('Folder “No "such"”: It cannot be opened.')
     assert arrived(opening) == ["Maren Okafor"]
 
 
@@ -308,7 +308,7 @@ def test_with_no_mailbox_there_is_no_worker_and_no_job(server, settings):
     assert QUEUES[MAILBOX].needs_worker()
     settings.MAILBOX = None
     schedule.start()
-    assert not (QUEUES[MAILBOX].needs_worker() or MailPoll.objects.exists() or attempt_next(MAILBOX))
+    assert not any([QUEUES[MAILBOX].needs_worker(), MailPoll.objects.exists(), attempt_next(MAILBOX)])
 
 
 @pytest.mark.parametrize(
@@ -319,6 +319,8 @@ def test_with_no_mailbox_there_is_no_worker_and_no_job(server, settings):
         "imaps://jobs%40example.com:quince@mail.example.com:port",
         "imaps://jobs%40example.com:quince@mail.example.com?since=May",
         "imaps://jobs%40example.com:quince@mail.example.com?verify=no",
+        "imaps://jobs@example.com:12/quince@mail.example.com?address=jobs@example.com",
+        "imaps://jobs@example.com:quince@mail.example.com#?since=2026-01-31",
         "imaps://jobs%40example.com@mail.example.com",
     ],
 )
