@@ -6,6 +6,7 @@ from recruiter.accounts import teams
 from recruiter.models import Opening, Resume, Role
 from tests.support.browser import chromium_page
 from tests.support.files import resume_pdf
+from tests.support.mail_server import connected
 from tests.support.steps import DISPUTES_THE_TITLE, send, work_off
 
 
@@ -58,6 +59,12 @@ def disputed(model, request):
     """The first job's title, on which spaCy and the model disagree."""
     model.script = DISPUTES_THE_TITLE
     return request.getfixturevalue("resume").facts.get(kind="job.title", entry="job-1", state="unstable")
+
+
+@pytest.fixture
+def mail_server(settings, monkeypatch, tmp_path):
+    with connected(settings, monkeypatch, tmp_path) as server:
+        yield server
 
 
 @pytest.fixture

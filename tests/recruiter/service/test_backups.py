@@ -71,6 +71,14 @@ def test_a_restore_names_what_is_missing_and_leaves_a_day_to_set_a_hold(running,
         UPDATE recruiter_batch SET sent_at = now() - interval '40 days';
         INSERT INTO privacy_retention (opening_id, days, legal_hold, due_at)
         SELECT id, 30, false, now() + '10 min' FROM recruiter_opening WHERE name = 'Old'""")
+    running.sql("""
+        INSERT INTO auth_user VALUES (900, '', NULL, false, 'inviter', '', '', '', false, true, now());
+        INSERT INTO recruiter_invitation
+            (opening_id, role, email, mailed, token_hash, invited_by_id, expires_at)
+        SELECT max(id), 'manager', '', false, 'hash', 900, now() + '7 days' FROM recruiter_opening;
+        INSERT INTO recruiter_pendingshare (invitation_id, upload_id, message, shared_by_id, shared_at)
+        SELECT currval('recruiter_invitation_id_seq'), max(id), 'By Friday', 900, now()
+        FROM recruiter_upload""")
     done = running.manage("backup", tmp_path / "backup.zip")
     assert (done.returncode, f"missing or damaged: {pk}." in done.stderr) == (1, True)
 
@@ -83,7 +91,10 @@ def test_a_restore_names_what_is_missing_and_leaves_a_day_to_set_a_hold(running,
         said = restored.manage("restore", tmp_path / "backup.zip").stderr
         assert "past their retention period: 1." in said
         assert f"no sound original of these resumes: {pk}." in said
+        assert "Invitations that were ended: 1." in said
         restored.start()
+        assert restored.count("recruiter_invitation WHERE expires_at < now()") == 1
+        assert restored.sql("SELECT message FROM recruiter_pendingshare") == [("By Friday",)]
         assert restored.count("privacy_retention WHERE due_at > now() + '23 h'") == 1
 
 
