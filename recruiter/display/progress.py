@@ -7,7 +7,7 @@ from django.db.models import Exists, OuterRef
 from django.http import HttpRequest
 
 from recruiter.intake import ledger
-from recruiter.models import Batch, Opening, Outcome, Submission
+from recruiter.models import Batch, Mail, Opening, Outcome, Submission
 
 LINES_A_PAGE = 100
 BATCHES_A_PAGE = 25
@@ -30,7 +30,8 @@ def ledger_context(request: HttpRequest, batch: Batch) -> dict[str, Any]:
 
 def batches_context(opening: Opening, *, page: str | None = None, recent: bool = False) -> dict[str, Any]:
     by_applicant = Exists(Submission.objects.filter(resume__uploads__batch=OuterRef("pk")))
-    batches = opening.batches.select_related("sent_by").annotate(by_applicant=by_applicant)
+    by_mail = Exists(Mail.objects.filter(batch=OuterRef("pk")))
+    batches = opening.batches.select_related("sent_by").annotate(by_applicant=by_applicant, by_mail=by_mail)
     pages = Paginator(batches, RECENT_BATCHES if recent else BATCHES_A_PAGE)
     shown = pages.get_page(page)
     return {

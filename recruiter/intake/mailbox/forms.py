@@ -10,7 +10,7 @@ class RouteForm(forms.Form):
         strip=True,
         max_length=40,
         error_messages={
-            "invalid": "After the plus, use the letters a to z and digits, with single hyphens or dots between.",
+            "invalid": "After the plus, use a to z and digits, with single hyphens or dots between.",
             "max_length": "After the plus, use 40 characters at most.",
         },
     )
