@@ -113,6 +113,8 @@ def announce_erased(applications: models.QuerySet[Application]) -> None:
 def ids_of(applications: models.QuerySet[Application]) -> dict[int, int]:
     """Each id with its opening. A receiver may still know an application by its id from before a merge."""
     former = FormerApplication.objects.filter(application__in=applications)
+    # A separation can leave a former id with one side, while the other side goes by it.
+    former = former.exclude(models.Exists(Application.objects.filter(pk=models.OuterRef("former_id"))))
     return dict(
         [*applications.values_list("pk", "opening"), *former.values_list("former_id", "application__opening")]
     )

@@ -30,6 +30,7 @@ from recruiter.models import (
     Share,
     Submission,
     log,
+    webhooks,
 )
 from recruiter.models.actions import Action
 from recruiter.privacy import answers, waiting_mail
@@ -105,6 +106,7 @@ def _application(application: Application) -> Json:
         ],
         **answers.of_application(application),
         "shares": _shares(application),
+        "webhook_deliveries": _deliveries(application),
     }
 
 
@@ -116,6 +118,19 @@ def _shares(application: Application) -> list[Json]:
     found = {(each.shared_at, name_of(each.manager.user), each.message) for each in given}
     found |= {(each.shared_at, "someone who is invited", each.message) for each in pending}
     return [{"at": at, "with": name, "message": message} for at, name, message in sorted(found)]
+
+
+def _deliveries(application: Application) -> list[Json]:
+    ids = webhooks.ids_of(Application.objects.filter(pk=application.pk))
+    return [
+        {
+            "at": each.happened_at,
+            "event": each.get_event_display(),
+            "to": each.webhook.host,
+            "state": each.state,
+        }
+        for each in webhooks.about(ids).select_related("webhook")
+    ]
 
 
 def _file(resume: Resume, original: str | None) -> Json:

@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import Exists, OuterRef, QuerySet, Subquery
+from django.db.models import Exists, F, OuterRef, QuerySet, Subquery
 from django.db.models.functions import Now
 
 from recruiter.models import Delivery, Webhook, log
@@ -32,7 +32,9 @@ def next_of_each(among: QuerySet[Delivery]) -> QuerySet[Delivery]:
 def claim() -> Delivery | None:
     # Workers claim one after another, or two could both find a webhook idle. It takes milliseconds.
     list(Webhook.objects.select_for_update().values_list("pk"))
-    return jobs.claim_first(next_of_each(waiting()).select_related("webhook"))
+    # First those for which a worker was woken: a slow receiver must not use up another's message.
+    heads = next_of_each(waiting()).order_by(F("sent_at").asc(nulls_last=True), "pk")
+    return jobs.claim_first(heads.select_related("webhook"))
 
 
 @transaction.atomic
@@ -45,11 +47,22 @@ def send_again(user: User, deliveries: QuerySet[Delivery]) -> int:
     return count
 
 
-def pause_all() -> int:
-    """After a restore, which may be a trial beside the real installation. Returns how many."""
-    return Webhook.objects.filter(paused=False).update(paused=True)
+@transaction.atomic
+def hold_after_restore() -> int:
+    """The copy may be a trial beside the real installation, and what waited then has probably gone since.
+
+    Returns how many webhooks there are.
+    """
+    Delivery.objects.filter(state=Delivery.State.WAITING).update(
+        state=Delivery.State.FAILED,
+        problem="It was waiting when the backup was made, and may have been sent since.",
+        leased=False,
+        due_at=Now(),
+    )
+    return Webhook.objects.update(paused=True)
 
 
 def prune() -> None:
-    """Once a delivery has ended, `due_at` is when it did. One that a pause has held so long goes too."""
-    Delivery.objects.filter(due_at__lt=Now() - KEPT_FOR).delete()
+    """Once a delivery has ended, `due_at` is when it did. One that a pause holds is kept."""
+    old = Delivery.objects.filter(due_at__lt=Now() - KEPT_FOR)
+    old.exclude(state=Delivery.State.WAITING, webhook__in=Webhook.objects.all()).delete()

@@ -93,6 +93,8 @@ def _explained(error: BaseException | None) -> str:
     match error:
         case None:
             return "The connection failed or broke off."
+        case BaseExceptionGroup():  # of a host with several addresses
+            return _explained(error.exceptions[0])
         case socket.gaierror():
             return "The host name was not found."
         case ConnectionRefusedError():

@@ -27,7 +27,7 @@ class Command(BaseCommand):
                 contents = backups.restore(file)
                 database.migrate()
                 overdue = retention.put_off()
-                paused = deliveries.pause_all()
+                paused = deliveries.hold_after_restore()
                 ended = invitations.expire_all()
                 log.record(log.Action.RESTORED, resumes=contents.resumes)
         except (ServiceError, backups.BackupError) as error:
@@ -42,7 +42,8 @@ class Command(BaseCommand):
             )
         if paused:
             self.stderr.write(
-                f"Webhooks that were paused: {paused}. Their deliveries wait until an admin ends the pause."
+                f"Webhooks that are now paused: {paused}. An admin ends each pause under Webhooks. "
+                "What was waiting in the backup is sent only if an admin chooses Send again."
             )
         if ended:
             self.stderr.write(f"Invitations that were ended: {ended}. Each Team page can make new links.")
