@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 from django.utils.functional import SimpleLazyObject
 
 from extraction.llm.endpoint import Endpoint
-from recruiter.config import environment, mailbox
+from recruiter.config import environment, mailbox, sign_on
 from recruiter.config.data_folder import DataFolder
 
 BASE_DIR = Path(__file__).resolve().parent.parent
@@ -52,6 +52,8 @@ if _mail:
 MAILBOX: mailbox.Mailbox | None = mailbox.configured()
 MAILBOX_SECONDS = environment.whole_number("VERBATIM_MAILBOX_SECONDS", 60, most=24 * 3600)
 MAILBOX_DAYS = environment.whole_number("VERBATIM_MAILBOX_DAYS", 0, least=0, most=36_500)
+
+SINGLE_SIGN_ON: sign_on.Provider | None = sign_on.configured()
 
 _outside_database = environment.outside_database()
 PRIVATE_DATABASE = _outside_database is None

@@ -1,14 +1,15 @@
 """Which account belongs to someone whom a single sign-on provider vouches for."""
 
 import re
-from collections.abc import Collection
 from dataclasses import dataclass
 from itertools import chain, count
 
 from django.contrib.auth.models import User
 from django.db import connection, transaction
 
-from recruiter.accounts import first_admin
+from recruiter.accounts import first_admin, invitations
+from recruiter.accounts.teams import TeamError
+from recruiter.config.sign_on import Provider
 from recruiter.models import Identity, log
 
 
@@ -36,23 +37,23 @@ class Refused(Exception):
 
 
 class NeedsPassword(Exception):
-    """An account has this email, and that is not proof enough that it is theirs."""
+    """Nothing shows which account is theirs, and they get no new one."""
 
 
 def owner(profile: Profile) -> User | None:
     return User.objects.filter(identities__issuer=profile.issuer, identities__subject=profile.subject).first()
 
 
-def has_no_password(user: User) -> bool:
-    """True of an account that single sign-on made, until an admin gives it one."""
-    return not user.has_usable_password() and user.identities.exists()
+def is_connected(user: User, provider: Provider | None) -> bool:
+    issuers = user.identities.values_list("issuer", flat=True)
+    return provider is not None and provider.issuer in {each.rstrip("/") for each in issuers}
 
 
 @transaction.atomic
-def account_for(profile: Profile, *, domains: Collection[str]) -> User:
-    """Finds the account, or makes one with access to nothing. Raises `Refused` or `NeedsPassword`."""
+def account_for(profile: Profile, provider: Provider, *, invitation: str = "") -> User:
+    """Finds the account, or makes one that is no admin. Raises `Refused` or `NeedsPassword`."""
     _one_at_a_time()
-    user = owner(profile) or _by_email(profile) or _create(profile, domains)
+    user = owner(profile) or _by_email(profile) or _create(profile, provider, invitation)
     if not user.is_active:
         raise Refused("Your account has been deactivated. Ask an admin.")
     connect(user, profile)
@@ -66,7 +67,7 @@ def connect(user: User, profile: Profile) -> None:
     if (current := owner(profile)) == user:
         return
     if current:
-        raise Refused(f"{profile.label} logs in to another account. Log out to use that one.")
+        raise Refused(f"{profile.label} is connected to another account.")
     if user.identities.filter(issuer=profile.issuer).exists():
         raise Refused(
             "The account is connected to someone else at the provider. An admin can disconnect it, "
@@ -80,26 +81,30 @@ def _by_email(profile: Profile) -> User | None:
     matching = list(User.objects.filter(email__iexact=profile.email)) if profile.email else []
     if not matching:
         return None
+    # Whoever runs the provider can verify any email, and must not become an admin that way.
     if not profile.email_verified or len(matching) > 1 or matching[0].is_staff or matching[0].is_superuser:
         raise NeedsPassword
     return matching[0]
 
 
-def _create(profile: Profile, domains: Collection[str]) -> User:
+def _create(profile: Profile, provider: Provider, invitation: str) -> User:
     if first_admin.is_needed():  # any account would use up the link that makes the first admin
         raise Refused("Verbatim has no admin yet. Open the link that it printed when it started.")
-    if domains and profile.verified_email.rpartition("@")[2].lower() not in domains:
-        raise Refused(
-            "You have no account, and only verified emails of this organisation get one. Ask an admin."
-        )
-    user = User.objects.create_user(
-        _free_username(profile),
-        # Digests go there, and it could be anyone's until the provider has verified it.
-        email=profile.verified_email,
-        first_name=profile.first_name,
-        last_name=profile.last_name,
-    )
-    log.record(log.Action.CHANGED_ACCOUNT, user, account=user.pk, change="added", admin=False)
+    user = User(username=_free_username(profile), first_name=profile.first_name, last_name=profile.last_name)
+    user.set_unusable_password()
+    if provider.signs_up(profile.verified_email):
+        user.save()
+        log.record(log.Action.CHANGED_ACCOUNT, user, account=user.pk, change="added", admin=False)
+    elif invitation:
+        try:
+            invitations.accept(invitation, user)  # at once, or one link could make many accounts
+        except TeamError as error:
+            raise Refused(f"The invitation does not work. {error}") from error
+    else:
+        raise NeedsPassword
+    # Digests go there, and it could be anyone's until the provider has verified it.
+    user.email = profile.verified_email or user.email
+    user.save(update_fields=["email"])
     return user
 
 

@@ -8,13 +8,16 @@ from typing import Any
 
 import requests
 from authlib.common.errors import AuthlibBaseError
-from authlib.integrations.base_client import MismatchingStateError
-from authlib.integrations.base_client.errors import MismatchingIssuerError
+from authlib.integrations.base_client.errors import (
+    InvalidIDTokenError,
+    InvalidUserInfoError,
+    MismatchingIssuerError,
+    MismatchingStateError,
+)
 from authlib.integrations.django_client import OAuth
 from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
 from django.http import HttpRequest, HttpResponseRedirect
-from joserfc.errors import JoseError
 
 from recruiter.accounts.identities import Profile, Refused
 from recruiter.config.sign_on import Provider
@@ -34,8 +37,7 @@ def profile_from(provider: Provider, request: HttpRequest) -> Profile:
     """Whom the provider has sent back. Raises `Refused`."""
     with _explaining():
         client = _client(provider)
-        audience = {"aud": {"essential": True, "value": provider.client_id}}
-        token = client.authorize_access_token(request, claims_options=audience)
+        token = client.authorize_access_token(request)
         if "id_token" not in token:
             raise Refused("The provider did not say who you are. Tell an admin that it sent no ID token.")
         signed = about = token["userinfo"]
@@ -77,11 +79,13 @@ def _explaining() -> Iterator[None]:
         raise Refused("This login is over, or began in another browser. Try again.") from None
     except MismatchingIssuerError:
         raise _fault("The provider has another name than VERBATIM_OIDC_ISSUER gives it.") from None
-    except JoseError as error:
-        raise _fault(f"The provider's ID token did not pass the checks ({_code(error.error)}).") from None
+    except (InvalidIDTokenError, InvalidUserInfoError) as error:
+        raise _fault(f"The provider's answer did not pass the checks ({_code(error.error)}).") from None
     except AuthlibBaseError as error:
         if error.error == "access_denied":
             raise Refused("The provider did not let you in, or you cancelled the login there.") from None
+        if error.error == "invalid_client":
+            raise _fault("The provider does not accept Verbatim's client id and secret.") from None
         raise _fault(f"The provider refused the login ({_code(error.error)}).") from None
     except requests.exceptions.SSLError:
         raise _fault("The provider's certificate is not trusted.") from None
@@ -89,13 +93,13 @@ def _explaining() -> Iterator[None]:
         raise _fault("The provider cannot be reached.") from None
     except requests.HTTPError as error:
         raise _fault(f"The provider answered with the error {error.response.status_code}.") from None
-    except (requests.RequestException, ValueError, RuntimeError):
+    except (requests.RequestException, KeyError, ValueError, RuntimeError):
         raise _fault("The provider's answer was not OpenID Connect.") from None
 
 
 def _fault(cause: str) -> Refused:
     logger.warning("Single sign-on failed. %s", cause)
-    return Refused(f"{cause} Try again later, or tell an admin.")
+    return Refused(f"Single sign-on failed. {cause} Try again later, or tell an admin. Passwords still work.")
 
 
 def _code(error: str | None) -> str:

@@ -30,6 +30,9 @@ def send(address: str) -> None:
     """Says nothing of what happened, so that the form cannot tell a stranger who has an account."""
     lately = Event.objects.filter(action=log.Action.MADE_RESET_LINK, at__gt=Now() - ONE_EMAIL_IN, user=None)
     for account in User.objects.filter(email__iexact=address, is_active=True):
+        # A password would let them in after the provider has shut them out.
+        if account.identities.exists() and not account.has_usable_password():
+            continue
         if lately.filter(details__account=account.pk).exists():
             continue
         # Never from the request's Host header, which the sender chooses.

@@ -9,7 +9,7 @@ from django.contrib.auth.forms import AdminPasswordChangeForm, UserChangeForm
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
-from django.forms import Select
+from django.forms import BooleanField, Select
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import URLPattern, path, reverse
@@ -21,6 +21,12 @@ from recruiter.models import Membership, log
 
 
 class AccountForm(UserChangeForm):  # type: ignore[type-arg]
+    disconnect = BooleanField(
+        label="Disconnect single sign-on",
+        required=False,
+        help_text="For when the person has a new identity at the provider. It keeps nobody out.",
+    )
+
     class Meta:
         labels = {"is_staff": "Admin"}
         help_texts = {
@@ -87,6 +93,12 @@ class AccountAdmin(LogsChanges, UserAdmin):  # type: ignore[type-arg]
         roles = (f"{each.opening} ({each.get_role_display().lower()})" for each in user.memberships.all())
         return "Admin" if user.is_staff else ", ".join(roles) or "No team yet"
 
+    def get_fieldsets(self, request: HttpRequest, obj: Any = None) -> Any:
+        fieldsets = super().get_fieldsets(request, obj)
+        if obj and obj.identities.exists() and (obj != request.user or obj.has_usable_password()):
+            return [*fieldsets, ("Single sign-on", {"fields": ["disconnect"]})]
+        return fieldsets
+
     def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
         # Nobody can lock themselves out, so one admin always remains.
         return ["reset_link", *(["is_active", "is_staff"] if obj == request.user else [])]
@@ -115,6 +127,8 @@ class AccountAdmin(LogsChanges, UserAdmin):  # type: ignore[type-arg]
 
     def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
         super().save_model(request, obj, form, change)
+        if form.cleaned_data.get("disconnect"):
+            obj.identities.all().delete()
         if change and "is_active" in form.changed_data:
             ended_logins.end_all(obj)
             # They would work again if the account came back.

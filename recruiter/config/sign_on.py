@@ -1,5 +1,6 @@
 """The variables that name an OpenID Connect provider."""
 
+import re
 from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
@@ -16,10 +17,14 @@ class Provider:
     client_id: str
     client_secret: str = field(repr=False)
     name: str = "single sign-on"  # after "Log in with"
-    domains: tuple[str, ...] = ()  # of the emails that get a new account; none means all
+    signup_domains: tuple[str, ...] = ()
+
+    def signs_up(self, verified_email: str) -> bool:
+        """Whether someone gets an account uninvited. Nobody does by default: a provider may be public."""
+        return "*" in self.signup_domains or verified_email.rpartition("@")[2].lower() in self.signup_domains
 
 
-def provider() -> Provider | None:
+def configured() -> Provider | None:
     missing = [name for name in _NEEDED if not text(name)]
     if len(missing) == len(_NEEDED):
         return None
@@ -29,10 +34,15 @@ def provider() -> Provider | None:
     parts = urlsplit(issuer)
     if parts.scheme != "https" and parts.hostname not in ("localhost", "127.0.0.1", "::1"):
         raise ImproperlyConfigured("VERBATIM_OIDC_ISSUER must be an https address.")
+    domains = tuple(each.lower().removeprefix("@") for each in items("VERBATIM_OIDC_SIGNUP_DOMAINS"))
+    if not all(re.fullmatch(r"\*|[a-z0-9.-]+", each) for each in domains):
+        raise ImproperlyConfigured(
+            "VERBATIM_OIDC_SIGNUP_DOMAINS must list domains, as in example.com,example.org, or be *."
+        )
     return Provider(
         issuer=issuer.removesuffix("/.well-known/openid-configuration"),
         client_id=text("VERBATIM_OIDC_CLIENT_ID"),
         client_secret=text("VERBATIM_OIDC_CLIENT_SECRET"),
         name=text("VERBATIM_OIDC_NAME") or Provider.name,
-        domains=tuple(each.lower().removeprefix("@") for each in items("VERBATIM_OIDC_DOMAINS")),
+        signup_domains=domains,
     )

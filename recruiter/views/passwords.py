@@ -11,13 +11,17 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse_lazy
 
-from recruiter.accounts import reset_links, throttling
+from recruiter.accounts import identities, permissions, reset_links, throttling
 from recruiter.models import log
 
 
 class Change(PasswordChangeView):
     template_name = "accounts/change_password.html"
     success_url = reverse_lazy("home")
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        is_connected = identities.is_connected(permissions.user_of(self.request), settings.SINGLE_SIGN_ON)
+        return super().get_context_data(is_connected=is_connected, **kwargs)
 
     def form_valid(self, form: Any) -> HttpResponse:
         response = super().form_valid(form)

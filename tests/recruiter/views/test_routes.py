@@ -26,6 +26,7 @@ from tests.support.steps import HTMX, apply
 SECRET = b"quillfeather"  # the applicant's surname, and so in their facts, file name and notes
 PUBLIC = {"login", "first-admin", "healthz", "admin:login", "admin:logout", "admin-login"}
 PUBLIC |= {"apply", "forgotten-password", "reset-password", "invitation"}
+PUBLIC |= {"sign-on", "sign-on-callback", "connect-sign-on"}
 LOGGING_OUT = {"logout", "admin-logout"}
 # Parameters that name nothing of an applicant's.
 OPENING_WIDE = {"opening_id", "format", "user_id", "column_id"}
