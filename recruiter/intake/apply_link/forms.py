@@ -47,7 +47,7 @@ class ApplyForm(forms.Form):
     )
     resume = forms.FileField(
         label="Your resume",
-        help_text=f"One PDF, Word, OpenDocument or text file, or a photo, of up to {LARGEST_FILE // MB} MB.",
+        help_text=f"One PDF, Word, OpenDocument or text file, or a scan, of up to {LARGEST_FILE // MB} MB.",
         error_messages={
             "required": "Choose your resume’s file.",
             "empty": "The file is empty. Choose another copy.",
