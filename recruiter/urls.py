@@ -1,4 +1,4 @@
-from django.urls import path
+from django.urls import include, path
 
 from recruiter.admin import site
 from recruiter.views import (
@@ -29,6 +29,7 @@ from recruiter.views import (
     spending,
     stages,
     teams,
+    tokens,
     uploads,
 )
 from recruiter.views.sharing import email, inviting, joining, replies
@@ -109,6 +110,10 @@ urlpatterns = [
     path("password/forgotten/", passwords.forgotten, name="forgotten-password"),
     path("password/reset/<str:uidb64>/<str:token>/", passwords.Reset.as_view(), name="reset-password"),
     path("setup/<str:token>/", accounts.create_first_admin, name="first-admin"),
+    path("tokens/", tokens.own_tokens, name="tokens"),
+    path("tokens/revoke/", tokens.revoke, name="revoke-token"),
+    path("api/docs/", tokens.docs, name="api-docs"),
+    path("api/v1/", include("recruiter.api.urls")),
     path("healthz", health.healthz, name="healthz"),
     # In place of the admin's own, so that there is one way in, and the log misses nothing.
     path("admin/login/", accounts.LogIn.as_view(), name="admin-login"),

@@ -1,0 +1,1 @@
+"""A module for each thing that the API serves, with its routes and the shapes of its JSON."""
