@@ -8,7 +8,7 @@ from typing import Any
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import Case, Func, Q, QuerySet, TextField, Value, When
+from django.db.models import Case, Func, QuerySet, TextField, Value, When
 from django.db.models.functions import MD5, Lower, Right
 
 from extraction.claims import Kind
@@ -147,9 +147,9 @@ def _sharing_a_typed_address(
         address=Lower("email")
     )
     own_typed, own_read = (each.filter(resume__in=own.values("resume")) for each in (submissions, contacts()))
-    wanted = Q(address__in=own_typed.values("address")) | Q(address__in=own_read.values("contact"))
+    wanted = own_typed.values("address").union(own_read.values("contact"))
     typed = defaultdict(set)
-    for address, person in submissions.filter(wanted).values_list("address", "resume__person"):
+    for address, person in submissions.filter(address__in=wanted).values_list("address", "resume__person"):
         typed[address].add(person)
     read = defaultdict(set)
     found = contacts().filter(contact__in=list(typed), resume__in=known.values("resume"))

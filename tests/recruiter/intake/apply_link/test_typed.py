@@ -53,6 +53,17 @@ def test_it_names_them_and_is_no_fact(client, opening, nessa):
     assert originals.read(f"{nessa.pk} {NAME}.txt") == HERS
 
 
+def test_markup_and_formulas_stay_text(client, link, opening, recruiter):
+    name = "=SUM(A1) <i>Ann</i>"
+    received = send_form(link, name, "=1+1@example.org").text
+    client.force_login(recruiter)
+    resume = client.get(opening.applications.get().get_absolute_url()).text
+    assert all("&lt;i&gt;Ann" in each and "<i>Ann" not in each for each in (received, resume))
+    assert listed(client, opening) == [name]
+    (row,) = csv.DictReader(io.StringIO(exported(client, opening, "csv").decode("utf-8-sig")))
+    assert (row["Applicant"][:2], row["Email"][:2]) == ("'=", "'=")
+
+
 def test_search_finds_it_and_no_column_does(client, opening, nessa):
     for query in ("quillfeather", "name:nessa", "quill*", EMAIL, "lorries NOT quillfeather"):
         assert searched(client, query) == [NAME], query
