@@ -6,7 +6,7 @@ from tests.support.apply_link import ADVERT, NOTICE
 from tests.support.steps import work_off
 
 
-def test_a_recruiter_turns_the_link_on_and_someone_applies_on_a_phone(browser_for, opening, recruiter):
+def test_a_recruiter_turns_the_link_on_and_someone_applies_on_a_phone(browser_for, opening, recruiter, admin):
     page = browser_for(recruiter)
     page.set_viewport_size(DESK)
     page.goto("/")
@@ -30,7 +30,7 @@ def test_a_recruiter_turns_the_link_on_and_someone_applies_on_a_phone(browser_fo
     found += problems(page)
 
     work_off()
-    page = browser_for(recruiter)
+    page = browser_for(admin)  # who has the most in the bar
     found += problems_on(page, "/", ("[popovertarget=account-menu]", "#account-menu"))
     expect(page.get_by_role("link", name="1 unseen")).to_be_visible()
     found += problems_on(page, opening.applications.get().get_absolute_url())

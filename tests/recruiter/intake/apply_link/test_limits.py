@@ -27,7 +27,7 @@ def statuses(link, *senders):
     ]
 
 
-def test_a_browser_is_told_when_to_come_back_and_others_still_apply(link, settings):
+def test_a_browser_is_told_when_to_come_back_and_others_still_apply(link):
     browser = visitor(link)
     assert {send_form(link, browser=browser).status_code for _ in range(limits.MOST_A_BROWSER)} == {200}
     FormPost.objects.update(at=F("at") - timedelta(minutes=45))
@@ -40,7 +40,6 @@ def test_a_browser_is_told_when_to_come_back_and_others_still_apply(link, settin
 
     FormPost.objects.update(at=F("at") - timedelta(minutes=15))
     assert send_form(link, "Tomas Nair", browser=browser).status_code == 200
-    settings.PRIVATE_DATABASE = False
     sweep_until_idle()
     assert FormPost.objects.count() == 2
 

@@ -23,9 +23,8 @@ HERS = resume_text("Ines Lind")
 
 
 @pytest.fixture
-def nessa(link, opening, client, recruiter, settings):
+def nessa(link, opening, client, recruiter):
     """She types another name and address than her resume has."""
-    settings.PRIVATE_DATABASE = False  # a scrub would wait for the test's own transaction
     client.force_login(recruiter)
     return apply_by_link(opening, NAME, EMAIL, HERS)
 
