@@ -79,7 +79,11 @@ def test_a_restore_names_what_is_missing_and_leaves_a_day_to_set_a_hold(running,
         INSERT INTO recruiter_pendingshare (invitation_id, upload_id, message, shared_by_id, shared_at)
         SELECT currval('recruiter_invitation_id_seq'), max(id), 'By Friday', 900, now()
         FROM recruiter_upload""")
+    running.sql(f"""
+        INSERT INTO recruiter_webhook (address, events, secret, paused)
+        VALUES ('{running.url}/hook', '{{}}', 'whsec_', false)""")
     done = running.manage("backup", tmp_path / "backup.zip")
+    running.sql("DELETE FROM recruiter_webhook")
     assert (done.returncode, f"missing or damaged: {pk}." in done.stderr) == (1, True)
 
     with zipfile.ZipFile(tmp_path / "backup.zip") as archive:
@@ -92,8 +96,10 @@ def test_a_restore_names_what_is_missing_and_leaves_a_day_to_set_a_hold(running,
         assert "past their retention period: 1." in said
         assert f"no sound original of these resumes: {pk}." in said
         assert "Invitations that were ended: 1." in said
+        assert "Webhooks that are now paused: 1." in said
         restored.start()
         assert restored.count("recruiter_invitation WHERE expires_at < now()") == 1
+        assert restored.count("recruiter_webhook WHERE paused AND secret = 'whsec_'") == 1
         assert restored.sql("SELECT message FROM recruiter_pendingshare") == [("By Friday",)]
         assert restored.count("privacy_retention WHERE due_at > now() + '23 h'") == 1
 
