@@ -71,8 +71,9 @@ def withdraw(user: User, invitation: Invitation) -> None:
 
 
 def share(user: User, applications: Sequence[Application], invitation: Invitation, message: str) -> None:
+    now = timezone.now()
     shares = [
-        PendingShare(invitation=invitation, upload=upload, message=message, shared_by=user)
+        PendingShare(invitation=invitation, upload=upload, message=message, shared_by=user, shared_at=now)
         for upload in _files(applications)
     ]
     PendingShare.objects.bulk_create(

@@ -13,6 +13,14 @@ const refreshGrid = () => document.getElementById("progress") && htmx.trigger("#
 
 // It stays open after a refusal, so that the cover message is not lost, and after an invitation, for the link.
 menu?.addEventListener("invited", refreshGrid);
+menu?.addEventListener("htmx:afterRequest", ({ detail }) => {
+  if (detail.xhr.getResponseHeader("HX-Trigger") !== "action-refused") return;
+  // The open menu would cover the toast.
+  const [refusal, place] = [document.querySelector("#toast .refused"), menu.querySelector("form .problem")];
+  place.textContent = refusal.firstChild.textContent.trim();
+  place.scrollIntoView({ block: "nearest" });
+  refusal.remove();
+});
 menu?.addEventListener("applications-changed", () => {
   menu.hidePopover();
   refreshGrid();

@@ -50,11 +50,13 @@ function undo() {
   return htmx.ajax("POST", button?.getAttribute("hx-post") ?? menu.dataset.undoUrl, { source: button ?? menu, swap: "none" });
 }
 
+// A second try must not stand beside the first one's failure.
+document.addEventListener("submit", ({ target }) => target.matches(".manager-answer") && toast.replaceChildren());
 document.addEventListener("action-refused", () => (failed = true));
 document.addEventListener("htmx:afterRequest", ({ detail, target }) => {
-  if (detail.successful || !target.matches("#stage-menu, #note-form")) return;
+  if (detail.successful || !target.matches("#stage-menu, #note-form, .manager-answer")) return;
   failed = true;
-  const textContent = `The ${target === menu ? "stage" : "note"} was not saved.`;
+  const textContent = `The ${target === menu ? "stage" : target.id === "note-form" ? "note" : "answer"} was not saved.`;
   toast.replaceChildren(Object.assign(document.createElement("p"), { className: "refused", textContent }));
 });
 

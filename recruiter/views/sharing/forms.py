@@ -19,6 +19,10 @@ def _text_field(name: str, longest: int) -> forms.CharField:
     return forms.CharField(required=False, max_length=longest, error_messages=errors)
 
 
+def _saying(message: str) -> dict[str, str]:
+    return {"required": message, "invalid_choice": message}
+
+
 class CoverForm(forms.Form):
     message = _text_field("cover message", LONGEST_MESSAGE)
 
@@ -27,13 +31,12 @@ class InvitationForm(forms.Form):
     email = forms.EmailField(
         required=False, max_length=254, error_messages={"invalid": "That is not an email address."}
     )
-    role = forms.ChoiceField(choices=Role.choices, error_messages={"required": "Choose a role."})
+    role = forms.ChoiceField(choices=Role.choices, error_messages=_saying("Choose a role."))
 
 
 class AnswerForm(forms.Form):
     choice = forms.ChoiceField(
-        choices=ManagerAnswer.choices,
-        error_messages=dict.fromkeys(["required", "invalid_choice"], "Choose Interview, Pass or Discuss."),
+        choices=ManagerAnswer.choices, error_messages=_saying("Choose Interview, Pass or Discuss.")
     )
     comment = _text_field("comment", 10_000)
 
@@ -44,7 +47,7 @@ class AddressForm(forms.Form):
 
 class DigestForm(forms.Form):
     frequency = forms.ChoiceField(
-        choices=EmailDigest.Frequency.choices, error_messages={"required": "Choose how often."}
+        choices=EmailDigest.Frequency.choices, error_messages=_saying("Choose how often.")
     )
 
 
