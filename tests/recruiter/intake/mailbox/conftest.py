@@ -7,7 +7,7 @@ from recruiter.models import MailRoute
 from tests.support.dovecot import connect, dovecot
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def running():
     with dovecot() as server:
         yield server

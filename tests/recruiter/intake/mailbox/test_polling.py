@@ -75,6 +75,15 @@ def test_mail_goes_by_folder_then_by_envelope_then_by_address(server, opening):
     assert (arrived(other.opening), arrived(opening)) == (["Ana Filed", "Ben Blind"], ["Cleo Copied"])
 
 
+def test_headers_with_the_slips_of_real_mail_programs_are_understood(server, opening):
+    senders = ["ana@example.net <Ana@example.org>", "Cole, Ben <ben@example.org>", "Zoë <zoë@example.org>"]
+    to = "jobs+depot@example.com <jobs+depot@example.com>;"
+    server.deliver(*(f"From: {each}\nTo: {to}\n\n{each} ran a depot".encode() for each in senders))
+    poll()
+    names = Upload.objects.filter(batch__opening=opening).values_list("name", flat=True)
+    assert list(names) == [f"Email from {name}@example.org/text.txt" for name in ("ana", "ben", "zoë")]
+
+
 def test_what_fits_no_open_opening_waits_and_says_why(server, opening):
     closed = Opening.objects.create(name="Porter", status=Opening.Status.CLOSED)
     MailRoute.objects.create(opening=closed, tag="porter")
@@ -192,11 +201,29 @@ def test_a_message_that_always_fails_gets_a_line_and_lets_the_rest_through(serve
     assert Mail.objects.count() == 2
 
 
+def test_failed_attempts_are_not_held_against_another_message(server, opening, monkeypatch):
+    monkeypatch.setattr(polling, "MAX_ATTEMPTS", 1)
+    server.deliver(email("depot", "Ana Silva"), email("depot", "Ben Cole"))
+    with monkeypatch.context() as patch:
+        patch.setattr(delivery, "take", lambda *_: 1 / 0)
+        assert poll() == "The last check failed: ZeroDivisionError."
+    with server.client() as client:
+        client.select_folder("INBOX")
+        client.delete_messages([1])
+        client.expunge()
+    assert (poll(), arrived(opening), MailPoll.objects.get().attempts) == ("", ["Ben Cole"], 0)
+
+    # Nor does a message that was taken whole get a second line when it later cannot be fetched.
+    monkeypatch.setattr(polling, "MAX_ATTEMPTS", 0)
+    server.lose_uids()
+    assert (poll(), arrived(opening)) == ("", ["Ben Cole"])
+
+
 def test_too_large_and_malformed_messages_have_their_lines(server, opening, admin, monkeypatch):
     monkeypatch.setattr(polling, "MAX_FILE_SIZE", 2**20)
     large = {"scan.pdf": bytes(2**20)}
     to = b"To: jobs+depot@example.com\n"
-    nested = b"".join(b"Content-Type: multipart/mixed; boundary=%d\n\n--%d\n" % (n, n) for n in range(1500))
+    nested = b"Content-Type: message/rfc822\n\n" * 1500
     server.deliver(
         application_email("depot", large), to + b"\n", to + b"From: " + b"(" * 5000 + b"\n" + nested
     )
@@ -302,6 +329,12 @@ def test_a_providers_token_is_kept_and_renewed_when_it_is_refused_or_about_to_ex
     connect(settings, monkeypatch, **login, TOKEN_FORM="client_secret=medlar")
     assert "gave no token (invalid_client)" in poll()
     assert tables_with("medlar") == set()
+
+
+def test_a_check_that_no_worker_takes_up_is_reported(server):
+    assert schedule.problem() == ""
+    MailPoll.objects.update(due_at=datetime.now(UTC) - schedule.PATIENCE)
+    assert schedule.problem() == "No worker has checked the mailbox lately."
 
 
 def test_with_no_mailbox_there_is_no_worker_and_no_job(server, settings):
