@@ -3,7 +3,6 @@ const reference = document.querySelector("#reference");
 SwaggerUIBundle({
   domNode: reference,
   url: reference.dataset.schema,
-  deepLinking: true,
   validatorUrl: null, // it would send the schema's address to another site
   defaultModelsExpandDepth: -1,
   syntaxHighlight: false,
