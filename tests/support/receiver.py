@@ -6,6 +6,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from standardwebhooks import Webhook as Verifier
 
 from recruiter.models import Webhook
+from recruiter.queues import WEBHOOKS, attempt_next
 
 EVENTS = ["resume.read", "stage.set", "person.erased"]
 
@@ -70,3 +71,9 @@ class Receiver:
         """The data of each delivery of this type so far. Raises if any signature is wrong."""
         messages = [Verifier(self.secret).verify(*each) for each in list(self.requests)]
         return [each["data"] for each in messages if each["type"] == event]
+
+
+def deliver():
+    """Do in this process what the worker does with the deliveries that are due."""
+    while attempt_next(WEBHOOKS):
+        pass
