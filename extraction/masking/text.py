@@ -8,7 +8,7 @@ from extraction.dates import find_dates
 from extraction.document import Document, Line, Span
 from extraction.llm.excerpt import lines_to_send
 from extraction.llm.identity import find_contacts, find_identity, likely_names, name_pattern
-from extraction.reading.contents.notices import NOT_A_RESUME, SEVERAL_PEOPLE
+from extraction.reading.contents.notices import LETTER, NOT_A_RESUME, SEVERAL_PEOPLE
 from extraction.sections import Sections
 from extraction.skills import canonical_skill
 from extraction.vocabulary import CJK
@@ -19,6 +19,7 @@ BLOCK = "█"  # one for each covered character, so that offsets hold
 IDENTITY = (Kind.NAME, Kind.EMAIL, Kind.PHONE, Kind.LOCATION, Kind.LINK)
 
 _PROSE = 60  # bytes, from which a paragraph among the contact details is a summary
+_SIGNATURE = 4  # lines at the end of a letter, and words in each
 _LETTERS = re.compile(r"[^\W\d_]+")
 _IN_A_WORD = re.compile(rf"[^\W{CJK}]")
 
@@ -29,7 +30,7 @@ def find_covered(document: Document, readings: Sequence[Reading], names: Sequenc
     if any(notice.code in (NOT_A_RESUME, SEVERAL_PEOPLE) for notice in document.notices):
         # In a passport's scan or an agency's bundle, no reader knows where the names are.
         return _joined(text, (line.span for line in document.lines))
-    named = [span for name in names for span in _places(text, name)]
+    named = [span for name in (*names, *_signatures(document)) for span in _places(text, name)]
     return _joined(text, [*find_identity(document, readings), *_withheld(document, readings), *named])
 
 
@@ -59,6 +60,16 @@ def is_mostly_covered(text: str) -> bool:
 
 def _parts(name: str) -> list[str]:
     return _LETTERS.findall(name)
+
+
+def _signatures(document: Document) -> Iterator[str]:
+    """The readers look for a name at the top, and a letter has it at the end."""
+    if any(notice.code == LETTER for notice in document.notices):
+        for line in document.lines[-_SIGNATURE:]:
+            words = document.quote(line.span).split()
+            is_plain = not any(find_contacts(" ".join(words)))
+            if is_plain and 1 < len(words) <= _SIGNATURE and words[0][0].isupper() and words[-1][0].isupper():
+                yield " ".join(words)
 
 
 def _places(text: str, name: str) -> Iterator[Span]:

@@ -8,7 +8,7 @@ from django.db import transaction
 from django.db.models import F, OuterRef, QuerySet, TextField, Value
 from django.db.models.functions import MD5, Cast, Coalesce, Concat
 
-from extraction.claims import Claim, Reader, Reading
+from extraction.claims import Claim, Kind, Reader, Reading
 from extraction.masking import text as masking
 from extraction.masking.facts import cover_fact
 from extraction.serialise import to_json
@@ -19,13 +19,22 @@ from recruiter.models import MASKED, Application, Fact, Mask, Resume, StaleCell,
 _TYPED = ArraySubquery(
     Submission.objects.filter(resume__person=OuterRef("person")).order_by("pk").values("name")
 )
+_READ = ArraySubquery(
+    Fact.objects.filter(
+        resume__person=OuterRef("person"),
+        kind=Kind.NAME,
+        state__in=[Fact.State.VERIFIED, Fact.State.CONFIRMED],
+    )
+    .order_by("value")
+    .values("value")
+)
 _BASIS = MD5(
     Concat(
         Value(f"{masking.VERSION}.{store.VERSION} "),
         "extraction",
         Value(" "),
         "revision",
-        "person__name",
+        Cast(_READ, TextField()),
         Cast(_TYPED, TextField()),
         output_field=TextField(),
     )
@@ -78,21 +87,22 @@ def _outdated(resumes: QuerySet[Resume]) -> QuerySet[Resume]:
 
 
 def _make(resume_id: int) -> Mask | None:
-    loaded = Resume.objects.select_related("person", "extraction__parse").annotate(basis=_BASIS, typed=_TYPED)
+    loaded = Resume.objects.select_related("extraction__parse").annotate(
+        basis=_BASIS, read=_READ, typed=_TYPED
+    )
     resume = loaded.filter(pk=resume_id).first()
     if resume is None or resume.extraction is None:
         return None
     document, facts = resume.extraction.parse.document, list(resume.facts.all())
     readings = (_identity_among(facts), *resume.extraction.parse.readings)
-    known = list(filter(None, [resume.person.name, *resume.typed]))
-    spans = masking.find_covered(document, readings, known)
+    spans = masking.find_covered(document, readings, [*resume.read, *resume.typed])
     text = masking.cover(document.text, spans)
     digest = Digest.of(covered_facts(facts, text), resume.entries, replace(document, text=text))
     words = store.stored_words(text, digest)
     mask = Mask(
         resume_id=resume_id,
         basis=resume.basis,
-        # Not the known ones: once a merge is undone they are another's, whose erasure would miss them.
+        # Its own alone: once a merge is undone, the rest are another's, whose erasure would miss them.
         names=masking.names_in(document, readings),
         span_records=spans,
         text=text,

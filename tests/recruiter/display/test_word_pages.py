@@ -8,6 +8,7 @@ from PIL import Image, ImageStat
 from extraction.reading.office import libreoffice
 from recruiter.models import Drawing, Queue
 from recruiter.queues import attempt_next
+from tests.support.masking import has_print, mask
 from tests.support.steps import HTMX, send, work_off
 
 
@@ -54,6 +55,13 @@ def test_a_word_file_shows_its_text_at_once_and_then_its_pages_with_highlights_o
     changes = f"/resumes/{upload.resume_id}/changes/?extraction={upload.resume.extraction_id}"
     assert 'id="text-view"' in client.get(changes, headers=HTMX).text
     assert 'id="overlay-1"' in client.get(f"{changes}&paged=", headers=HTMX).text
+
+    mask(upload.batch.opening)
+    assert "/masked/3.webp" in client.get(f"/applications/{upload.application_id}/evidence/?q=SQL").text
+    covered = client.get(f"/resumes/{upload.resume_id}/masked/1.webp").getvalue()
+    marks = {each.mark.title.split(": ")[-1]: each.mark.boxes[0] for each in views[0].rectangles}
+    printed = " ".join(title for title, box in marks.items() if has_print(covered, box))
+    assert ("Okafor" in " ".join(marks), "Okafor" in printed, "Planner" in printed) == (True, False, True)
 
 
 def test_without_libreoffice_the_text_view_stays_and_pages_are_asked_for_again(client, upload, monkeypatch):

@@ -22,6 +22,9 @@ def running(tmp_path_factory):
 
 
 def test_a_backup_of_a_running_installation_restores_whole(running, tmp_path):
+    running.sql("""
+        INSERT INTO recruiter_opening (name, advert, masked_until, created_at)
+        VALUES ('Kept', '', 'interview', now())""")
     running.manage(
         "import_resumes",
         "--opening",
@@ -32,6 +35,7 @@ def test_a_backup_of_a_running_installation_restores_whole(running, tmp_path):
     wait_until(lambda: running.count("recruiter_drawing") == 0)
     wait_until(lambda: running.count("recruiter_indexjob") + running.count("recruiter_stalecell") == 0)
     assert running.count("recruiter_passages WHERE vectors IS NOT NULL") >= 2
+    assert running.count("recruiter_mask") == 2
     assert running.get("/")[0] == 200  # so that there is an account, and a session to leave out
     backup = tmp_path / "backup.zip"
     assert running.manage("backup", backup).returncode == 0
