@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from extraction.agreement.thresholds import SHOWN, sure_from
-from extraction.claims import Entry, Reader, Reading
+from extraction.claims import Entry, Kind, Reader, Reading
 from extraction.document import Span
 from extraction.grounding.evidence import Evidence
 
@@ -19,6 +19,8 @@ CLEAR_MAJORITY = 3  # times the weight of its opponents that a value needs to ou
 # a share of the runs made, so that a failed run changes no other's.
 _FULL, _RULES, _RUN, _ERRATIC_RUN = 54, 27, 18, 2
 _RUNS_THAT_COUNT = 3
+# The trained reader takes an address as one word, so it cannot tell that one goes on in the next line.
+_ADDRESSES, _LONE_ADDRESS = (Kind.EMAIL, Kind.LINK), 0.25
 
 
 def could_outvote(
@@ -56,6 +58,8 @@ class Panel:
         erratic = min(len(self.erratic.intersection(item.reading for item in same)), _RUNS_THAT_COUNT)
         # A value of the rules that the trained reader also thought possible beats that reader's own choice.
         trained = max([likelihood(same), *(max(item.guessed, 0.5) for item in same if item.guessed)])
+        if not (rules or steady) and any(item.kind in _ADDRESSES for item in same):
+            trained = min(trained, _LONE_ADDRESS)
         return _RULES * rules + _FULL * trained + _RUN * steady + _ERRATIC_RUN * erratic
 
     def voices(self, same: Collection[Evidence]) -> set[Reader]:
