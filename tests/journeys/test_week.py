@@ -151,8 +151,10 @@ def test_from_400_resumes_to_a_shared_shortlist(page, resumes):
     # Wednesday: the hiring manager has a new question.
     page.goto(grid)
     page.keyboard.press("a")
-    page.keyboard.type("Terraform")
+    page.get_by_label("Kind of column").select_option("skill")
+    page.get_by_label("What to look for").fill("Terraform")
     press(page, "Enter")
+    page.locator("[data-live]").wait_for(state="detached", timeout=0)
     assert sum(counts(page, "Terraform")[:2]) == mentioning(resumes.values(), "Terraform")
 
     # Thursday: the shortlist side by side, and shared.

@@ -153,7 +153,8 @@ def test_a_stored_fact_can_be_decided_and_decisions_outlive_a_new_extraction(res
 
 
 def test_an_upgrade_in_place_keeps_every_row_login_lock_and_waiting_job(tmp_path):
-    with Installation(tmp_path, PYTHONPATH=str(MANAGE.parent), **RUNNING["variables"]) as upgraded:
+    variables = RUNNING["variables"] | {"PYTHONPATH": str(MANAGE.parent)}
+    with Installation(tmp_path, encoder=True, **variables) as upgraded:
         upgraded.data.create()
         (upgraded.data.path / "secret-key").write_text(RUNNING["secret_key"])
         done = upgraded.manage("shell", "--verbosity=0", "--command", UPGRADE)

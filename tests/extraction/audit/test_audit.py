@@ -79,7 +79,7 @@ def test_a_server_that_drops_a_job_for_certain_universities_is_caught(model, set
         assert column(report, "raw")[edit]["detected"] >= 8
 
     page = (tmp_path / "report.html").read_text()
-    assert page.count("<circle") == 2 * len(EDITS)
+    assert page.count("<circle") == 3 * len(EDITS)  # the model alone, the facts, and the answers
     assert "not a legal bias audit" in page
     assert not any(outside in page for outside in ("<script", "<link", "src=", "url(", "Okafor"))
 
