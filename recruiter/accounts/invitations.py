@@ -7,7 +7,7 @@ from datetime import timedelta
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, Expression, OuterRef, QuerySet
 from django.db.models.functions import Now
 from django.urls import reverse
 from django.utils import timezone
@@ -89,7 +89,7 @@ def unshare(applications: Sequence[Application], invitation: Invitation) -> None
     invitation.shares.filter(upload__application__in=applications).delete()
 
 
-def has_every_file() -> Exists:
+def has_every_file() -> Expression:
     """A condition on pending shares. A later merge adds files that nobody chose to show."""
     chosen = PendingShare.objects.filter(invitation=OuterRef(OuterRef("invitation")), upload=OuterRef("pk"))
     files = Upload.objects.filter(application=OuterRef("upload__application"), duplicate_of=None)

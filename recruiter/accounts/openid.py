@@ -92,7 +92,8 @@ def _explaining() -> Iterator[None]:
     except (requests.ConnectionError, requests.Timeout):
         raise _fault("The provider cannot be reached.") from None
     except requests.HTTPError as error:
-        raise _fault(f"The provider answered with the error {error.response.status_code}.") from None
+        status = getattr(error.response, "status_code", "")
+        raise _fault(f"The provider answered with the error {status}.") from None
     except (requests.RequestException, KeyError, ValueError, RuntimeError):
         raise _fault("The provider's answer was not OpenID Connect.") from None
 

@@ -18,7 +18,6 @@ from recruiter.intake import ledger
 from recruiter.intake.mailbox import delivery, schedule
 from recruiter.models import Mail, MailPoll, MailRoute, Opening, log
 from recruiter.privacy import waiting_mail
-from recruiter.views.selection import posted_ids
 
 A_PAGE = 50
 
@@ -69,7 +68,7 @@ class MailboxAdmin(RecordAdmin):
         return self.page(request, template, {"title": "Mailbox", **mailbox_status(), **counts, **context})
 
     def _act(self, request: HttpRequest) -> None:
-        action, chosen = request.POST.get("action"), sorted(posted_ids(request, "mail"))
+        action, chosen = request.POST.get("action"), _posted_ids(request, "mail")
         if action == "check":
             schedule.check_now()
             messages.info(request, "The mailbox will be checked within a few seconds.")
@@ -94,8 +93,7 @@ def mailbox_status() -> dict[str, object]:
 
 def _assign(request: HttpRequest, chosen: list[int]) -> None:
     user = permissions.user_of(request)
-    asked = posted_ids(request, "opening") if request.POST.get("opening") else set()
-    opening = permissions.recruiting(user).filter(pk__in=asked).first()
+    opening = permissions.recruiting(user).filter(pk__in=_posted_ids(request, "opening")).first()
     if opening is None:
         messages.error(request, "Choose an opening first.")
         return
@@ -125,6 +123,10 @@ def _erase(request: HttpRequest, chosen: list[int]) -> None:
         messages.error(request, f"{_emails(held)} not erased, because of a legal hold.")
     if left := len(chosen) - erased - held:
         messages.info(request, f"{_emails(left)} assigned or erased already.")
+
+
+def _posted_ids(request: HttpRequest, name: str) -> list[int]:
+    return sorted({int(each) for each in request.POST.getlist(name) if each.isdecimal() and len(each) < 19})
 
 
 def _emails(count: int) -> str:

@@ -161,7 +161,7 @@ def whole(request: HttpRequest, row: Row) -> WholeApplication:
         notices = [Notice(**notice_json(each)) for each in shown.notices]
         files.append(WholeFile(**dict(_file(file)), text=shown.text, notices=notices))
         facts += [_fact(each) for each in shown.facts if each.state != Fact.State.REJECTED]
-    return WholeApplication(**dict(brief(request, [row])[0]) | {"files": files, "facts": facts})
+    return WholeApplication.model_validate(dict(brief(request, [row])[0]) | {"files": files, "facts": facts})
 
 
 def passage(quote: CellQuote, files: Sequence[File]) -> Passage:
@@ -237,4 +237,4 @@ def _cell(cell: ShownCell, files: Sequence[File]) -> Cell:
 
 def _fact(fact: Fact) -> ShownFact:
     added = {"resume_id": fact.resume_id, "state": fact.state, "reported": fact.reported}
-    return ShownFact(**fact_json(fact.evidence) | added)
+    return ShownFact.model_validate(fact_json(fact.evidence) | added)

@@ -72,14 +72,11 @@ class Pager:
             snapshot, database = cursor.fetchone()
         self._basis = f"{database} {permissions.user_of(request).pk} {viewpoint}"
         # Every page keeps the first one's snapshot, since a row may change after its own page was sent.
-        self._snapshot, self._after = self._opened("cursor", asked.cursor) if asked.cursor else (snapshot, 0)
+        place: list[Any] = self._opened("cursor", asked.cursor) if asked.cursor else [snapshot, 0]
+        self._snapshot, self.after = str(place[0]), int(place[1])
         bookmark = asked.changed_since if isinstance(asked, Syncing) else ""
         self._since = self._opened("changed_since", bookmark)[0] if bookmark else None
         self._now = snapshot
-
-    @property
-    def after(self) -> int:
-        return int(self._after)
 
     def window(self, listed: QuerySet[Any], changed: Callable[[QuerySet[Change]], Iterable[int]]) -> Window:
         """`changed` gives the ids that some changes concern, among those that the user may know of."""

@@ -44,7 +44,7 @@ api = Api(
     description=DESCRIPTION,
     auth=Bearer(),
     docs_url=None,  # `views.tokens.docs` has a page that the content security policy allows
-    docs_decorator=_checking_any_token,  # type: ignore[arg-type]
+    docs_decorator=_checking_any_token,
     urls_namespace="api",
 )
 for kind in (Exception, Http404, HttpError, ValidationError):

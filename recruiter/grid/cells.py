@@ -87,7 +87,7 @@ def _shown(
 
 def anchor_text(file: File) -> str:
     """Anchors hold the words as they are, so that they outlast a mask. This text is not for showing."""
-    if not file.masked:
+    if not file.masked or file.extraction_id is None:
         return file.text
     return Extraction.objects.filter(pk=file.extraction_id).values_list("text", flat=True).first() or ""
 

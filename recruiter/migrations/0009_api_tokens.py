@@ -113,5 +113,5 @@ class Migration(migrations.Migration):
                 'ordering': ['-id'],
             },
         ),
-        migrations.RunSQL(TRIGGERS, NO_TRIGGERS),
+        migrations.RunSQL([*TRIGGERS], [*NO_TRIGGERS]),
     ]
