@@ -157,7 +157,7 @@ def test_from_a_form_and_an_email_to_a_shortlist_through_the_api(
 
     # The answer reaches the recruiter, who alone sets the stage. That lifts the mask.
     log_in_as_recruiter(page)
-    expect(page.get_by_text("1 unread")).to_be_visible()
+    expect(page.get_by_role("link", name="1 reply")).to_be_visible()
     page.goto(grid)
     row = page.get_by_role("row", name=f"Applicant {maren}")
     expect(row).to_contain_text("Interview")

@@ -216,5 +216,6 @@ def test_a_manager_reads_and_comments_on_a_shared_applicant_and_no_more(client, 
     reading = {each.route for each in answers if b"tomas" in each.content}
     assert reading >= {"opening", "application", "fact", "search", "evidence", "original", "export"}
     assert leaks(answers) == []
-    changing = {each.route for each in answers if each.changed - {"recruiter.Seen"}}
+    # Looking is noted, and may make a mask.
+    changing = {each.route for each in answers if each.changed - {"recruiter.Seen", "recruiter.Mask"}}
     assert changing == {"notes", "report", "manager-answer"}

@@ -34,8 +34,10 @@ def test_an_admin_assigns_mail_on_a_phone_and_exports_with_notes(
     page.goto(opening.get_absolute_url())
     page.get_by_role("button", name="Export").click()
     page.locator("#export").get_by_label("Notes").check()
-    # The file is not read yet, so the grid goes on replacing the menu's links.
+    # The file is not read yet, so the grid replaces the menu's links once it is closed.
+    page.keyboard.press("Escape")
     expect(page.locator("#export a[href*=include]")).to_have_count(0)
+    page.get_by_role("button", name="Export").click()
     with page.expect_download() as download:
         page.get_by_role("link", name="CSV").click()
     assert "Free on Friday" in Path(download.value.path()).read_text()
