@@ -93,7 +93,7 @@ class WorkerQueue:
     attempt_next: Callable[[], bool]  # returns whether there was a job
     time_limit: int  # seconds for one message, or 0 for none
     options: list[str]  # of its `celery worker`
-    # `serve` asks at every sweep until the answer is yes, so what is switched off costs no process.
+    # `serve` asks at every sweep until the answer is yes, so what is not used costs no process.
     needs_worker: Callable[[], bool] = lambda: True
 
 
@@ -112,6 +112,7 @@ QUEUES: dict[str, WorkerQueue] = {
         attempt_next=partial(attempts.extract, Queue.OCR),
         time_limit=10 * settings.READ_TIMEOUT,
         options=[f"--concurrency={max(settings.WORKERS // 2, 1)}"],
+        needs_worker=_jobs_in(Queue.OCR).exists,
     ),
     Queue.MODEL: WorkerQueue(
         work=[
@@ -145,6 +146,7 @@ QUEUES: dict[str, WorkerQueue] = {
         attempt_next=stability.attempt_next,
         time_limit=stability.time_limit(),
         options=["--concurrency=1"],
+        needs_worker=StabilityJob.objects.exists,
     ),
     MAILBOX: WorkerQueue(
         # Between two rounds, nothing waits.
