@@ -1,4 +1,4 @@
-"""A recruiter's week with 400 applicants, in Chromium, against `serve` and its workers."""
+"""A recruiter's week with three pages of applicants, in Chromium, against `serve` and its workers."""
 
 import csv
 import re
@@ -13,7 +13,7 @@ from tests.support.browser import chromium_page, press
 from tests.support.files import zip_of
 from tests.support.installation import Installation
 
-APPLICANTS = 400
+APPLICANTS = 150  # `measure.pages` and `measure.grid` time larger openings
 PASSWORD = "a long phrase"
 COLUMNS = [
     ("skill", "Python"),
@@ -28,7 +28,7 @@ for name in ("rosa", "milo"):
     User.objects.create_user(name, password="{PASSWORD}")
 """
 
-pytestmark = pytest.mark.timeout(1200)  # reading 400 resumes on a busy machine
+pytestmark = pytest.mark.timeout(600)  # reading them all on a busy machine
 
 
 @pytest.fixture
@@ -48,7 +48,7 @@ def page(installation):
 
 @pytest.fixture
 def resumes():
-    samples = (generate(seed, trade="programmer" if seed % 2 else None) for seed in range(APPLICANTS))
+    samples = (generate(seed, trade="programmer" if seed % 8 else None) for seed in range(APPLICANTS))
     return {sample.name: sample.data for sample in samples}
 
 
@@ -92,7 +92,7 @@ def export(page, format):
     return download.value.path()
 
 
-def test_from_400_resumes_to_a_shared_shortlist(page, resumes):
+def test_from_a_zip_of_resumes_to_a_shared_shortlist(page, resumes):
     # Monday: the resumes go in, and five columns are chosen while they are being read.
     log_in(page, "rosa")
     page.get_by_label("Name of the new opening").fill("Backend engineer")
@@ -119,7 +119,8 @@ def test_from_400_resumes_to_a_shared_shortlist(page, resumes):
     heading(page, "Python").get_by_role("link", name=re.compile(r"\d found")).focus()
     press(page, "Enter")
     with_python = counts(page, "Python")[0]
-    expect(page.locator("#pager")).to_contain_text(f"1–50 of {with_python} applicants, filtered from 400")
+    pager = f"1–50 of {with_python} applicants, filtered from {APPLICANTS}"
+    expect(page.locator("#pager")).to_contain_text(pager)
     assert sum(counts(page, "Go")) == with_python
     names = page.locator("tbody a.name").all_text_contents()
     panel = page.get_by_role("complementary", name="Evidence")
@@ -160,7 +161,7 @@ def test_from_400_resumes_to_a_shared_shortlist(page, resumes):
     # Thursday: the shortlist side by side, and shared.
     follow(page, page.get_by_role("link", name="Team"))
     page.get_by_label("Account", exact=True).and_(page.locator("select")).select_option(label="milo")
-    page.get_by_label("Role").select_option("manager")
+    page.get_by_label("Role", exact=True).select_option("manager")
     follow(page, page.get_by_role("button", name="Add", exact=True))
     page.goto(grid)
     follow(page, page.get_by_role("link", name="Shortlisted 3"))
