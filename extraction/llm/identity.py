@@ -116,7 +116,9 @@ def _names(document: Document, readings: Sequence[Reading]) -> Iterator[Span]:
             span, whole = Span(*match.span()), len(squeeze(match[0])) >= len("".join(parts))
             abbreviation = match[0].isupper() and len(match[0]) <= _LONGEST_ABBREVIATION and not whole
             excused = abbreviation or canonical_skill(match[0]) or any(other.covers(span) for other in others)
-            if not match[0].islower() and (not excused or (whole and place == places[0] and len(parts) > 1)):
+            is_full_name = whole and place == places[0] and len(parts) > 1
+            is_user_name = is_full_name and len(match[0].split()) == 1
+            if is_user_name or (not match[0].islower() and (is_full_name or not excused)):
                 yield span
 
 
@@ -131,7 +133,8 @@ def _rest_of_name(document: Document, place: Span) -> Iterator[Line]:
 
 
 def name_pattern(parts: Sequence[str]) -> re.Pattern[str]:
-    spelled = r"[\s'’-]?".join(map(re.escape, "".join(parts)))  # also when letter-spaced, or in Japanese
+    # Also when it is letter-spaced, in Japanese, or a user name such as maren.okafor.
+    spelled = r"[\s'’._-]?".join(map(re.escape, "".join(parts)))
     part = any_of(part for part in parts if len(part) > 1)
     initials = rf"(?-i:(?:{any_of(part[0].upper() for part in parts)}\. ?){{1,3}})"
     letter = rf"[^\W\d_{CJK}]"

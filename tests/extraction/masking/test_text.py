@@ -53,6 +53,12 @@ def test_it_covers_the_person_and_their_referees_and_leaves_the_work():
         assert words in text
 
 
+@pytest.mark.parametrize("user_name", ["maren.okafor", "maren_okafor", "marenokafor"])
+def test_a_user_name_that_spells_the_name_is_covered(user_name):
+    text = covered(RESUME.replace("April de la Okafor", "Maren Okafor").replace("routes", f"{user_name} too"))
+    assert f"Plata on {BLOCK * len(user_name)} too" in text
+
+
 def test_a_letter_loses_the_name_that_it_is_signed_with():
     text = covered(LETTER)
     assert "Zenobia" not in text
