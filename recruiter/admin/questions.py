@@ -6,6 +6,8 @@ from django import forms
 from django.conf import settings
 from django.contrib import admin
 from django.core.exceptions import BadRequest
+from django.db.models import Func, TextField, Value
+from django.db.models.functions import Lower
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import URLPattern, path
@@ -18,8 +20,14 @@ from recruiter.admin.base import LogsChanges, RecordAdmin
 from recruiter.answering import credentials, passages, switch
 from recruiter.models import Column, Credential, IndexJob, ModelAnswer, QuestionJob, log
 
+_MARKS = AMBIGUOUS + EXACT
+_PLAIN_NAME = Lower(Func("name", Value(_MARKS), function="ltrim", output_field=TextField()))
+
 
 class CredentialForm(forms.ModelForm):  # type: ignore[type-arg]
+    class Meta:
+        help_texts = {"name": "It may begin with ?, as an alias may. After !, its capitals must match."}
+
     def clean(self) -> None:
         for field, text in list(self.cleaned_data.items()):
             lines = text.splitlines() if isinstance(text, str) else []
@@ -32,9 +40,10 @@ class CredentialForm(forms.ModelForm):  # type: ignore[type-arg]
 class CredentialAdmin(LogsChanges, RecordAdmin):
     form = CredentialForm
     fields = ["name", "aliases", "families", "in_use"]
-    list_display = ["name", "also_written", "counts_as", "origin", "in_use"]
+    list_display = ["plain_name", "also_written", "counts_as", "origin", "in_use"]
     list_filter = ["in_use"]
     search_fields = ["name", "aliases", "families"]
+    ordering = [_PLAIN_NAME]
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return permissions.is_admin(request.user)
@@ -46,9 +55,13 @@ class CredentialAdmin(LogsChanges, RecordAdmin):
         # A built-in one would only come back. It can be taken out of use instead.
         return permissions.is_admin(request.user) and not (obj and obj.changed_at is None)
 
+    @admin.display(description="Name", ordering=_PLAIN_NAME)
+    def plain_name(self, credential: Credential) -> str:
+        return credential.name.lstrip(_MARKS)
+
     @admin.display
     def also_written(self, credential: Credential) -> str:
-        return ", ".join(each.lstrip(AMBIGUOUS + EXACT) for each in credential.aliases.splitlines())
+        return ", ".join(each.lstrip(_MARKS) for each in credential.aliases.splitlines())
 
     @admin.display
     def counts_as(self, credential: Credential) -> str:

@@ -100,6 +100,7 @@ def test_stored_cells_follow_the_skills_and_credentials_that_admins_edit(client,
     Skill.objects.create(name="Route planning software", key="routeplanningsoftware", aliases="Routemaster")
     client.force_login(admin)
     assert "ServSafe" in client.get(reverse("admin:recruiter_credential_changelist"), {"q": "servsafe"}).text
+    assert ">ACA</a>" in client.get(reverse("admin:recruiter_credential_changelist")).text  # without its ?
     added = {"name": "Zorbex ticket", "families": "food safety certificate", "in_use": "on"}
     assert (
         "no letter" in client.post(reverse("admin:recruiter_credential_add"), added | {"aliases": "?"}).text
