@@ -20,7 +20,7 @@ from django.views.decorators.http import require_POST
 from recruiter.accounts import permissions
 from recruiter.admin.base import LogsChanges, RecordAdmin, found
 from recruiter.models import Delivery, Webhook, log
-from recruiter.models.webhooks import EventType, new_secret
+from recruiter.models.connections.webhooks import EventType, new_secret
 from recruiter.webhooks import deliveries
 
 _EVENTS = [(each.value, each.label) for each in EventType if each != EventType.TEST]

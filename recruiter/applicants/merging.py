@@ -12,18 +12,8 @@ from recruiter.accounts.names import name_of
 from recruiter.applicants import masking
 from recruiter.applicants.names import read_name
 from recruiter.applicants.people import MergeError, Question, answered, distinguish, lock, require_recruiter
-from recruiter.models import (
-    Application,
-    Distinction,
-    FormerShare,
-    Person,
-    Resume,
-    Seen,
-    Share,
-    Stage,
-    log,
-    webhooks,
-)
+from recruiter.models import Application, Distinction, FormerShare, Person, Resume, Seen, Share, Stage, log
+from recruiter.models.connections import webhooks
 from recruiter.processing.facts import update_name
 
 Pair = tuple[Application, Application]  # to one opening: the one that is kept, and the one that ends

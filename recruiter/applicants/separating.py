@@ -26,8 +26,8 @@ from recruiter.models import (
     Stage,
     StageChange,
     log,
-    webhooks,
 )
+from recruiter.models.connections import webhooks
 from recruiter.processing.facts import update_name
 
 Row = Note | StageChange | Override | Share

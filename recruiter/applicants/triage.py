@@ -11,7 +11,8 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
 from recruiter.applicants import masking
-from recruiter.models import Application, Seen, Stage, StageChange, log, webhooks
+from recruiter.models import Application, Seen, Stage, StageChange, log
+from recruiter.models.connections import webhooks
 
 RECENT = timedelta(hours=12)  # a stray Z must not take back what was decided last week
 

@@ -19,7 +19,8 @@ from recruiter.accounts import permissions, teams
 from recruiter.indexing import masks
 from recruiter.intake import ledger
 from recruiter.intake.unpacking import Incoming, unpack
-from recruiter.models import Application, Batch, Opening, Person, Resume, Upload, log, webhooks
+from recruiter.models import Application, Batch, Opening, Person, Resume, Upload, log
+from recruiter.models.connections import webhooks
 from recruiter.processing import jobs
 
 SAMPLE_OPENING = "Sample resumes (fictional)"

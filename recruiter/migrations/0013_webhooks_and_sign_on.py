@@ -3,7 +3,7 @@
 import django.contrib.postgres.fields
 import django.db.models.deletion
 import django.db.models.functions.datetime
-import recruiter.models.webhooks
+import recruiter.models.connections.webhooks
 import uuid
 from django.conf import settings
 from django.db import migrations, models
@@ -23,7 +23,7 @@ class Migration(migrations.Migration):
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('address', models.CharField(max_length=2000)),
                 ('events', django.contrib.postgres.fields.ArrayField(base_field=models.CharField(max_length=20), size=None)),
-                ('secret', models.TextField(default=recruiter.models.webhooks.new_secret, editable=False)),
+                ('secret', models.TextField(default=recruiter.models.connections.webhooks.new_secret, editable=False)),
                 ('paused', models.BooleanField(default=False, help_text='Deliveries wait until you clear this.')),
             ],
             options={

@@ -1,14 +1,16 @@
-from recruiter.models.api import Change, Receipt, Token
-from recruiter.models.applying import FormPost, PrivacyNotice, Submission
 from recruiter.models.columns import Cell, Column, Finding, Findings, Override, StaleCell
-from recruiter.models.extractions import Extraction, Parse, Run
-from recruiter.models.facts import Decision, Fact, LostDecision
-from recruiter.models.identities import Identity
-from recruiter.models.index import IndexedResume
+from recruiter.models.connections.api import Change, Receipt, Token
+from recruiter.models.connections.applying import FormPost, PrivacyNotice, Submission
+from recruiter.models.connections.identities import Identity
+from recruiter.models.connections.mailbox import Mail, MailFolder, MailPoll, MailRoute
+from recruiter.models.connections.webhooks import Delivery, Webhook
+from recruiter.models.contents.extractions import Extraction, Parse, Run
+from recruiter.models.contents.facts import Decision, Fact, LostDecision
+from recruiter.models.contents.index import IndexedResume
+from recruiter.models.contents.masks import Mask
+from recruiter.models.contents.set_aside import KeptAsResume, SetAside
 from recruiter.models.jobs import Drawing, Job, Queue, Wakeup
 from recruiter.models.log import Event
-from recruiter.models.mailbox import Mail, MailFolder, MailPoll, MailRoute
-from recruiter.models.masks import Mask
 from recruiter.models.merges import FormerApplication, FormerShare, Merge
 from recruiter.models.openings import MASKED, Application, Batch, Opening, Outcome, Stage, Upload
 from recruiter.models.operations import Heartbeat, Pause
@@ -21,13 +23,11 @@ from recruiter.models.questions import (
     QuestionSwitch,
 )
 from recruiter.models.resumes import Distinction, Person, Resume
-from recruiter.models.set_aside import KeptAsResume, SetAside
 from recruiter.models.sharing import EmailDigest, Invitation, PendingShare
 from recruiter.models.skills import Skill
 from recruiter.models.stability import KindCount, ModelCheck, SpotCheck, Summary
 from recruiter.models.teams import Membership, Role, Share
 from recruiter.models.triage import ManagerAnswer, Note, Seen, StageChange
-from recruiter.models.webhooks import Delivery, Webhook
 
 __all__ = [
     "MASKED",

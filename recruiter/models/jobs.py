@@ -3,7 +3,7 @@
 from django.db import models
 from django.db.models.functions import Now
 
-from recruiter.models.extractions import Extraction
+from recruiter.models.contents.extractions import Extraction
 from recruiter.models.resumes import Resume
 
 

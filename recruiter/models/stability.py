@@ -8,8 +8,8 @@ from extraction.audit.drift import Answer
 from extraction.audit.findings import Finding, Level
 from extraction.audit.trials import Setup
 from extraction.serialise import from_json
-from recruiter.models.extractions import Extraction
-from recruiter.models.facts import Fact
+from recruiter.models.contents.extractions import Extraction
+from recruiter.models.contents.facts import Fact
 
 
 class Summary(models.Model):

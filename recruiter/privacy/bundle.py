@@ -30,9 +30,9 @@ from recruiter.models import (
     Share,
     Submission,
     log,
-    webhooks,
 )
 from recruiter.models.actions import Action
+from recruiter.models.connections import webhooks
 from recruiter.privacy import answers, waiting_mail
 from recruiter.privacy.models import Retention
 

@@ -27,8 +27,8 @@ from recruiter.models import (
     Resume,
     Upload,
     log,
-    webhooks,
 )
+from recruiter.models.connections import webhooks
 from recruiter.models.operations import AdvisoryLock
 from recruiter.privacy import leftovers, mentions, waiting_mail
 from recruiter.privacy.models import Erasure, Leftover, Retention

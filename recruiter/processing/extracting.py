@@ -15,7 +15,8 @@ from extraction.reading.formats import read_document
 from extraction.reading.office import libreoffice
 from extraction.refusal import NeedsOcr, Refusal
 from extraction.serialise import to_json, to_text
-from recruiter.models import Extraction, Job, KeptAsResume, Parse, Queue, Resume, webhooks
+from recruiter.models import Extraction, Job, KeptAsResume, Parse, Queue, Resume
+from recruiter.models.connections import webhooks
 from recruiter.processing import contents, facts, jobs, letters, vocabulary
 from recruiter.processing.summaries import summarise
 

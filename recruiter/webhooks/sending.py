@@ -17,7 +17,7 @@ from django.db import transaction
 from django.db.models.functions import Now
 
 from recruiter.models import Delivery, Webhook
-from recruiter.models.webhooks import SECRET_PREFIX
+from recruiter.models.connections.webhooks import SECRET_PREFIX
 from recruiter.processing import attempts, jobs
 from recruiter.webhooks import deliveries
 

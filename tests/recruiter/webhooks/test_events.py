@@ -8,7 +8,8 @@ import pytest
 
 from recruiter.applicants import merging, separating, triage
 from recruiter.intake import receiving, set_aside
-from recruiter.models import Application, Delivery, Opening, Stage, log, webhooks
+from recruiter.models import Application, Delivery, Opening, Stage, log
+from recruiter.models.connections import webhooks
 from recruiter.privacy import bundle, erasing, retention
 from tests.support.applicants import apply, resume_text
 from tests.support.receiver import Receiver, deliver

@@ -13,7 +13,7 @@ from standardwebhooks import WebhookVerificationError
 
 from recruiter import tasks
 from recruiter.models import Delivery, Wakeup, Webhook
-from recruiter.models.webhooks import new_secret
+from recruiter.models.connections.webhooks import new_secret
 from recruiter.queues import WEBHOOKS
 from recruiter.webhooks import deliveries, sending
 from tests.support.certificates import make_certificate

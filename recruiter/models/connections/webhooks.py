@@ -10,10 +10,10 @@ from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.db.models.functions import Now
 
+from recruiter.models.contents.set_aside import SetAside
 from recruiter.models.jobs import Leased
 from recruiter.models.merges import FormerApplication
 from recruiter.models.openings import Application, Upload
-from recruiter.models.set_aside import SetAside
 
 SECRET_PREFIX = "whsec_"
 

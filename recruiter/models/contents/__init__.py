@@ -1,0 +1,1 @@
+"""What was read from a resume, and what is derived from that."""
