@@ -8,6 +8,7 @@ from hypothesis import HealthCheck, Phase, seed, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
     RuleBasedStateMachine,
+    initialize,
     invariant,
     precondition,
     rule,
@@ -76,6 +77,12 @@ class Team(RuleBasedStateMachine):
         response = self.clients[who].post(address, form, headers=headers)
         assert response.status_code < 500
         return response
+
+    @initialize(order=st.permutations(["rosa", "otto", "ada"]), stages=st.permutations(Stage.values[1:]))
+    def begin_in_the_middle_of_the_week(self, order, stages):
+        """Stages differ, and one is overtaken by a colleague's. By chance alone that is rare."""
+        for who, which, stage in zip([*order, *order[::-1]], [0, 1, 2, 3, 0, 3], stages, strict=True):
+            self.set_stage(who, which, stage)
 
     @rule(who=staff, which=pick, stage=st.sampled_from(Stage.values))
     def set_stage(self, who, which, stage):
