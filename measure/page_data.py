@@ -168,8 +168,10 @@ def _copy(model: type[Model], first: int, last: int, shared: Sequence[type[Model
         column = f'"{field.column}"'
         if field.primary_key or (field.is_relation and field.related_model not in shared):
             values[column] = f"{column} + copy * {STEP}"
+        elif field.unique or field.name == "sha256":
+            values[column] = f"left({column}, 50) || ' ' || copy"
         else:
-            values[column] = f"left({column}, 50) || ' ' || copy" if field.unique else column
+            values[column] = column
     # Workers give the copies new cells, whose own ids are low.
     table, key = model._meta.db_table, "application_id" if model is Cell else model._meta.pk.column
     with connection.cursor() as cursor:
