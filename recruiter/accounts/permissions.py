@@ -69,7 +69,8 @@ def can_create_openings(user: User) -> bool:
 
 def applications(user: User, opening: Opening | None = None) -> QuerySet[Application]:
     among = Application.objects.filter(opening=opening) if opening else Application.objects.all()
-    if is_admin(user):
+    # The rule below comes to the same, and the grid would spend a tenth of its time on its subqueries.
+    if is_admin(user) or (opening and can_recruit(user, opening)):
         return among
     shared = Share.objects.filter(manager__in=_memberships(user)).values("application")
     return among.filter(Q(opening__in=recruiting(user)) | Q(pk__in=shared))
@@ -102,9 +103,11 @@ def facts(user: User) -> QuerySet[Fact]:
     return Fact.objects.filter(resume__in=resumes(user))
 
 
-def notes(user: User) -> QuerySet[Note]:
+def notes(user: User, opening: Opening | None = None) -> QuerySet[Note]:
+    if opening and can_recruit(user, opening):
+        return Note.objects.filter(application__opening=opening)
     readable = Q(for_managers=True) | Q(application__opening__in=recruiting(user))
-    return Note.objects.filter(readable, application__in=applications(user))
+    return Note.objects.filter(readable, application__in=applications(user, opening))
 
 
 def _memberships(user: User) -> QuerySet[Membership]:

@@ -67,7 +67,11 @@ def condition(user: User, team: Team) -> Q:
 
 
 def unread(user: User) -> QuerySet[Note]:
-    return permissions.notes(user).exclude(written_by=user).exclude(read_by__contains=[user.pk]).order_by()
+    return unread_among(permissions.notes(user), user)
+
+
+def unread_among(notes: QuerySet[Note], user: User) -> QuerySet[Note]:
+    return notes.exclude(written_by=user).exclude(read_by__contains=[user.pk]).order_by()
 
 
 def unread_by_opening(user: User) -> dict[int, int]:

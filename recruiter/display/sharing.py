@@ -9,11 +9,11 @@ from django.contrib.auth.models import User
 from django.db.models import QuerySet
 from django.db.models.functions import Now
 
-from recruiter.accounts import invitations
+from recruiter.accounts import invitations, permissions
 from recruiter.accounts.names import name_of
 from recruiter.applicants import replies
 from recruiter.display.masks import covered_for_all
-from recruiter.models import Application, PendingShare, Share
+from recruiter.models import Application, Opening, PendingShare, Share
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,31 +48,35 @@ def covers(shares: QuerySet[Share]) -> list[Cover]:
     return sorted(found, key=lambda each: each.at, reverse=True)
 
 
-def marks(user: User, applications: Collection[int], *, recruits: bool) -> dict[int, list[Mark]]:
-    """The caller has checked that these applications may be seen. Four queries, however many they are."""
+def marks(
+    user: User, opening: Opening, applications: Collection[int], *, recruits: bool
+) -> dict[int, list[Mark]]:
+    """The caller has checked that these applications may be seen. A few queries, however many they are."""
     found = defaultdict(list)
-    for application, mark in _marks(user, applications, recruits):
+    for application, mark in _marks(user, opening, applications, recruits):
         found[application].append(mark)
     return found
 
 
-def _marks(user: User, applications: Collection[int], recruits: bool) -> Iterator[tuple[int, Mark]]:
-    answers = replies.answers(user, applications)
-    for application, notes in answers.items():
-        for note in notes:
+def _marks(
+    user: User, opening: Opening, applications: Collection[int], recruits: bool
+) -> Iterator[tuple[int, Mark]]:
+    notes = permissions.notes(user, opening).filter(application__in=applications)
+    for application, answers in replies.standing_answers(notes).items():
+        for note in answers:
             who = "You" if note.written_by == user else name_of(note.written_by)
             yield application, Mark("answered", f"{who}: {note.get_answer_display()}")
     if recruits:
         waiting = replies.unanswered(Share.objects.filter(application__in=applications))
         for share in waiting.select_related("manager__user").order_by("pk"):
             yield share.application_id, Mark("shared", f"Shared with {name_of(share.manager.user)}")
+    if recruits and invitations.pending(opening).exists():
         invited = PendingShare.objects.filter(
             upload__application__in=applications, invitation__expires_at__gt=Now()
         ).annotate(whole=invitations.has_every_file())
         for application, whole in sorted(set(invited.values_list("upload__application", "whole"))):
             yield application, Mark("shared", "Shared by invitation" if whole else "Merged: share again")
-    unread = replies.unread(user).filter(application__in=applications)
-    for application in set(unread.values_list("application", flat=True)):
+    for application in set(replies.unread_among(notes, user).values_list("application", flat=True)):
         yield application, Mark("unread", "Unread")
 
 

@@ -17,7 +17,7 @@ from recruiter.applicants import replies, triage
 from recruiter.applicants.names import shown_name
 from recruiter.grid import columns
 from recruiter.intake import set_aside
-from recruiter.models import MASKED, Application, Column, Finding, Opening, Stage
+from recruiter.models import MASKED, Application, Column, Finding, Opening, Stage, Upload
 from recruiter.processing import vocabulary
 from recruiter.search.lookup import found_among
 from recruiter.search.query import Query
@@ -72,7 +72,7 @@ class Filter:
     def everyone(self) -> QuerySet[Application]:
         """All applicants, in order of arrival or of name. There is no other order."""
         # A note on a file that is set aside counts as unread too, so it must be there to be read.
-        aside = [] if self.team else list(set_aside.applications(self.opening).values_list("pk", flat=True))
+        aside = [] if self.team else self._set_aside
         applications = permissions.applications(self.user, self.opening).exclude(pk__in=aside)
         key = _name_key() if self.by_name else F("received_at")
         return applications.alias(sort_key=key).order_by("sort_key", "id")
@@ -129,6 +129,14 @@ class Filter:
         return (
             unread.count() + self.everyone.filter(MASKED).exclude(uploads__resume__mask__isnull=False).count()
         )
+
+    @property
+    def files_set_aside(self) -> int:
+        return Upload.objects.filter(application__in=self._set_aside, duplicate_of=None).count()
+
+    @cached_property
+    def _set_aside(self) -> list[int]:
+        return list(set_aside.applications(self.opening).values_list("pk", flat=True))
 
     @cached_property
     def _by_stage(self) -> Counter[str]:

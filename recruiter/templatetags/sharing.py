@@ -25,13 +25,13 @@ def sends_email() -> bool:
 
 @register.simple_tag(takes_context=True)
 def team_marks(
-    context: template.RequestContext, rows: Sequence[Row], recruits: bool
+    context: template.RequestContext, opening: Opening, rows: Sequence[Row], recruits: bool
 ) -> dict[int, SafeString]:
     """Each row's markup, made here since a template for each row would slow the grid."""
     user, ids = permissions.user_of(context.request), [row.application.pk for row in rows]
     return {
         pk: SafeString("".join(f'<span class="team-mark {m.kind}">{escape(m.text)}</span> ' for m in own))
-        for pk, own in sharing.marks(user, ids, recruits=recruits).items()
+        for pk, own in sharing.marks(user, opening, ids, recruits=recruits).items()
     }
 
 
@@ -42,7 +42,8 @@ def of(marks: Mapping[int, SafeString], application: int) -> str:
 
 @register.inclusion_tag("sharing/_replies_button.html", takes_context=True)
 def replies_button(context: template.RequestContext, opening: Opening) -> dict[str, Any]:
-    unread = replies.unread(permissions.user_of(context.request)).filter(application__opening=opening).count()
+    user = permissions.user_of(context.request)
+    unread = replies.unread_among(permissions.notes(user, opening), user).count()
     shown = unread or Share.objects.filter(manager__opening=opening).exists()
     return {"opening": opening, "unread": unread, "shown": shown}
 
