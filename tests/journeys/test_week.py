@@ -187,7 +187,7 @@ def test_from_a_zip_of_resumes_to_a_shared_shortlist(page, resumes):
     page.set_viewport_size({"width": 390, "height": 844})
     log_in(page, "milo")
     follow(page, page.get_by_role("link", name="Backend engineer"))
-    expect(page.locator("tbody a.name")).to_have_text(shortlist)
+    expect(page.locator("article a.name")).to_have_text(shortlist)
     assert page.evaluate("document.documentElement.scrollWidth") == 390
     page.locator(".cell").first.click()
     expect(panel.locator("rect.selected").first).to_be_in_viewport()

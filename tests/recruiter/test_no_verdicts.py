@@ -81,19 +81,20 @@ def test_a_row_has_no_total_and_no_order_depends_on_what_was_found(client, openi
     assert {each.stage for each in Application.objects.all()} == {Stage.NEW}
 
 
-def test_no_export_gives_a_verdict(client, opening, applicants):
-    for format in FORMATS:
-        data = client.get(reverse("export", args=[opening.pk, format])).getvalue()
-        if format != "csv":
-            archive = zipfile.ZipFile(io.BytesIO(data))
-            # Of a workbook, the parts that hold its cells' text.
-            data = b" ".join(
-                map(
-                    archive.read,
-                    ["xl/sharedStrings.xml", "xl/worksheets/sheet1.xml"]
-                    if format == "xlsx"
-                    else archive.namelist(),
-                )
-            )
-        assert "Ben Cole" in data.decode()
-        assert verdicts(data.decode()) == []
+def text_in(data):
+    """Of a text file, or of every file in a ZIP, however deep."""
+    if not zipfile.is_zipfile(io.BytesIO(data)):
+        return data.decode()
+    archive = zipfile.ZipFile(io.BytesIO(data))
+    names = archive.namelist()
+    if "xl/workbook.xml" in names:
+        # Of a workbook, the parts that hold its cells' text.
+        names = ["xl/sharedStrings.xml", "xl/worksheets/sheet1.xml"]
+    return " ".join(text_in(archive.read(name)) for name in names)
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_no_export_gives_a_verdict(client, opening, applicants, format):
+    text = text_in(client.get(reverse("export", args=[opening.pk, format])).getvalue())
+    assert "Ben Cole" in text
+    assert verdicts(text) == []

@@ -200,7 +200,11 @@ def test_a_manager_gets_counts_of_those_shared_and_no_controls(client, opening, 
     assert texts(grid, "a.name") == ["Ana Silva"]
     assert texts(grid, ".counts a")[0] == "1 found"
     assert not grid.cssselect("#add-column, [data-stage-of], [data-upload], [name=action]")
-    assert texts(page(client, "/"), "tbody td")[:2] == ["Depot manager", "1"]
+    assert texts(page(client, "/"), "tbody .strong, tbody .count, tbody .stage") == [
+        "Depot manager",
+        "1 applicant",
+        "New 1",
+    ]
 
 
 def test_no_page_makes_more_queries_for_more_rows_or_columns(client, opening):

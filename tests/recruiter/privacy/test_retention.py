@@ -99,7 +99,8 @@ def test_a_sweep_does_bounded_work_and_little_when_idle(admin, opening, django_a
     retention.expire_some(deadline=time.monotonic())
     assert Application.objects.count() == 1
     sweep_until_idle()
-    with django_assert_max_num_queries(4):
+    # One for each of five steps, and two pairs of savepoints.
+    with django_assert_max_num_queries(9):
         sweeping.sweep()
 
 

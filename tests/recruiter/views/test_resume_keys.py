@@ -48,6 +48,8 @@ def test_a_filter_is_triaged_by_keyboard_alone(browser_for, recruiter, manager, 
 
     page.get_by_role("button", name="Share").press("Enter")
     expect(page.locator("#share-menu")).to_contain_text("Not shared")
+    keys.press("Tab")
+    expect(page.get_by_label("Cover message")).to_be_focused()
     for key in ("Tab", "Enter"):
         keys.press(key)
     expect(page.locator("#activity")).to_contain_text("shared with milo")
