@@ -176,7 +176,9 @@ def _sharing_a_file(own: QuerySet[Upload], known: QuerySet[Upload]) -> Iterator[
 
 
 def _sharing_an_email(own: QuerySet[Upload], known: QuerySet[Upload]) -> Iterator[tuple[str, set[int]]]:
-    attached = known.filter(batch__in=own.exclude(email="").values("batch")).exclude(email="")
+    # Fetched first: as a subquery, it makes Postgres read every stored upload.
+    batches = set(own.exclude(email="").values_list("batch", flat=True))
+    attached = known.filter(batch__in=batches).exclude(email="")
     attached = attached.exclude(resume__in=SetAside.objects.values("resume"))
     people = defaultdict(set)
     for email, person in attached.values_list(MD5("email"), "application__person"):
