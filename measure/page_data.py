@@ -51,6 +51,11 @@ def wait_until_idle() -> None:
         time.sleep(0.1)
 
 
+def leave_copies_unindexed() -> None:
+    """A restart queues every resume that has no passages, and a copy has no parse to make them from."""
+    IndexJob.objects.filter(resume__gte=STEP).delete()
+
+
 def copy_up_to(wanted: int) -> int:
     """Copies the opening, with every row that the grid and search read: not the facts, parses or files."""
     originals = Resume.objects.filter(pk__lt=STEP).count()

@@ -58,6 +58,7 @@ def main() -> None:
         if not page_data.has_opening(OPENING):
             write_resumes(Path(scratch) / "resumes", range(APPLICANTS))
             manage("import_resumes", "--opening", OPENING, "--wait", Path(scratch) / "resumes")
+        page_data.leave_copies_unindexed()
         page_data.wait_until_idle()
         stored = page_data.copy_up_to(options.stored)
         cookie, pages = page_data.prepare(OPENING, COLUMNS, QUERIES)
