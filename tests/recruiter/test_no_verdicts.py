@@ -1,8 +1,6 @@
 """No score, rank, match count, percentage or sort by fit: in the models, the pages or the exports."""
 
-import io
 import re
-import zipfile
 
 import pytest
 from django.apps import apps
@@ -11,6 +9,7 @@ from django.urls import reverse
 from recruiter.models import Application, Stage
 from recruiter.views.exports import FORMATS
 from tests.support.applicants import add_column, apply, listed, page
+from tests.support.downloads import unpacked
 
 VERDICT = re.compile(
     r"\b(scor(e|es|ed|ing)|rank(s|ed|ing)?|rating|rated|grade|percent(age|ile)?|fit|match(es|ed|ing)?|relevance"
@@ -81,16 +80,14 @@ def test_a_row_has_no_total_and_no_order_depends_on_what_was_found(client, openi
     assert {each.stage for each in Application.objects.all()} == {Stage.NEW}
 
 
-def text_in(data):
-    """Of a text file, or of every file in a ZIP, however deep."""
-    if not zipfile.is_zipfile(io.BytesIO(data)):
-        return data.decode()
-    archive = zipfile.ZipFile(io.BytesIO(data))
-    names = archive.namelist()
-    if "xl/workbook.xml" in names:
-        # Of a workbook, the parts that hold its cells' text.
-        names = ["xl/sharedStrings.xml", "xl/worksheets/sheet1.xml"]
-    return " ".join(text_in(archive.read(name)) for name in names)
+def text_in(download):
+    """Of a workbook, only the parts that hold its cells' text."""
+    return " ".join(
+        data.decode()
+        for name, data in unpacked(download)
+        if name.endswith(("xl/sharedStrings.xml", "xl/worksheets/sheet1.xml"))
+        or not name.endswith((".xml", ".rels"))
+    )
 
 
 @pytest.mark.parametrize("format", FORMATS)

@@ -4,9 +4,7 @@ Each is asked for an applicant who is not shared, by GET and by POST, with every
 takes. A new route is walked without being listed; a new URL parameter needs its line in `parameters`.
 """
 
-import io
 import math
-import zipfile
 from dataclasses import dataclass
 from itertools import product
 
@@ -21,6 +19,7 @@ from recruiter.answering import filling
 from recruiter.applicants import triage
 from recruiter.grid import overrides
 from recruiter.models import Application, Column, Stage, Token
+from tests.support.downloads import unpacked
 from tests.support.steps import HTMX, apply
 
 SECRET = b"quillfeather"  # the applicant's surname, and so in their facts, file name and notes
@@ -159,10 +158,7 @@ def rows():
 
 def readable(response):
     """The headers and the body, unpacked where it is a ZIP or a workbook."""
-    body = response.getvalue()
-    if zipfile.is_zipfile(io.BytesIO(body)):
-        with zipfile.ZipFile(io.BytesIO(body)) as archive:
-            body = b"".join(name.encode() + archive.read(name) for name in archive.namelist())
+    body = b"".join(name.encode() + data for name, data in unpacked(response.getvalue()))
     return (response.serialize_headers() + body).lower()
 
 

@@ -1,8 +1,5 @@
 """What comes with a share: the cover message, and the columns."""
 
-import io
-import zipfile
-
 import pytest
 from django.contrib.auth.models import User
 from django.urls import reverse
@@ -12,6 +9,7 @@ from recruiter.models import Role, Share
 from recruiter.views.exports import FORMATS
 from tests.support.applicants import listed, page, texts
 from tests.support.built_facts import person
+from tests.support.downloads import unpacked
 from tests.support.masking import mask
 from tests.support.sharing import answer, client_of, share, shared_page
 
@@ -32,10 +30,7 @@ def pages_of(user, applications):
         body = client.get(
             address, {"application": [each.pk for each in applications]}, follow=True
         ).getvalue()
-        if zipfile.is_zipfile(io.BytesIO(body)):
-            archive = zipfile.ZipFile(io.BytesIO(body))
-            body = b"".join(map(archive.read, archive.namelist()))
-        found[name] = body.decode(errors="replace")
+        found[name] = b"".join(data for _, data in unpacked(body)).decode(errors="replace")
     return found
 
 
